@@ -1,0 +1,74 @@
+package model
+
+// Config is one root module.
+type Config struct {
+	Provider  Provider
+	Resources []*Resource
+	// Review holds the objects that would not plan as a bare import. They are
+	// written where Terraform does not load them.
+	Review    []*Resource
+	Moves     []Move
+	Forgotten []Address
+	// Locals are named values that the resources refer to.
+	Locals Object
+	// ReservedLocals are names of local values that other files of the module use.
+	ReservedLocals map[string]bool
+}
+
+// Provider is the requirement for a provider, and its configuration.
+type Provider struct {
+	// Prefix begins the name of each of the provider's types.
+	Prefix string
+	// Name is the module's name for the provider, usually the same as Prefix.
+	Name            string
+	Alias           string
+	Source, Version string
+	Arguments       Object
+	Comment         string
+	// Required and Configured say that other files of the module already hold
+	// the requirement and the provider block.
+	Required, Configured bool
+	// Override says that another file holds the module's one required_providers
+	// block, so that the requirement can only be merged into it.
+	Override bool
+}
+
+// Resource is one live object as configuration.
+type Resource struct {
+	Address  Address
+	ImportID string
+	// File is the name, without extension, of the file that it belongs in.
+	File       string
+	Attributes Object
+	Lifecycle  Lifecycle
+	Comments   []string
+	Style      *Style
+}
+
+// Style says how the resources of one type are best laid out.
+type Style struct {
+	// Order lists the attribute names that come first, at any depth.
+	Order []string
+	// Shared attributes stand once in a for_each block, when its instances agree on them.
+	Shared []string
+	// Required attributes are read from each entry of a for_each map without a fallback.
+	Required []string
+	// Offered attributes are passed on by a for_each block although no entry sets them yet.
+	Offered []string
+}
+
+// Lifecycle is a resource's lifecycle block.
+type Lifecycle struct {
+	PreventDestroy bool      `json:"prevent_destroy,omitempty"`
+	Ignored        []Ignored `json:"ignore_changes,omitempty"`
+}
+
+// Ignored is one entry of ignore_changes.
+type Ignored struct {
+	Path   Path   `json:"path"`
+	Reason string `json:"reason"`
+}
+
+// Move records that the object at From is now at To. Either may be any address
+// that Terraform knows, such as one inside a module.
+type Move struct{ From, To string }

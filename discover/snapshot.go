@@ -1,0 +1,99 @@
+package discover
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+)
+
+// snapshotVersion is the format that Snapshot writes.
+const snapshotVersion = 1
+
+type snapshot struct {
+	FormatVersion int              `json:"format_version"`
+	Platform      string           `json:"platform"`
+	Scope         Scope            `json:"scope"`
+	Roots         []Root           `json:"roots"`
+	Whole         []Listing        `json:"read"`
+	Gaps          []Gap            `json:"not_read"`
+	Objects       []snapshotObject `json:"objects"`
+}
+
+// snapshotObject holds its children, which need no other link to it.
+type snapshotObject struct {
+	Listing
+	ID       string           `json:"id"`
+	Body     json.RawMessage  `json:"body"`
+	Children []snapshotObject `json:"children,omitempty"`
+}
+
+// Snapshot returns the inventory as JSON. The same inventory gives the same
+// bytes. Bodies are written as they stand: remove their secrets first.
+func (inv *Inventory) Snapshot() ([]byte, error) {
+	children := map[*Object][]*Object{}
+	for _, object := range inv.Objects {
+		children[object.Parent] = append(children[object.Parent], object)
+	}
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	err := encoder.Encode(snapshot{
+		FormatVersion: snapshotVersion, Platform: inv.Platform, Scope: inv.Scope, Roots: inv.Roots,
+		Whole: append([]Listing{}, inv.Whole...), Gaps: append([]Gap{}, inv.Gaps...), Objects: nest(nil, children),
+	})
+	return text.Bytes(), err
+}
+
+func nest(parent *Object, children map[*Object][]*Object) []snapshotObject {
+	nested := []snapshotObject{}
+	for _, object := range children[parent] {
+		nested = append(nested, snapshotObject{
+			Listing: Listing{Type: object.Type, Root: object.Root.ID},
+			ID:      object.ID, Body: json.RawMessage(object.Body), Children: nest(object, children),
+		})
+	}
+	return nested
+}
+
+// ParseSnapshot reads what Snapshot wrote, as UTF-8 without a byte-order mark.
+func ParseSnapshot(data []byte) (*Inventory, error) {
+	var saved snapshot
+	err := json.Unmarshal(data, &saved)
+	if _, damaged := errors.AsType[*json.SyntaxError](err); damaged {
+		return nil, fmt.Errorf("it is cut short or is not JSON (%w); take a new snapshot", err)
+	}
+	switch {
+	case saved.FormatVersion > snapshotVersion:
+		return nil, fmt.Errorf("it has format %d, from a newer import-infra; upgrade to read it", saved.FormatVersion)
+	case err != nil || saved.FormatVersion < 1 || saved.Platform == "" || saved.Whole == nil:
+		return nil, errors.New("it is not a snapshot; make one with `import-infra snapshot`")
+	}
+	inv := &Inventory{Platform: saved.Platform, Scope: saved.Scope, Roots: saved.Roots, Whole: saved.Whole, Gaps: saved.Gaps}
+	roots := map[string]Root{}
+	for _, root := range inv.Roots {
+		roots[root.ID] = root
+	}
+	if err := inv.unnest(nil, saved.Objects, roots); err != nil {
+		return nil, err
+	}
+	inv.sort()
+	return inv, nil
+}
+
+func (inv *Inventory) unnest(parent *Object, nested []snapshotObject, roots map[string]Root) error {
+	for _, saved := range nested {
+		root, known := roots[saved.Root]
+		var body bytes.Buffer
+		if !known || !bytes.HasPrefix(saved.Body, []byte("{")) || json.Compact(&body, saved.Body) != nil {
+			return fmt.Errorf("its %s %q has no root or no body; take a new snapshot", saved.Type, saved.ID)
+		}
+		object := &Object{Type: saved.Type, Root: root, Parent: parent, ID: saved.ID, Body: body.String()}
+		inv.Objects = append(inv.Objects, object)
+		if err := inv.unnest(object, saved.Children, roots); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,134 @@
+// Package schema reads the tables that describe a provider's resource types:
+// what `providers schema -json` says, and what only the provider's source says.
+// The tables are embedded, so that generating needs no Terraform.
+package schema
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Table describes one release of one provider.
+type Table struct {
+	Source  string `json:"source"`
+	Version string `json:"version"`
+	// Resources are decoded one at a time, on demand, by Resource.
+	Resources map[string]json.RawMessage `json:"resources"`
+}
+
+// Resource describes a resource type.
+type Resource struct {
+	// NoImporter is known only for a table that was made with the provider's source.
+	NoImporter bool `json:"no_importer,omitempty"`
+	Deprecated bool `json:"deprecated,omitempty"`
+	// Permissions are the read permissions of which any one gives access.
+	Permissions []string `json:"permissions,omitempty"`
+	// Attributes are keyed by dotted path, without indices.
+	Attributes map[string]*Attribute `json:"attributes,omitempty"`
+}
+
+// Kind is one layer of an attribute's type.
+type Kind string
+
+// The kinds. Blocks and BlockSet are nested blocks, in order and in none.
+const (
+	String   Kind = "string"
+	Number   Kind = "number"
+	Bool     Kind = "bool"
+	Dynamic  Kind = "dynamic"
+	Object   Kind = "object"
+	List     Kind = "list"
+	Set      Kind = "set"
+	Map      Kind = "map"
+	Blocks   Kind = "blocks"
+	BlockSet Kind = "blockset"
+)
+
+// Type is an attribute's kinds from the outside in, such as "map list string".
+type Type string
+
+// Kind is the outermost layer.
+func (t Type) Kind() Kind {
+	kind, _, _ := strings.Cut(string(t), " ")
+	return Kind(kind)
+}
+
+// Element is the type of what a collection holds.
+func (t Type) Element() Type {
+	_, element, _ := strings.Cut(string(t), " ")
+	return Type(element)
+}
+
+// Attribute describes an attribute or a nested block.
+type Attribute struct {
+	Type       Type `json:"type"`
+	Required   bool `json:"required,omitempty"`
+	Optional   bool `json:"optional,omitempty"`
+	Computed   bool `json:"computed,omitempty"`
+	Sensitive  bool `json:"sensitive,omitempty"`
+	Deprecated bool `json:"deprecated,omitempty"`
+
+	// JSON is the attribute's name in the API where that differs, or "-" if
+	// the provider does not take it from the response.
+	JSON string `json:"json,omitempty"`
+	// JSONText marks a string that holds whatever JSON the API returns.
+	JSONText bool `json:"json_text,omitempty"`
+	// NotReadBack attributes are null after an import, whatever the API returns.
+	NotReadBack bool `json:"not_read_back,omitempty"`
+	// AbsentAsZero attributes are imported as their type's zero when the API omits them.
+	AbsentAsZero bool `json:"absent_as_zero,omitempty"`
+	// EmptyAsNull attributes are imported as null when the API returns them empty.
+	EmptyAsNull bool            `json:"empty_as_null,omitempty"`
+	Replaces    bool            `json:"replaces,omitempty"`
+	Default     json.RawMessage `json:"default,omitempty"`
+
+	Limits
+}
+
+// Limits are what the provider's validators demand of a value.
+type Limits struct {
+	// OneOf lists the accepted values as text, for the attribute or its elements.
+	OneOf   []string `json:"one_of,omitempty"`
+	Min     *float64 `json:"min,omitempty"`
+	Max     *float64 `json:"max,omitempty"`
+	MinSize int      `json:"min_size,omitempty"`
+	Pattern string   `json:"pattern,omitempty"`
+	// OnlyWith restricts the attribute to objects in which another has certain values.
+	OnlyWith *Condition `json:"only_with,omitempty"`
+}
+
+// Condition holds when the attribute at a dotted path has one of some values.
+// The path starts at the resource and follows the elements that enclose the
+// attribute being checked. The empty value stands for null.
+type Condition struct {
+	Path   string   `json:"path"`
+	Values []string `json:"values"`
+}
+
+// Parse reads a table.
+func Parse(data []byte) (*Table, error) {
+	var table Table
+	if err := json.Unmarshal(data, &table); err != nil {
+		return nil, fmt.Errorf("reading a schema table: %w", err)
+	}
+	return &table, nil
+}
+
+// Names returns the table's resource types in sorted order.
+func (t *Table) Names() []string { return slices.Sorted(maps.Keys(t.Resources)) }
+
+// Resource decodes the description of one type.
+func (t *Table) Resource(name string) (*Resource, error) {
+	data, ok := t.Resources[name]
+	if !ok {
+		return nil, fmt.Errorf("%s %s has no resource type %s", t.Source, t.Version, name)
+	}
+	var resource Resource
+	if err := json.Unmarshal(data, &resource); err != nil {
+		return nil, fmt.Errorf("reading the schema of %s: %w", name, err)
+	}
+	return &resource, nil
+}

@@ -1,0 +1,97 @@
+package mappings
+
+import (
+	"maps"
+	"strconv"
+	"strings"
+
+	"github.com/import-infra/import-infra/mappings/model"
+)
+
+// nameAttachments gives the items' variables and files their names. Those of an
+// item from a lock file already have theirs.
+func (c *Catalog) nameAttachments(items []*Item, reserved map[string]bool) {
+	a := attachmentNamer{catalog: c, taken: map[string]bool{}}
+	maps.Copy(a.taken, reserved)
+	var holders []*Item
+	for _, item := range items {
+		if !model.Holds[model.Variable](item.Attributes) && !model.Holds[model.File](item.Attributes) {
+			continue
+		}
+		if item.Values != nil {
+			holders = append(holders, item)
+			continue
+		}
+		for variable := range model.Find[model.Variable](item.Attributes) {
+			a.taken[variable.Name] = true
+		}
+	}
+	for _, item := range holders {
+		a.name(item)
+	}
+}
+
+type attachmentNamer struct {
+	catalog *Catalog
+	taken   map[string]bool
+}
+
+func (a *attachmentNamer) name(item *Item) {
+	// before is the text just ahead of a secret in the same string, such as "DB_PASSWORD=".
+	var before, beforeAt string
+	named := model.MapLeaves(item.Attributes, nil, func(at model.Path, v model.Value) model.Value {
+		switch v := v.(type) {
+		case model.String:
+			before, beforeAt = string(v), at.String()
+		case model.Variable:
+			if beforeAt != at.String() {
+				before = ""
+			}
+			return a.variable(item, at, before, v)
+		case model.File:
+			if !strings.HasPrefix(v.Path, "files/") {
+				v.Path = a.unique("files/"+a.catalog.Short(item.Type.Name)+"/"+item.Name.Label+fileSuffix(item, at)) + v.Path
+			}
+			return v
+		}
+		return v
+	})
+	item.Attributes, _ = named.(model.Object)
+}
+
+func (a *attachmentNamer) variable(item *Item, at model.Path, before string, v model.Variable) model.Variable {
+	if v.Name != "" {
+		return v
+	}
+	what := Slug(at.String())
+	if setting, _, assigned := strings.Cut(before, "="); assigned && !strings.Contains(setting, "/") {
+		what = Slug(setting)
+	} else if last := len(at) - 1; at[last].IsIndex() && at[last].Index == 0 {
+		what = Slug(at[:last].String())
+	}
+	// A shell cannot set TF_VAR_ names that hold a hyphen.
+	v.Name = a.unique(strings.ReplaceAll(identifier(a.catalog.Short(item.Type.Name), strings.TrimPrefix(item.Name.Label, "_"), what), "-", "_"))
+	v.Description = strings.TrimSpace(at.String() + " of " + item.Type.Name + " " + item.Name.Key)
+	return v
+}
+
+// fileSuffix tells apart the files of an item that may have several.
+func fileSuffix(item *Item, at model.Path) string {
+	count := 0
+	for range model.Find[model.File](item.Attributes) {
+		count++
+	}
+	if count == 1 {
+		return ""
+	}
+	return "." + Slug(at.String())
+}
+
+func (a *attachmentNamer) unique(name string) string {
+	candidate := name
+	for i := 2; a.taken[candidate]; i++ {
+		candidate = name + "_" + strconv.Itoa(i)
+	}
+	a.taken[candidate] = true
+	return candidate
+}

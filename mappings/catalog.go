@@ -1,0 +1,132 @@
+package mappings
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/import-infra/import-infra/discover"
+	"github.com/import-infra/import-infra/mappings/model"
+	"github.com/import-infra/import-infra/mappings/schema"
+)
+
+// Catalog is everything that the engine knows of one platform.
+type Catalog struct {
+	Table *schema.Table
+	// Prefix is the provider's name, which begins the name of each type.
+	Prefix string
+	Types  []*Type
+	// Unsupported gives the reason for each type that has no declaration, where
+	// the table does not explain it.
+	Unsupported map[string]string
+	// BasePermissions are what resolving a scope needs, by kind of root.
+	BasePermissions map[string][]string
+
+	// Label is the part of a resource's name that stands for its root. It must
+	// depend on nothing else, and may be empty where there is only one root.
+	Label func(discover.Root) string
+	// Partition is the kind of root that gets a file of its own when there are
+	// several, and a directory of its own on request.
+	Partition string
+	// ZeroIsAbsent says that the provider does not tell null from a zero value.
+	ZeroIsAbsent bool
+
+	// ProviderComment stands above the provider block.
+	ProviderComment string
+	// Configure, if set, gives the arguments of the provider block.
+	Configure func(*discover.Inventory) model.Object
+
+	indexOnce sync.Once
+	byName    map[string]*Type
+}
+
+// Type finds a declaration by its full name, or returns nil.
+func (c *Catalog) Type(name string) *Type {
+	c.indexOnce.Do(func() {
+		c.byName = make(map[string]*Type, len(c.Types))
+		for _, t := range c.Types {
+			c.byName[t.Name] = t
+		}
+	})
+	return c.byName[name]
+}
+
+// Short is a type's name without the provider's.
+func (c *Catalog) Short(name string) string { return strings.TrimPrefix(name, c.Prefix+"_") }
+
+// Provider describes the provider at the version that the table was made from.
+func (c *Catalog) Provider(inventory *discover.Inventory) model.Provider {
+	provider := model.Provider{Prefix: c.Prefix, Name: c.Prefix, Source: c.Table.Source, Version: c.Table.Version, Comment: c.ProviderComment}
+	if c.Configure != nil {
+		provider.Arguments = c.Configure(inventory)
+	}
+	return provider
+}
+
+// Kinds tells discovery where to find the types, and the parents that lead to them.
+func (c *Catalog) Kinds(types []*Type) []discover.Kind {
+	var kinds []discover.Kind
+	for _, t := range c.withParents(types) {
+		kinds = append(kinds, discover.Kind{Type: t.Name, Roots: t.Roots, Parent: t.Parent, Endpoint: &t.Endpoint})
+	}
+	return kinds
+}
+
+func (c *Catalog) withParents(types []*Type) []*Type {
+	var all []*Type
+	for _, t := range types {
+		for ; t != nil && !slices.Contains(all, t); t = c.Type(t.Parent) {
+			all = append(all, t)
+		}
+	}
+	return all
+}
+
+// Validate checks every declaration against the table and against the others.
+func (c *Catalog) Validate() error {
+	var faults []error
+	for _, t := range c.Types {
+		_, err := c.compile(t)
+		faults = append(faults, err, c.validateLinks(t))
+		if c.Type(t.Name) != t || c.Unsupported[t.Name] != "" {
+			faults = append(faults, fmt.Errorf("%s is declared twice", t.Name))
+		}
+		if t.File == "" || len(t.Roots) == 0 || t.ImportID == nil {
+			faults = append(faults, fmt.Errorf("%s needs a file, roots and an import id", t.Name))
+		}
+	}
+	return errors.Join(faults...)
+}
+
+func (c *Catalog) validateLinks(t *Type) error {
+	if t.Parent != "" && c.Type(t.Parent) == nil {
+		return fmt.Errorf("%s has the parent %s, which is not declared", t.Name, t.Parent)
+	}
+	for _, to := range t.targets() {
+		resource, err := c.Table.Resource(to.typeName)
+		if err != nil {
+			return fmt.Errorf("%s: %w", t.Name, err)
+		}
+		if resource.Attributes[to.attribute] == nil {
+			return fmt.Errorf("%s refers to %s.%s, which does not exist", t.Name, to.typeName, to.attribute)
+		}
+	}
+	return nil
+}
+
+// targets lists what a type's rules refer to, without needing its schema.
+func (t *Type) targets() []target {
+	var probe field
+	for _, rules := range t.Rules {
+		for _, rule := range rules {
+			rule(&probe)
+		}
+	}
+	targets := make([]target, len(probe.references))
+	for i, reference := range probe.references {
+		targets[i] = reference.target
+	}
+	return targets
+}

@@ -1,0 +1,99 @@
+package mappings
+
+import (
+	"slices"
+
+	"github.com/import-infra/import-infra/discover"
+	"github.com/import-infra/import-infra/mappings/model"
+)
+
+// Item is one live object on its way to configuration.
+type Item struct {
+	Type *Type
+	Root discover.Root
+	// ImportID, with the type, identifies the object between runs and in states.
+	ImportID string
+	// ObjectID is the API's own id.
+	ObjectID string
+	// Identity is the readable key, before twins are told apart.
+	Identity string
+
+	// Values holds every attribute that the API gives, computed ones and secrets
+	// too, under the provider's names. It is nil for an item from a lock file.
+	Values model.Object
+	// Attributes are what the configuration must say. Ids are still literal,
+	// secrets are Variables, and long bodies are Files.
+	Attributes model.Object
+	Lifecycle  model.Lifecycle
+	// Exports are the attributes that other objects may refer to this one by.
+	Exports map[string]string
+
+	Skip Skip
+	// Holds are the changes that the provider would plan whatever is written.
+	Holds []string
+	// Accepted items are written in spite of their Holds.
+	Accepted bool
+	// Warnings name what the configuration cannot say exactly.
+	Warnings []string
+
+	Name Name
+	// Fixed is an address that overrides the one made from Name. For an item that
+	// is managed Elsewhere, it is the address to refer to, if there is one.
+	Fixed model.Address
+	// Address is where Assemble put the item.
+	Address model.Address
+}
+
+// ID is what identifies an object between runs.
+type ID struct{ Type, ImportID string }
+
+// ID returns the item's identity between runs.
+func (item *Item) ID() ID { return ID{item.Type.Name, item.ImportID} }
+
+// Skipped reports whether the item is left out.
+func (item *Item) Skipped() bool { return item.Skip.Class != NotSkipped }
+
+// Held reports whether the item is held for review.
+func (item *Item) Held() bool { return !item.Skipped() && len(item.Holds) > 0 && !item.Accepted }
+
+// Written reports whether the item is part of the configuration.
+func (item *Item) Written() bool { return !item.Skipped() && !item.Held() }
+
+// Hold notes a change that the provider would plan for the item.
+func (item *Item) Hold(change string) { item.Holds = appendNew(item.Holds, change) }
+
+// Warn notes something that the configuration cannot say exactly.
+func (item *Item) Warn(warning string) { item.Warnings = appendNew(item.Warnings, warning) }
+
+// Ignore names an attribute in ignore_changes. The reason becomes its comment.
+func (item *Item) Ignore(path model.Path, reason string) {
+	if !slices.ContainsFunc(item.Lifecycle.Ignored, func(known model.Ignored) bool { return slices.Equal(known.Path, path) }) {
+		item.Lifecycle.Ignored = append(item.Lifecycle.Ignored, model.Ignored{Path: path, Reason: reason})
+	}
+}
+
+func appendNew(texts []string, text string) []string {
+	if slices.Contains(texts, text) {
+		return texts
+	}
+	return append(texts, text)
+}
+
+// Deduplicate keeps one item for each live object: the first for which known
+// holds, or else the first.
+func Deduplicate(items []*Item, known func(*Item) bool) []*Item {
+	kept := make([]*Item, 0, len(items))
+	position := make(map[ID]int, len(items))
+	for _, item := range items {
+		id := item.ID()
+		if item.Type.AcrossRoots {
+			id.ImportID = item.ObjectID
+		}
+		if i, seen := position[id]; !seen {
+			position[id], kept = len(kept), append(kept, item)
+		} else if known(item) && !known(kept[i]) {
+			kept[i] = item
+		}
+	}
+	return kept
+}

@@ -1,0 +1,107 @@
+package mappings
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+const (
+	longestKey  = 72
+	digestBytes = 3
+)
+
+// Digest is a short, stable stand-in for text, for telling keys apart.
+func Digest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:digestBytes])
+}
+
+// cleanKey makes text fit to be typed in an address. Whatever it has to drop is
+// made up for by a digest, so that different texts keep different keys.
+func cleanKey(text string) string {
+	clean := []rune(strings.Map(func(r rune) rune {
+		if !unicode.IsPrint(r) || r == unicode.ReplacementChar || strings.ContainsRune("\"\\{}`", r) {
+			return -1
+		}
+		return r
+	}, text))
+	key := norm.NFC.String(string(clean[:min(len(clean), longestKey)]))
+	if key != text {
+		return strings.TrimSpace(key) + "-" + Digest(text)
+	}
+	return key
+}
+
+var (
+	notInNames = regexp.MustCompile(`[^a-z0-9-]+`)
+	spelledOut = strings.NewReplacer("@/", "apex/", "*.", "wildcard.", "*/", "wildcard/")
+)
+
+// Slug reduces text to the characters of an HCL name, in lower case. Text with
+// letters outside ASCII gains a digest, as so much of it is lost.
+func Slug(text string) string {
+	slug := strings.Trim(notInNames.ReplaceAllString(spelledOut.Replace(strings.ToLower(text)), "_"), "_-")
+	if strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) || (slug == "" && text != "") {
+		return strings.TrimPrefix(slug+"_"+Digest(text), "_")
+	}
+	return slug
+}
+
+// identifier joins slugs into a name that HCL accepts.
+func identifier(parts ...string) string {
+	name := ""
+	for _, part := range parts {
+		if part != "" {
+			name += "_" + part
+		}
+	}
+	switch {
+	case name == "":
+		return "this"
+	case name[1] >= '0' && name[1] <= '9':
+		return name
+	}
+	return name[1:]
+}
+
+var keyPlaceholder = regexp.MustCompile(`\{([a-z0-9_.]+)\}`)
+
+// Rekey gives the item the identity that a template such as "{name}/{type}"
+// makes of its attributes. A secret never becomes part of a key.
+func (item *Item) Rekey(template string) {
+	key := keyPlaceholder.ReplaceAllStringFunc(template, func(placeholder string) string {
+		return item.publicText(strings.Trim(placeholder, "{}"))
+	})
+	if key = cleanKey(key); key != "" && item.Identity != "" {
+		item.Identity = key
+	}
+}
+
+func (item *Item) publicText(path string) string {
+	all := item.Type.compiled.fields
+	for name := range strings.SplitSeq(path, ".") {
+		f := all.named(name)
+		if f == nil || f.findSecret != nil {
+			return ""
+		}
+		all = f.children
+	}
+	return item.Values.Text(path)
+}
+
+// UnknownInKey returns the first placeholder of a key template that is no
+// attribute of the type, or "".
+func (c *Catalog) UnknownInKey(t *Type, template string) string {
+	compiled, err := c.compile(t)
+	for _, match := range keyPlaceholder.FindAllStringSubmatch(template, -1) {
+		if err != nil || compiled.resource.Attributes[match[1]] == nil {
+			return match[1]
+		}
+	}
+	return ""
+}

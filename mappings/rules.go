@@ -1,0 +1,96 @@
+package mappings
+
+import (
+	"regexp"
+
+	"github.com/import-infra/import-infra/mappings/model"
+)
+
+// Rules amend a type's attributes, by dotted path without indices or map keys.
+type Rules map[string][]Rule
+
+// Rule says one thing about an attribute that the schema table does not. A rule
+// about strings applies to every string that the attribute holds.
+type Rule func(*field)
+
+// Omit leaves out an attribute that the provider derives or keeps by itself.
+func Omit(f *field) { f.omitted = true }
+
+// OmitEmpty leaves out an attribute that holds nothing but zeros, where the
+// provider takes that to be the same as absent.
+func OmitEmpty(f *field) { f.omittedIfZero = true }
+
+// Keep writes an attribute even when it equals the default.
+func Keep(f *field) { f.kept = true }
+
+// Offer makes a for_each block pass on an attribute that people commonly add.
+func Offer(f *field) { f.offered = true }
+
+// AbsentAsDefault says that the provider's own code imports a missing value as the default.
+func AbsentAsDefault(f *field) { f.absentAsDefault = true }
+
+// ReadBack says that the provider's own code restores an attribute on import.
+func ReadBack(f *field) { f.NotReadBack = false }
+
+// NotReadBack says that an attribute is null after an import. It is then
+// written in full, and named in ignore_changes.
+func NotReadBack(f *field) { f.NotReadBack = true }
+
+// Whole says that every field under an attribute is the user's configuration,
+// so that one which the schema lacks deserves a warning.
+func Whole(f *field) { f.whole = true }
+
+// Withheld marks a secret that exists although the API does not return it.
+func Withheld(f *field) { f.withheld = true }
+
+// JSONEncoded writes a string of JSON as jsonencode of readable HCL. It suits
+// only an attribute that the provider compares by meaning.
+func JSONEncoded(f *field) { f.jsonEncoded = true }
+
+// Secret marks a secret that the schema does not.
+func Secret(f *field) { f.findSecret = wholeText }
+
+// SecretFinder locates the secret in a string, as text[start:end]; an empty
+// range means none. name is the nearest map key, or else the attribute's name.
+type SecretFinder func(name, text string) (start, end int)
+
+// SecretIf marks the secrets that a finder sees. On an attribute that the schema
+// marks sensitive, it narrows which values are.
+func SecretIf(find SecretFinder) Rule { return func(f *field) { f.findSecret = find } }
+
+// StandIn names the fake value for a required attribute that the API withholds,
+// where the usual one would not pass the provider's validators.
+func StandIn(text string) Rule {
+	return func(f *field) { f.withheld, f.standIn = true, text }
+}
+
+// From names the field of the body that holds the attribute.
+func From(name string) Rule { return func(f *field) { f.JSON = name } }
+
+// Default gives the provider's default, where the table lacks it. nil removes one.
+func Default(value model.Value) Rule { return func(f *field) { f.fallback = value } }
+
+// InFile keeps the attribute's text in a file with the extension, under files/.
+func InFile(extension string) Rule { return func(f *field) { f.extension = extension } }
+
+// Refers declares that the attribute holds the id of an object of a type.
+func Refers(typeName string) Rule { return RefersBy(typeName, "id") }
+
+// RefersBy declares that the attribute holds another attribute of an object of a type.
+func RefersBy(typeName, attribute string) Rule { return RefersWithin(nil, typeName, attribute) }
+
+// RefersWithin is RefersBy for references inside longer text: the first group
+// of each match of the pattern is one.
+func RefersWithin(pattern *regexp.Regexp, typeName, attribute string) Rule {
+	return func(f *field) {
+		f.references = append(f.references, reference{target{typeName, attribute}, pattern})
+	}
+}
+
+// target is an attribute that references may point at.
+type target struct{ typeName, attribute string }
+
+type reference struct {
+	target
+	within *regexp.Regexp
+}

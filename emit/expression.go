@@ -1,0 +1,145 @@
+package emit
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/import-infra/import-infra/mappings/model"
+)
+
+// Inline returns a value as one line of HCL, with each object's keys in order:
+// those that order names first, then short values, then nested ones.
+func Inline(v model.Value, order []string) string {
+	var text strings.Builder
+	writeInline(&text, v, order)
+	return text.String()
+}
+
+func writeInline(text *strings.Builder, v model.Value, order []string) {
+	switch v := v.(type) {
+	case model.List:
+		writeSequence(text, "[", v, "]", order)
+	case model.Blocks:
+		writeSequence(text, "[", v, "]", order)
+	case model.Call:
+		writeSequence(text, v.Function+"(", v.Arguments, ")", order)
+	case model.Object:
+		writeObject(text, v, order)
+	case model.Template:
+		text.WriteString(`"` + template(v, quotedText) + `"`)
+	default:
+		text.WriteString(leaf(v))
+	}
+}
+
+func writeSequence(text *strings.Builder, open string, elements []model.Value, end string, order []string) {
+	text.WriteString(open)
+	for i, element := range elements {
+		if i > 0 {
+			text.WriteString(", ")
+		}
+		writeInline(text, element, order)
+	}
+	text.WriteString(end)
+}
+
+func writeObject(text *strings.Builder, object model.Object, order []string) {
+	if len(object) == 0 {
+		text.WriteString("{}")
+		return
+	}
+	separator := "{ "
+	for _, key := range sortedKeys(object, order) {
+		text.WriteString(separator + objectKey(key) + " = ")
+		writeInline(text, object[key], order)
+		separator = ", "
+	}
+	text.WriteString(" }")
+}
+
+func leaf(v model.Value) string {
+	switch v := v.(type) {
+	case nil:
+		return "null"
+	case model.String:
+		return model.Quote(string(v))
+	case model.Reference:
+		return v.To.String() + "." + v.Attribute
+	case model.Variable:
+		if v.Nonsensitive {
+			return "nonsensitive(var." + v.Name + ")"
+		}
+		return "var." + v.Name
+	case model.File:
+		return `file("${path.module}/` + quotedText(v.Path) + `")`
+	case model.Code:
+		return string(v)
+	case model.Keyword:
+		return string(v)
+	}
+	return model.Text(v)
+}
+
+func quotedText(text string) string {
+	quoted := model.Quote(text)
+	return quoted[1 : len(quoted)-1]
+}
+
+// template spells the inside of a template, with escape for its literal parts.
+func template(parts model.Template, escape func(string) string) string {
+	var text strings.Builder
+	for i, part := range parts {
+		literal, isLiteral := part.(model.String)
+		if !isLiteral {
+			text.WriteString("${" + Inline(part, nil) + "}")
+			continue
+		}
+		// A "$" just before "${" would read as an escape, so it goes inside an interpolation.
+		body := string(literal)
+		if i < len(parts)-1 {
+			body = strings.TrimRight(body, "$%")
+		}
+		text.WriteString(escape(body))
+		if len(body) < len(literal) {
+			text.WriteString(`${"` + string(literal[len(body):]) + `"}`)
+		}
+	}
+	return text.String()
+}
+
+var bareKey = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+
+// objectKey leaves a key bare only where it cannot be taken for anything else.
+func objectKey(key string) string {
+	if key != "for" && key != "null" && key != "true" && key != "false" && bareKey.MatchString(key) {
+		return key
+	}
+	return model.Quote(key)
+}
+
+func sortedKeys(object model.Object, order []string) []string {
+	keys := object.Keys()
+	rank := func(key string) int {
+		if i := slices.Index(order, key); i >= 0 {
+			return i
+		}
+		if isNested(object[key]) {
+			return len(order) + 1
+		}
+		return len(order)
+	}
+	slices.SortStableFunc(keys, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
+	return keys
+}
+
+// isNested reports whether a value is an object, or a list that holds objects.
+func isNested(v model.Value) bool {
+	for object := range model.Find[model.Object](v) {
+		if len(object) > 0 {
+			return true
+		}
+	}
+	return false
+}

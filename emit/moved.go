@@ -1,0 +1,38 @@
+package emit
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/import-infra/import-infra/mappings/model"
+)
+
+// MovedBlock records that the object at one address is now at another.
+func MovedBlock(from, to string) Block {
+	return Block{Type: "moved", Groups: [][]Argument{{{Name: "from", Value: model.Keyword(from)}, {Name: "to", Value: model.Keyword(to)}}}}
+}
+
+func movedBlocks(moves []model.Move) []Block {
+	moves = slices.SortedFunc(slices.Values(moves), func(a, b model.Move) int {
+		return cmp.Or(strings.Compare(a.From, b.From), strings.Compare(a.To, b.To))
+	})
+	blocks := make([]Block, len(moves))
+	for i, move := range moves {
+		blocks[i] = MovedBlock(move.From, move.To)
+	}
+	return blocks
+}
+
+func removedBlocks(forgotten []model.Address) []Block {
+	var blocks []Block
+	for _, address := range slices.SortedFunc(slices.Values(forgotten), model.Address.Compare) {
+		blocks = append(blocks, Block{
+			Comments: []string{"Deleted, although the API still returns it: forget it, and destroy nothing."},
+			Type:     "removed",
+			Groups:   [][]Argument{{{Name: "from", Value: model.Keyword(address.String())}}},
+			Blocks:   []Block{{Type: "lifecycle", Groups: [][]Argument{{{Name: "destroy", Value: model.Bool(false)}}}}},
+		})
+	}
+	return blocks
+}

@@ -1,0 +1,97 @@
+package emit
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/import-infra/import-infra/mappings/model"
+)
+
+// ResourceBlock returns a resource as a block of its own, under its address's name.
+func ResourceBlock(resource *model.Resource, provider model.Provider) Block {
+	block := Block{Comments: resource.Comments, Type: "resource", Labels: []string{resource.Address.Type, resource.Address.Name}}
+	block.Groups, block.Blocks = Arguments(resource.Attributes, styleOf(resource).Order)
+	block.Groups = append([][]Argument{providerArgument(provider)}, block.Groups...)
+	block.Blocks = append(block.Blocks, lifecycle(resource.Lifecycle, standInGuards(resource))...)
+	return block
+}
+
+// ImportBlock returns the block that imports a resource.
+func ImportBlock(resource *model.Resource) Block {
+	return Block{Type: "import", Groups: [][]Argument{{
+		{Name: "to", Value: model.Keyword(resource.Address.String())},
+		{Name: "id", Value: model.String(resource.ImportID)},
+	}}}
+}
+
+func styleOf(resource *model.Resource) *model.Style { return cmp.Or(resource.Style, &model.Style{}) }
+
+// providerArgument names the provider wherever Terraform would not pick it by itself.
+func providerArgument(provider model.Provider) []Argument {
+	switch {
+	case provider.Alias != "":
+		return []Argument{{Name: "provider", Value: model.Keyword(provider.Name + "." + provider.Alias)}}
+	case provider.Name != provider.Prefix:
+		return []Argument{{Name: "provider", Value: model.Keyword(provider.Name)}}
+	}
+	return nil
+}
+
+// lifecycle returns the lifecycle block, or none if it would be empty.
+func lifecycle(settings model.Lifecycle, conditions []Block) []Block {
+	block := Block{Type: "lifecycle", Blocks: conditions}
+	if settings.PreventDestroy {
+		block.Groups = append(block.Groups, []Argument{{Name: "prevent_destroy", Value: model.Bool(true)}})
+	}
+	if len(settings.Ignored) > 0 {
+		block.Groups = append(block.Groups, []Argument{{Name: "ignore_changes", Entries: ignoredEntries(settings.Ignored)}})
+	}
+	if len(block.Groups)+len(block.Blocks) == 0 {
+		return nil
+	}
+	return []Block{block}
+}
+
+// ignoredEntries gives each reason once, above the attributes that it explains.
+func ignoredEntries(ignored []model.Ignored) []Argument {
+	var entries []Argument
+	explained := map[string]bool{}
+	for _, first := range ignored {
+		if explained[first.Reason] {
+			continue
+		}
+		explained[first.Reason] = true
+		comments := []string{first.Reason}
+		for _, entry := range ignored {
+			if entry.Reason == first.Reason {
+				entries = append(entries, Argument{Comments: comments, Value: model.Keyword(entry.Path.String())})
+				comments = nil
+			}
+		}
+	}
+	return entries
+}
+
+// standInGuards keeps each stand-in from ever reaching the platform. While the
+// attribute is ignored, self holds the imported value; only a create or a
+// replacement would hold the stand-in.
+func standInGuards(resource *model.Resource) []Block {
+	if !model.Holds[model.Variable](resource.Attributes) {
+		return nil
+	}
+	var guards []Block
+	model.MapLeaves(resource.Attributes, nil, func(at model.Path, v model.Value) model.Value {
+		if variable, ok := v.(model.Variable); ok && variable.StandIn != "" {
+			guards = append(guards, Condition("postcondition",
+				model.Code(fmt.Sprintf(`!strcontains(jsonencode(self.%s), %s)`, at[:1], model.Quote(model.JSON(model.String(variable.StandIn))))),
+				model.String(fmt.Sprintf("%s holds a stand-in. Set var.%s to the real value first.", at, variable.Name))))
+		}
+		return v
+	})
+	return guards
+}
+
+// Condition returns a precondition, postcondition, validation or assert block.
+func Condition(kind string, condition, message model.Value) Block {
+	return Block{Type: kind, Groups: [][]Argument{{{Name: "condition", Value: condition}, {Name: "error_message", Value: message}}}}
+}

@@ -1,0 +1,142 @@
+package cloudflare
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/import-infra/import-infra/discover"
+)
+
+// completeAll makes the detail calls of a listing. An object whose detail is
+// not found may have been deleted a moment ago, which a second listing shows;
+// if it is still there, the listing cannot be trusted.
+func (s *source) completeAll(ctx context.Context, endpoint *discover.Endpoint, in discover.Object, objects []*discover.Object) ([]*discover.Object, error) {
+	if !endpoint.Detail && len(endpoint.Parts) == 0 {
+		return objects, nil
+	}
+	absent, err := forEach(ctx, objects, func(ctx context.Context, object *discover.Object) (bool, error) {
+		return s.complete(ctx, endpoint, object)
+	})
+	if err != nil || len(absent) == 0 {
+		return objects, err
+	}
+	again, err := s.listed(ctx, endpoint, in)
+	if err != nil {
+		return nil, errors.New("listing again: " + err.Error()) // a refusal now is a failure
+	}
+	isAbsent := func(o *discover.Object) bool { return absent[o.ID] }
+	if i := slices.IndexFunc(again, isAbsent); i >= 0 {
+		return nil, fmt.Errorf("%s is listed, but its details are not found", again[i].ID)
+	}
+	return slices.DeleteFunc(objects, isAbsent), nil
+}
+
+// forEach reads objects side by side. It marks those that are refused, and
+// returns the ids of those that are not found.
+func forEach(ctx context.Context, objects []*discover.Object, read func(context.Context, *discover.Object) (bool, error)) (map[string]bool, error) {
+	var mu sync.Mutex
+	absent := map[string]bool{}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(discover.Concurrency)
+	for _, object := range objects {
+		group.Go(func() error {
+			found, err := read(ctx, object)
+			switch {
+			case discover.IsRefusal(err):
+				object.Refused = err.Error()
+			case err != nil:
+				return fmt.Errorf("reading %s: %w", object.ID, err)
+			case !found:
+				mu.Lock()
+				defer mu.Unlock()
+				absent[object.ID] = true
+			}
+			return nil
+		})
+	}
+	return absent, group.Wait()
+}
+
+func (s *source) complete(ctx context.Context, endpoint *discover.Endpoint, object *discover.Object) (found bool, err error) {
+	if endpoint.Shallow.Holds(object.Body) {
+		return true, nil
+	}
+	if endpoint.Detail {
+		if found, err = s.readOne(ctx, endpoint, object); !found || err != nil {
+			return found, err
+		}
+	}
+	err = s.addParts(ctx, endpoint, object)
+	if hasStatus(err, http.StatusNotFound) {
+		return false, nil
+	}
+	return true, err
+}
+
+// readOne replaces the object's body by the answer to Get. An answer that is a
+// bare list becomes {"items": [...]}.
+func (s *source) readOne(ctx context.Context, endpoint *discover.Endpoint, object *discover.Object) (found bool, err error) {
+	result, err := s.document(ctx, endpoint, object)
+	switch {
+	case err != nil || result.Type == gjson.Null:
+		return false, err
+	case result.IsArray():
+		result.Raw = `{"items":` + result.Raw + `}`
+	case !result.IsObject():
+		return false, errors.New("the answer is not an object")
+	}
+	object.Body, err = withVariant(result.Raw, endpoint, object)
+	return true, err
+}
+
+// document is the result at an endpoint's Get, or null if there is none.
+func (s *source) document(ctx context.Context, endpoint *discover.Endpoint, in *discover.Object) (result gjson.Result, err error) {
+	path, header := in.Expand(endpoint.Get, escape), headers(endpoint, in)
+	if endpoint.Raw {
+		result, err = s.files(ctx, path, header)
+	} else if result, err = s.get(ctx, path, header); err == nil {
+		result = resultOf(result)
+	}
+	if hasStatus(err, http.StatusNotFound) || hasCode(err, endpoint.Absent) {
+		return gjson.Result{}, nil
+	}
+	if inner := result.Get(endpoint.Single); endpoint.Single != "" && inner.Exists() {
+		result = inner
+	}
+	return result, err
+}
+
+func (s *source) addParts(ctx context.Context, endpoint *discover.Endpoint, object *discover.Object) error {
+	for _, part := range endpoint.Parts {
+		text, err := s.part(ctx, &part.From, &discover.Object{Root: object.Root, Parent: object})
+		if err == nil && text != "" {
+			object.Body, err = sjson.SetRaw(object.Body, part.Field, text)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *source) part(ctx context.Context, endpoint *discover.Endpoint, in *discover.Object) (string, error) {
+	if endpoint.List == "" {
+		result, err := s.document(ctx, endpoint, in)
+		return result.Raw, err
+	}
+	entries, err := s.entries(ctx, endpoint, in)
+	texts := make([]string, len(entries))
+	for i, entry := range entries {
+		texts[i] = entry.Raw
+	}
+	return "[" + strings.Join(texts, ",") + "]", err
+}

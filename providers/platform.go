@@ -1,0 +1,79 @@
+// Package providers is the list of platforms. Each entry joins a platform's
+// source of objects with its mappings.
+package providers
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/import-infra/import-infra/discover"
+	"github.com/import-infra/import-infra/discover/rest"
+	"github.com/import-infra/import-infra/mappings"
+)
+
+// Platform is all that the commands know of one platform.
+type Platform struct {
+	Name string
+	// Flags say what to read. Platforms may share one, if they agree on its kind.
+	Flags []Flag
+	// Catalog loads the platform's tables, and so is called only when they are needed.
+	Catalog func() (*mappings.Catalog, error)
+	Open    func(context.Context, discover.Access) (discover.Source, error)
+	// ScopeOf returns the scope that takes in exactly the roots.
+	ScopeOf func([]discover.Root) discover.Scope
+	// Limit is the API's allowance of requests, if it has one.
+	Limit rest.Limit
+	// Demo, if set, starts a sample estate on loopback.
+	Demo func(context.Context, *mappings.Catalog) (*Demo, error)
+}
+
+// Flag is a command-line flag whose values go into a discover.Scope.
+type Flag struct {
+	Name, Usage string
+	// Switch flags take no value. Others may be repeated.
+	Switch bool
+	// Choices, if any, are the only values.
+	Choices []string
+	// Root is the kind of root that the flag selects. A flag without one only
+	// qualifies the scope.
+	Root string
+	// Normalise, if set, reduces what a person typed to a root's name or id.
+	Normalise func(typed string) string
+}
+
+// Spelt returns a value of the flag as the platform spells it.
+func (f Flag) Spelt(typed string) string {
+	if f.Normalise == nil {
+		return strings.TrimSpace(typed)
+	}
+	return f.Normalise(typed)
+}
+
+// Demo is a running sample estate.
+type Demo struct {
+	// Env overrides the variables through which this program and the provider find the platform.
+	Env map[string]string
+	// Scope takes in the whole estate.
+	Scope discover.Scope
+	Close func() error
+}
+
+// All returns the platforms. The first is the default.
+func All() []*Platform {
+	return []*Platform{
+		cloudflarePlatform(),
+	}
+}
+
+// Named finds a platform; the empty name is the default.
+func Named(name string) (*Platform, error) {
+	var names []string
+	for _, platform := range All() {
+		if name == "" || strings.EqualFold(name, platform.Name) {
+			return platform, nil
+		}
+		names = append(names, platform.Name)
+	}
+	return nil, fmt.Errorf("unknown platform %q; choose one of %s", name, strings.Join(names, ", "))
+}

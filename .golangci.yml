@@ -1,0 +1,84 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - forcetypeassert
+    - funlen
+    - gocognit
+    - gocritic
+    - misspell
+    - noctx
+    - nolintlint
+    - revive
+    - unconvert
+    - usestdlibvars
+  settings:
+    funlen: { lines: 60, statements: 40 }
+    gocognit: { min-complexity: 25 }
+    misspell:
+      locale: ""
+    errcheck:
+      # Nothing can be done about a failed write to a terminal, or a failed clean-up after reading.
+      exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln, os.RemoveAll]
+    # The arrows of docs/architecture.md.
+    depguard:
+      rules:
+        discover:
+          files: ["**/discover/**"]
+          deny:
+            - { pkg: github.com/import-infra/import-infra/mappings, desc: discovery knows nothing of Terraform }
+            - { pkg: github.com/import-infra/import-infra/providers, desc: discovery knows no platform }
+            - { pkg: github.com/import-infra/import-infra/emit, desc: discovery knows nothing of Terraform }
+        providers:
+          files: ["**/providers/**"]
+          deny:
+            - { pkg: github.com/hashicorp/hcl, desc: a source knows nothing of HCL }
+            - { pkg: github.com/import-infra/import-infra/emit, desc: a source knows nothing of HCL }
+        mappings:
+          files: ["**/mappings/**", "!$test"]
+          deny:
+            - { pkg: net/http, desc: mappings know nothing of HTTP }
+            - { pkg: github.com/import-infra/import-infra/discover/rest, desc: mappings know nothing of HTTP }
+            - { pkg: github.com/import-infra/import-infra/providers, desc: data flows from providers to mappings }
+            - { pkg: github.com/import-infra/import-infra/emit, desc: data flows from mappings to emit }
+        model:
+          files: ["**/mappings/model/*.go", "!$test"]
+          deny:
+            - { pkg: github.com/import-infra/import-infra, desc: the model is a leaf }
+        emit:
+          files: ["**/emit/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/import-infra/import-infra/mappings/model]
+          deny:
+            - { pkg: github.com/import-infra/import-infra, desc: the emitter reads the model alone }
+            - { pkg: os, desc: the emitter returns bytes }
+        commands:
+          files: ["**/cmd/**", "!$test"]
+          deny:
+            - { pkg: github.com/import-infra/import-infra/providers/, desc: commands know no platform's details }
+            - { pkg: github.com/import-infra/import-infra/mappings/cloudflare, desc: commands know no platform's details }
+            - { pkg: github.com/import-infra/import-infra/mappings/docker, desc: commands know no platform's details }
+            - { pkg: github.com/import-infra/import-infra/mappings/aws, desc: commands know no platform's details }
+            - { pkg: github.com/import-infra/import-infra/mappings/ovirt, desc: commands know no platform's details }
+  exclusions:
+    rules:
+      - linters: [errcheck]
+        source: 'defer .*\.Close\(\)'
+      # Declarations and table tests are long data, not long logic.
+      - linters: [funlen]
+        path: (mappings/(cloudflare|docker|aws|ovirt)/.*|_test)\.go
+
+formatters:
+  enable: [gofmt, goimports]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+
+run:
+  allow-parallel-runners: true

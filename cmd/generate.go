@@ -1,0 +1,175 @@
+package cmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/import-infra/import-infra/cmd/internal/console"
+	"github.com/import-infra/import-infra/cmd/internal/generate"
+	"github.com/import-infra/import-infra/cmd/internal/survey"
+	"github.com/import-infra/import-infra/cmd/internal/terraform"
+	"github.com/import-infra/import-infra/cmd/internal/workspace"
+)
+
+// generation is one run of the generate command.
+type generation struct {
+	*app
+	flags  *pflag.FlagSet
+	scope  *scopeFlags
+	job    generate.Job
+	states []string
+	binary string
+	dryRun bool
+	strict bool
+}
+
+func (a *app) generateCommand() *cobra.Command {
+	g := &generation{app: a}
+	command := &cobra.Command{
+		Use:   "generate --out DIR",
+		Short: "Write .tf files and import blocks for what is live",
+		Long: `Write .tf files and import blocks for what is live.
+
+Run it again on the same directory to bring that up to date. With no scope it
+repeats the last one. Addresses do not move, and your edits are not overwritten.`,
+		Example: `  import-infra generate --zone example.com --out infra
+  import-infra generate --account Example --all-zones --split zone --out infra
+  import-infra generate --zone example.com --state . --out .`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error { return g.run(command.Context()) },
+	}
+	g.flags = command.Flags()
+	g.flags.StringVarP(&g.job.Out, "out", "o", "", "the directory to write")
+	g.scope = addScopeFlags(g.flags).withSources(g.flags)
+	addOutputOptions(g.flags, &g.job.Options)
+	g.flags.StringArrayVar(&g.states, "state", nil, "leave out what this manages: a state file, show -json output, - for stdin, or an initialised directory")
+	g.flags.BoolVar(&g.job.NoState, "no-state", false, "confirm that no other configuration manages these objects")
+	g.flags.BoolVar(&g.job.Force, "force", false, "write to a directory that is not empty, and overwrite edits to generated files")
+	g.flags.BoolVar(&g.dryRun, "dry-run", false, "show the summary, and the diff of an existing directory, and write nothing")
+	g.flags.BoolVar(&g.strict, "strict", false, "exit 3 if any type was not read or any object was held")
+	addBinaryFlag(g.flags, &g.binary)
+	allowSettings(g.flags, "", "out", "strict")
+	return command
+}
+
+func addBinaryFlag(flags *pflag.FlagSet, target *string) {
+	flags.StringVar(target, "terraform-binary", "", "the tofu or terraform to run (default: the one on PATH)")
+}
+
+func (g *generation) run(ctx context.Context) (err error) {
+	var dir *workspace.Dir
+	switch {
+	case g.job.Out == "" && !g.dryRun:
+		return errors.New("say where to write: --out DIR")
+	case g.job.Out == "":
+		g.job.Out = "DIR" // a dry run needs no place of its own
+	case !g.dryRun:
+		if dir, err = workspace.Open(g.job.Out); err != nil {
+			return err
+		}
+		defer dir.Close()
+	}
+	lock, err := workspace.ReadLock(g.job.Out)
+	if err != nil {
+		return err
+	}
+	if err := g.prepare(ctx, lock); err != nil {
+		return err
+	}
+	defer g.job.Survey.Close()
+	output, err := g.build(ctx)
+	if err != nil {
+		return err
+	}
+	if g.dryRun && lock != nil {
+		g.showDiff(output.Changes)
+	} else if !g.dryRun {
+		err = g.write(ctx, dir, output.Changes)
+	}
+	if err != nil {
+		return err
+	}
+	return g.conclude(output.Report)
+}
+
+// prepare completes the job from the directory's lock file, if it has one.
+func (g *generation) prepare(ctx context.Context, lock *workspace.Lock) (err error) {
+	request := g.scope.request()
+	if lock != nil {
+		inheritOptions(g.flags, &g.job.Options, lock.Options)
+		if request, err = lock.Request(request); err != nil {
+			return err
+		}
+	}
+	if err := checkOptions(g.job.Options); err != nil {
+		return err
+	}
+	if g.job.States, err = (terraform.StateReader{User: g.user, Binary: g.binary}).ReadAll(ctx, g.states); err != nil {
+		return err
+	}
+	g.job.Survey, err = survey.Prepare(ctx, g.user, request)
+	return err
+}
+
+func (g *generation) build(ctx context.Context) (_ *generate.Output, err error) {
+	if g.settings.Flags != nil { // a settings file speaks for the keys, even by saying nothing
+		if g.job.Options.Keys, err = keyTemplates(g.job.Survey.Catalog, g.settings.Keys); err != nil {
+			return nil, err
+		}
+	}
+	if err := g.job.Check(); err != nil {
+		return nil, err
+	}
+	if err := g.job.Survey.Read(ctx, g.user); err != nil {
+		return nil, err
+	}
+	return g.job.Build()
+}
+
+// write commits the changes, unless one would undo an edit.
+func (g *generation) write(ctx context.Context, dir *workspace.Dir, changes []workspace.Change) error {
+	var edited []workspace.Change
+	var names []string
+	for _, change := range changes {
+		if change.Edited && !g.job.Force {
+			edited, names = append(edited, change), append(names, filepath.Join(g.job.Out, change.Path))
+		}
+	}
+	if len(edited) > 0 {
+		g.showDiff(edited)
+		return fmt.Errorf("%s would have to change, and you have edited or deleted that; nothing was written. Make the change by hand, or pass --force to overwrite", strings.Join(names, ", "))
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return dir.Commit(changes)
+}
+
+func (g *generation) showDiff(changes []workspace.Change) {
+	for _, change := range changes {
+		if filepath.Base(change.Path) != workspace.LockFile {
+			fmt.Fprint(g.user.Out, console.CleanLines(change.Diff()))
+		}
+	}
+}
+
+func (g *generation) conclude(report *generate.Report) error {
+	incomplete := report.Incomplete(g.strict)
+	for _, warning := range report.Warnings {
+		g.user.Warn(warning)
+	}
+	if !g.user.Quiet || g.dryRun || incomplete {
+		report.Summary(g.user, g.dryRun)
+	}
+	if incomplete {
+		g.user.Warn("the result is incomplete: see what was not read or was held, mend the cause, and run again")
+		return exitIncomplete
+	}
+	return nil
+}

@@ -1,0 +1,110 @@
+// Package console is the program's connection to its user: the environment, the
+// streams, colour, and progress.
+package console
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/term"
+)
+
+// Env is an environment in the form of os.Environ. The last of a name counts.
+type Env []string
+
+// Get returns a variable, or "".
+func (e Env) Get(name string) string {
+	for _, entry := range slices.Backward(e) {
+		if value, ok := strings.CutPrefix(entry, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+// With returns a copy in which the variables are set, or unset if they are empty.
+func (e Env) With(variables map[string]string) Env {
+	changed := slices.DeleteFunc(slices.Clone(e), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		_, replaced := variables[name]
+		return replaced
+	})
+	for name, value := range variables {
+		if value != "" {
+			changed = append(changed, name+"="+value)
+		}
+	}
+	return changed
+}
+
+// Console sends results to Out, and progress and warnings to Err.
+type Console struct {
+	Env      Env
+	In       io.Reader
+	Out, Err io.Writer
+	// Quiet leaves only results that were asked for, warnings and errors.
+	Quiet   bool
+	Verbose bool
+
+	mu sync.Mutex
+	// live is the progress display, through which lines must go while it shows.
+	live io.Writer
+}
+
+// Warn tells the user something that must not be missed.
+func (c *Console) Warn(message string) { c.line(c.Paint(c.Err, Yellow, "Warning: ") + Clean(message)) }
+
+// Fail reports the error that ends a run. Its lines stay lines.
+func (c *Console) Fail(err error) { c.line(c.Paint(c.Err, Red, "Error: ") + CleanLines(err.Error())) }
+
+// Note tells the user what is going on.
+func (c *Console) Note(message string) {
+	if !c.Quiet {
+		c.line(Clean(message))
+	}
+}
+
+// Trace shows a request, with --verbose.
+func (c *Console) Trace(message string) {
+	if c.Verbose {
+		c.line(Clean(message))
+	}
+}
+
+func (c *Console) line(text string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	out := c.Err
+	if c.live != nil {
+		out = c.live
+	}
+	fmt.Fprintln(out, text)
+}
+
+// Colour is an SGR parameter.
+type Colour string
+
+// The colours.
+const (
+	Bold   Colour = "1"
+	Red    Colour = "31"
+	Green  Colour = "32"
+	Yellow Colour = "33"
+)
+
+// Paint colours text that is going to a terminal, unless NO_COLOR is set.
+func (c *Console) Paint(to io.Writer, colour Colour, text string) string {
+	if !c.isTerminal(to) || c.Env.Get("NO_COLOR") != "" {
+		return text
+	}
+	return "\x1b[" + string(colour) + "m" + text + "\x1b[0m"
+}
+
+func (c *Console) isTerminal(stream io.Writer) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd())) && c.Env.Get("TERM") != "dumb"
+}

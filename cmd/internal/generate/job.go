@@ -1,0 +1,149 @@
+// Package generate works out what an output directory should hold, from a
+// survey, from what the directory held before, and from the user's states. No
+// result of it plans a destroy: an object that the lock file has stays in the
+// configuration until it is known to be gone.
+package generate
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/import-infra/import-infra/cmd/internal/survey"
+	"github.com/import-infra/import-infra/cmd/internal/terraform"
+	"github.com/import-infra/import-infra/cmd/internal/workspace"
+	"github.com/import-infra/import-infra/mappings"
+)
+
+// Job is one run of generate.
+type Job struct {
+	Survey  *survey.Survey
+	Out     string
+	Options workspace.Options
+	// States are those that --state names.
+	States []terraform.State
+	// NoState says that nothing else manages these objects, whatever was said before.
+	NoState bool
+	// Force allows a directory that is not empty, and overwrites edits.
+	Force bool
+}
+
+// Output is what a Job comes to. Nothing has been written yet.
+type Output struct {
+	Changes []workspace.Change
+	Report  *Report
+}
+
+// Check refuses what can be refused before the platform is asked anything.
+func (j *Job) Check() error {
+	if _, err := j.Survey.Catalog.Matching(j.Options.IncludeReview); err != nil {
+		return fmt.Errorf("--include-review: %w", err)
+	}
+	if split := j.Options.Split; split != "" && split != j.Survey.Catalog.Partition {
+		return fmt.Errorf("%s cannot be split by %q; drop --split, or choose %q", j.Survey.Platform.Name, split, j.Survey.Catalog.Partition)
+	}
+	top, err := openTarget(j.Out, "")
+	if err != nil {
+		return err
+	}
+	if top.isNew() {
+		return j.checkNew(top)
+	}
+	switch lock := top.lock; {
+	case lock.Options.Split != j.Options.Split:
+		return errors.New("--split cannot change in a directory that exists: its objects would move between states; choose another --out")
+	case lock.Demo != j.Survey.Request.Demo:
+		return errors.New("the demo and a real estate cannot share a directory; choose another --out")
+	}
+	return nil
+}
+
+func (j *Job) checkNew(top *target) error {
+	empty, err := workspace.IsEmpty(j.Out)
+	answered := j.NoState || len(j.States) > 0
+	switch {
+	case err != nil || empty:
+		return err
+	case top.managesAny(j.Survey.Catalog.Prefix) && !answered:
+		return fmt.Errorf("%s is not empty, and its configuration may already manage these objects; pass its state with --state, or --no-state if it manages none (--force does not answer that)", j.Out)
+	case !j.Force && (!answered || !top.hasTheirFiles):
+		return fmt.Errorf("%s is not empty; choose another --out, or pass --force to write there (--state or --no-state adds to hand-written configuration)", j.Out)
+	}
+	return nil
+}
+
+// Build works out the changes. It may be called again after the Job is amended.
+func (j *Job) Build() (*Output, error) {
+	top, err := openTarget(j.Out, "")
+	if err != nil {
+		return nil, err
+	}
+	modules, err := j.modules(top)
+	if err != nil {
+		return nil, err
+	}
+	if err := j.distribute(modules); err != nil {
+		return nil, err
+	}
+	output := &Output{Report: newReport(j)}
+	for _, m := range modules {
+		changes, err := m.render()
+		if err != nil {
+			return nil, err
+		}
+		output.Changes = append(output.Changes, changes...)
+		output.Report.add(m.report)
+	}
+	if j.Options.Split == "" {
+		return output, nil
+	}
+	changes, err := j.renderIndex(top, modules, output.Report)
+	output.Changes = append(output.Changes, changes...)
+	return output, err
+}
+
+// distribute gives each module its items: the live ones, and those of its lock
+// file that must stay as they were.
+func (j *Job) distribute(modules []*module) error {
+	live, err := j.Survey.Items(j.Options.Keys)
+	if err != nil {
+		return err
+	}
+	accepted, err := j.Survey.Catalog.Matching(j.Options.IncludeReview)
+	if err != nil {
+		return err
+	}
+	byRoot := map[string][]*mappings.Item{}
+	for _, item := range live {
+		item.Accepted = accepted[item.Type.Name]
+		byRoot[item.Root.ID] = append(byRoot[item.Root.ID], item)
+	}
+	var all []*mappings.Item
+	spoken := map[*mappings.Item]bool{}
+	for _, m := range modules {
+		if err := m.reconcile(byRoot); err != nil {
+			return err
+		}
+		for _, item := range m.items {
+			all, spoken[item] = append(all, item), m.isManaged(item) || item.Skip.Class == mappings.Elsewhere
+		}
+	}
+	kept := map[*mappings.Item]bool{}
+	for _, item := range mappings.Deduplicate(all, func(item *mappings.Item) bool { return spoken[item] }) {
+		kept[item] = true
+	}
+	for _, m := range modules {
+		m.items = slices.DeleteFunc(m.items, func(item *mappings.Item) bool { return !kept[item] && !m.isManaged(item) })
+	}
+	return nil
+}
+
+// newLock returns a lock file for this run, without objects or files.
+func (j *Job) newLock() *workspace.Lock {
+	request := j.Survey.Request
+	return &workspace.Lock{
+		Platform: j.Survey.Platform.Name, Demo: request.Demo, Scope: maps.Clone(request.Scope), Filter: request.Filter,
+		Options: j.Options, Roots: slices.Clone(j.Survey.Inventory.Roots),
+	}
+}

@@ -1,0 +1,179 @@
+// Package survey gets the inventory that a command works on: from the live
+// platform, from the demo, or from a snapshot.
+package survey
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/import-infra/import-infra/cmd/internal/console"
+	"github.com/import-infra/import-infra/discover"
+	"github.com/import-infra/import-infra/mappings"
+	"github.com/import-infra/import-infra/providers"
+)
+
+// Request says what to read.
+type Request struct {
+	// Platform may be empty, for the snapshot's or the default.
+	Platform string
+	Scope    discover.Scope
+	Filter
+	// Snapshot is a file to read in place of the platform.
+	Snapshot string
+	Demo     bool
+}
+
+// Filter narrows a scope.
+type Filter struct {
+	Types        []string `json:"types,omitempty"`
+	ExcludeTypes []string `json:"exclude_types,omitempty"`
+	// Match holds globs, of which an object's key must match one.
+	Match []string `json:"match,omitempty"`
+}
+
+// Survey is an inventory with what is needed to make sense of it.
+type Survey struct {
+	Request   Request
+	Platform  *providers.Platform
+	Catalog   *mappings.Catalog
+	Selection mappings.Selection
+	Inventory *discover.Inventory
+	// Env reaches the same platform from a child process, until Close.
+	Env console.Env
+
+	demo *providers.Demo
+}
+
+// Take reads an inventory. The caller must Close the result.
+func Take(ctx context.Context, user *console.Console, request Request) (*Survey, error) {
+	s, err := Prepare(ctx, user, request)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.Read(ctx, user); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// Prepare does all that Take does short of asking the platform: it checks the
+// request, and loads the snapshot or starts the demo.
+func Prepare(ctx context.Context, user *console.Console, request Request) (s *Survey, err error) {
+	s = &Survey{Request: request, Env: user.Env}
+	if request.Snapshot != "" {
+		if err := s.loadSnapshot(); err != nil {
+			return nil, err
+		}
+	}
+	if s.Platform, err = providers.Named(s.Request.Platform); err != nil {
+		return nil, err
+	}
+	if err := CheckScope(s.Platform, request.Scope); err != nil {
+		return nil, err
+	}
+	if s.Catalog, err = s.Platform.Catalog(); err != nil {
+		return nil, err
+	}
+	if s.Selection, err = s.Catalog.Select(request.Types, request.ExcludeTypes); err != nil {
+		return nil, err
+	}
+	if request.Demo {
+		err = s.startDemo(ctx)
+	}
+	return s, err
+}
+
+// Close stops the demo, if there is one.
+func (s *Survey) Close() {
+	if s.demo != nil {
+		_ = s.demo.Close() // nothing depends on it any more
+	}
+}
+
+func (s *Survey) startDemo(ctx context.Context) (err error) {
+	switch {
+	case s.Request.Snapshot != "":
+		return errors.New("--demo and --snapshot exclude each other; drop one")
+	case s.Platform.Demo == nil:
+		return fmt.Errorf("there is no demo for %s; drop --platform or --demo", s.Platform.Name)
+	}
+	if s.demo, err = s.Platform.Demo(ctx, s.Catalog); err != nil {
+		return fmt.Errorf("starting the demo: %w", err)
+	}
+	s.Env = s.Env.With(s.demo.Env)
+	s.Request.Scope = Inherit(s.Platform, s.Request.Scope, s.demo.Scope)
+	return nil
+}
+
+// Read fills in the Inventory.
+func (s *Survey) Read(ctx context.Context, user *console.Console) error {
+	if s.Request.Snapshot != "" {
+		return s.narrowSnapshot()
+	}
+	kinds := s.Catalog.Kinds(s.Selection.Types)
+	source, err := s.Platform.Open(ctx, discover.Access{Scope: s.Request.Scope, Kinds: kinds, Getenv: s.Env.Get, Trace: user.Trace, Notify: user.Note})
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	if err := s.checkReach(source.Roots()); err != nil {
+		return err
+	}
+	user.Note(s.announcement(source.Roots(), kinds))
+	report, done := user.Progress()
+	defer done()
+	if s.Inventory, err = discover.Run(ctx, source, kinds, report); err != nil {
+		return err
+	}
+	s.Inventory.Platform, s.Inventory.Scope = s.Platform.Name, maps.Clone(s.Request.Scope)
+	return nil
+}
+
+// checkReach refuses a type that was asked for by name and that no root can hold.
+func (s *Survey) checkReach(roots []discover.Root) error {
+	for _, t := range s.Selection.Types {
+		if s.Selection.Named[t.Name] && !slices.ContainsFunc(roots, func(root discover.Root) bool { return slices.Contains(t.Roots, root.Kind) }) {
+			return fmt.Errorf("the scope holds no %s, which is where %s lives; add --%s", strings.Join(t.Roots, " or "), t.Name, t.Roots[0])
+		}
+	}
+	return nil
+}
+
+// announcement says what is about to be read and, if the allowance makes it
+// slow, how long that will take.
+func (s *Survey) announcement(roots []discover.Root, kinds []discover.Kind) string {
+	text := "Reading " + Describe(roots) + "."
+	requests := discover.Steps(roots, slices.DeleteFunc(slices.Clone(kinds), func(kind discover.Kind) bool { return kind.Parent != "" }))
+	if wait := s.Platform.Limit.Duration(requests); wait > 0 {
+		text += fmt.Sprintf(" That takes at least %d requests, and so %.0f minutes or more within the API's budget.", requests, wait.Minutes())
+	}
+	return text
+}
+
+// Describe names a few roots, and counts many.
+func Describe(roots []discover.Root) string {
+	const few = 3
+	var kinds, parts []string
+	names := map[string][]string{}
+	for _, root := range roots {
+		if names[root.Kind] = append(names[root.Kind], root.Name); len(names[root.Kind]) == 1 {
+			kinds = append(kinds, root.Kind)
+		}
+	}
+	for _, kind := range kinds {
+		switch count := len(names[kind]); {
+		case count == 1:
+			parts = append(parts, kind+" "+names[kind][0])
+		case count <= few:
+			parts = append(parts, kind+"s "+strings.Join(slices.Sorted(slices.Values(names[kind])), ", "))
+		default:
+			parts = append(parts, console.Count(count, kind))
+		}
+	}
+	return strings.Join(parts, " and ")
+}

@@ -1,0 +1,87 @@
+package workspace
+
+import (
+	"fmt"
+
+	"github.com/import-infra/import-infra/discover"
+	"github.com/import-infra/import-infra/mappings"
+	"github.com/import-infra/import-infra/mappings/model"
+)
+
+// Status is what has become of an object in the lock file.
+type Status string
+
+const (
+	// Managed objects are in the configuration.
+	Managed Status = ""
+	// Elsewhere objects are managed by other configuration.
+	Elsewhere Status = "elsewhere"
+	// Gone objects were deleted. Their addresses are never given out again.
+	Gone Status = "gone"
+	// Forgotten objects are Gone, but the API still returns them, so a removed block drops them from the state.
+	Forgotten Status = "forgotten"
+)
+
+// Entry is one object in the lock file.
+type Entry struct {
+	Type     string `json:"type"`
+	ImportID string `json:"import_id"`
+	Address  string `json:"address,omitempty"`
+	// Former are the object's earlier addresses, oldest first, without repeats.
+	Former []string `json:"former,omitempty"`
+	Status Status   `json:"status,omitempty"`
+	// Root is the id of the root that holds the object.
+	Root string `json:"root"`
+	// ObjectID is kept for the types that two roots may list.
+	ObjectID string        `json:"object_id,omitempty"`
+	Name     mappings.Name `json:"name,omitzero"`
+	// Fixed says that Address came from a state, and not from Name.
+	Fixed bool `json:"fixed,omitempty"`
+
+	// Model is the object's attributes as model.Pack leaves them: without secrets.
+	Model     model.Object      `json:"model,omitempty"`
+	Lifecycle model.Lifecycle   `json:"lifecycle,omitzero"`
+	Exports   map[string]string `json:"exports,omitempty"`
+	Holds     []string          `json:"holds,omitempty"`
+	Warnings  []string          `json:"warnings,omitempty"`
+}
+
+// ID identifies the entry's object.
+func (e *Entry) ID() mappings.ID { return mappings.ID{Type: e.Type, ImportID: e.ImportID} }
+
+// NewEntry records an assembled item that is written or is managed elsewhere.
+func NewEntry(item *mappings.Item) Entry {
+	entry := Entry{Type: item.Type.Name, ImportID: item.ImportID, Root: item.Root.ID, Name: item.Name, Exports: item.Exports}
+	if item.Type.AcrossRoots {
+		entry.ObjectID = item.ObjectID
+	}
+	if item.Address != (model.Address{}) {
+		entry.Address, entry.Fixed = item.Address.String(), item.Address == item.Fixed
+	}
+	if item.Skipped() {
+		entry.Status = Elsewhere
+		return entry
+	}
+	entry.Model, _ = model.Pack(item.Attributes).(model.Object)
+	entry.Lifecycle, entry.Holds, entry.Warnings = item.Lifecycle, item.Holds, item.Warnings
+	return entry
+}
+
+// Item brings the object back as the last run wrote it.
+func (e *Entry) Item(catalog *mappings.Catalog, root discover.Root) (*mappings.Item, error) {
+	item := &mappings.Item{
+		Type: catalog.Type(e.Type), Root: root, ImportID: e.ImportID, ObjectID: e.ObjectID, Identity: e.Name.Key, Name: e.Name,
+		Lifecycle: e.Lifecycle, Exports: e.Exports, Holds: e.Holds, Accepted: true, Warnings: e.Warnings,
+	}
+	if item.Type == nil {
+		return nil, fmt.Errorf("%s holds a %s, a type that this version does not know; upgrade import-infra", LockFile, e.Type)
+	}
+	attributes, err := model.Unpack(e.Model)
+	if item.Attributes, _ = attributes.(model.Object); err == nil && e.Fixed {
+		item.Fixed, err = model.ParseAddress(e.Address)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s is damaged at %s: %w; restore it from version control", LockFile, e.Address, err)
+	}
+	return item, nil
+}

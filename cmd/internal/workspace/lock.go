@@ -1,0 +1,138 @@
+package workspace
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"regexp"
+
+	"github.com/import-infra/import-infra/cmd/internal/survey"
+	"github.com/import-infra/import-infra/cmd/internal/textfile"
+	"github.com/import-infra/import-infra/discover"
+	"github.com/import-infra/import-infra/emit"
+	"github.com/import-infra/import-infra/mappings"
+)
+
+// LockFile is the name of the lock file.
+const LockFile = "import-infra.lock.json"
+
+// lockVersion is the format that Encode writes.
+const lockVersion = 1
+
+// Lock is what a directory remembers between runs.
+type Lock struct {
+	FormatVersion int            `json:"format_version"`
+	Platform      string         `json:"platform"`
+	Demo          bool           `json:"demo,omitempty"`
+	Scope         discover.Scope `json:"scope"`
+	Filter        survey.Filter  `json:"filter"`
+	Options       Options        `json:"options"`
+	// Roots are those that the objects live in.
+	Roots []discover.Root `json:"roots"`
+	// Parts gives, for a directory that is split, the subdirectory of each root by
+	// id. Each of those has a lock file of its own.
+	Parts map[string]string `json:"parts,omitempty"`
+	// Files holds the hash of each file as it was generated.
+	Files   map[string]string `json:"files"`
+	Objects []Entry           `json:"objects"`
+}
+
+// Options are the choices that shape the output. They stay until a run changes them.
+type Options struct {
+	Layout          mappings.Layout `json:"layout"`
+	Syntax          emit.Syntax     `json:"syntax"`
+	Split           string          `json:"split,omitempty"`
+	ProviderAlias   string          `json:"provider_alias,omitempty"`
+	ProviderSource  string          `json:"provider_source,omitempty"`
+	ProviderVersion string          `json:"provider_version,omitempty"`
+	IncludeReview   []string        `json:"include_review,omitempty"`
+	NoSecrets       bool            `json:"no_secrets,omitempty"`
+	// Keys holds key templates by type.
+	Keys map[string]string `json:"keys,omitempty"`
+}
+
+var conflictMarker = regexp.MustCompile(`(?m)^(<<<<<<<|>>>>>>>|=======$)`)
+
+// ReadLock reads a directory's lock file, and returns nil if it has none.
+func ReadLock(dir string) (*Lock, error) {
+	path := filepath.Join(dir, LockFile)
+	data, err := textfile.Read(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	var lock *Lock
+	if err == nil {
+		lock, err = ParseLock(data)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", path, err)
+	}
+	return lock, nil
+}
+
+// ParseLock reads what Encode wrote.
+func ParseLock(data []byte) (*Lock, error) {
+	const remedy = "restore it from version control: without it, addresses may move"
+	var lock Lock
+	switch err := json.Unmarshal(data, &lock); {
+	case err != nil && conflictMarker.Match(data):
+		return nil, errors.New("it has merge-conflict markers; take one side's whole directory, then run generate again")
+	case lock.FormatVersion > lockVersion:
+		return nil, fmt.Errorf("it has format %d, from a newer import-infra; upgrade to use this directory", lock.FormatVersion)
+	case err != nil:
+		return nil, fmt.Errorf("it is cut short or damaged (%w); %s", err, remedy)
+	case lock.FormatVersion < 1 || lock.Platform == "":
+		return nil, errors.New("it has no format_version or platform; " + remedy)
+	}
+	for _, paths := range []map[string]string{lock.Files, invert(lock.Parts)} {
+		for path := range paths {
+			if !fs.ValidPath(path) || !filepath.IsLocal(path) {
+				return nil, fmt.Errorf("it names %q, which is outside the directory; %s", path, remedy)
+			}
+		}
+	}
+	return &lock, nil
+}
+
+func invert(byKey map[string]string) map[string]string {
+	byValue := make(map[string]string, len(byKey))
+	for key, value := range byKey {
+		byValue[value] = key
+	}
+	return byValue
+}
+
+// Encode returns the lock file's content. Each object has one line, so that a
+// change to one shows as that in a diff.
+func (l *Lock) Encode() ([]byte, error) {
+	head := *l
+	head.FormatVersion, head.Objects = lockVersion, nil
+	text, err := json.MarshalIndent(head, "", "  ")
+	if err != nil {
+		return nil, err
+	}
+	out := bytes.NewBuffer(append(bytes.TrimSuffix(text, []byte("null\n}")), '['))
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	for i, entry := range l.Objects {
+		if i > 0 {
+			out.WriteByte(',')
+		}
+		out.WriteString("\n    ")
+		if err := encoder.Encode(entry); err != nil {
+			return nil, err
+		}
+		out.Truncate(out.Len() - len("\n"))
+	}
+	out.WriteString("\n  ]\n}\n")
+	return out.Bytes(), nil
+}
+
+// Request returns what the lock's run asked for, overlaid with a newer request.
+// One that selects its own roots stands as it is.
+func (l *Lock) Request(newer survey.Request) (survey.Request, error) {
+	return survey.Repeat(survey.Request{Platform: l.Platform, Scope: l.Scope, Filter: l.Filter, Demo: l.Demo}, newer)
+}

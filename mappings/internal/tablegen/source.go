@@ -29,7 +29,7 @@ func addSourceFacts(root string, resources map[string]*schema.Resource) error {
 	for name, resource := range resources {
 		_, short, _ := strings.Cut(name, "_")
 		p := bySuffix["_"+short]
-		if p == nil || p.functions["ResourceSchema"] == nil {
+		if p == nil || p.servedSchema() == nil {
 			return fmt.Errorf("%s has no source for %s: is it a checkout of the same version?", root, name)
 		}
 		if err := p.complete(resource); err != nil {
@@ -51,10 +51,29 @@ func (p *goPackage) typeSuffix() string {
 	return ""
 }
 
+// servedSchema is what the package's Schema method answers with, or nil. It is
+// not always the generated schema, which may stand unused beside it.
+func (p *goPackage) servedSchema() ast.Expr {
+	method := p.functions["Schema"]
+	if method == nil {
+		return nil
+	}
+	for _, statement := range method.Body.List {
+		if assignment, ok := statement.(*ast.AssignStmt); ok && slices.Contains(mentioned(assignment.Lhs[0]), "Schema") {
+			return assignment.Rhs[0]
+		}
+	}
+	return nil
+}
+
 func (p *goPackage) complete(resource *schema.Resource) error {
-	described := p.members(returned(p.functions["ResourceSchema"]))
+	described := p.members(p.servedSchema())
 	resource.NoImporter = p.functions["ImportState"] == nil
 	resource.Permissions = p.readPermissions(described["MarkdownDescription"])
+	if len(resource.Permissions) == 0 && p.functions["ResourceSchema"] != nil {
+		// A hand-written schema may lack the description of the generated one that it replaces.
+		resource.Permissions = p.readPermissions(p.members(returned(p.functions["ResourceSchema"]))["MarkdownDescription"])
+	}
 	p.addModelFacts("", p.rootModel(), resource.Attributes)
 	return p.addSchemaFacts("", described, resource.Attributes)
 }
@@ -92,6 +111,10 @@ func (p *goPackage) addModelFacts(prefix string, model *ast.StructType, all attr
 		return
 	}
 	for _, field := range model.Fields.List {
+		if embedded := len(field.Names) == 0; embedded {
+			p.addModelFacts(prefix, p.structIn(field.Type), all)
+			continue
+		}
 		tag := tagOf(field)
 		name := tag.Get("tfsdk")
 		if attribute := all[prefix+name]; attribute != nil {

@@ -32,7 +32,7 @@ func Files(config *model.Config, syntax Syntax) map[string][]byte {
 	documents[ProvidersFile] = providerBlocks(config.Provider)
 	documents[VariablesFile] = VariableBlocks(ConfigVariables(config))
 	documents[LocalsFile] = localsBlocks(config.Locals)
-	documents[ImportsFile] = importBlocks(resources)
+	documents[ImportsFile] = importBlocks(resources, config.Provider)
 	documents[MovedFile] = append(movedBlocks(config.Moves), removedBlocks(config.Forgotten)...)
 	for _, resource := range config.Review {
 		documents[ReviewDir+resource.Address.Type+"."+resource.Address.Name] = reviewBlocks(resource, config.Provider)
@@ -123,10 +123,10 @@ func localsBlocks(locals model.Object) []Block {
 	return []Block{{Type: "locals", Groups: groups}}
 }
 
-func importBlocks(resources []*model.Resource) []Block {
+func importBlocks(resources []*model.Resource, provider model.Provider) []Block {
 	blocks := make([]Block, len(resources))
 	for i, resource := range resources {
-		blocks[i] = ImportBlock(resource)
+		blocks[i] = ImportBlock(resource).Through(provider)
 	}
 	if len(blocks) > 0 {
 		blocks[0].Comments = []string{"This file can be deleted after the first apply."}
@@ -141,5 +141,5 @@ func reviewBlocks(resource *model.Resource, provider model.Provider) []Block {
 	block.Comments = append([]string{
 		"Held for review: Terraform does not load this directory. To take the object knowingly, run generate again with --include-review " + resource.Address.Type + ".",
 	}, block.Comments...)
-	return append([]Block{block, ImportBlock(resource)}, VariableBlocks(Variables(resource.Attributes))...)
+	return append([]Block{block, ImportBlock(resource).Through(provider)}, VariableBlocks(Variables(resource.Attributes))...)
 }

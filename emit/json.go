@@ -130,9 +130,10 @@ func jsonValue(v model.Value, order []string, literal bool) string {
 }
 
 // escapeMarkers keeps text from being read as a template. The doubling escape
-// is ambiguous after another "$" or "%", so such text is interpolated as a string.
+// is ambiguous after another "$" or "%", and HCL's template scanner misreads a
+// carriage return and a byte-order mark, so such text is interpolated as a string.
 func escapeMarkers(text string) string {
-	if strings.Contains(text, "$${") || strings.Contains(text, "%%{") || strings.HasPrefix(text, "\ufeff") {
+	if strings.Contains(text, "$${") || strings.Contains(text, "%%{") || strings.ContainsAny(text, "\r\ufeff") {
 		return "${" + model.Quote(text) + "}"
 	}
 	return strings.ReplaceAll(strings.ReplaceAll(text, "${", "$${"), "%{", "%%{")

@@ -3,6 +3,7 @@ package emit
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/import-infra/import-infra/mappings/model"
 )
@@ -22,6 +23,13 @@ func ImportBlock(resource *model.Resource) Block {
 		{Name: "to", Value: model.Keyword(resource.Address.String())},
 		{Name: "id", Value: model.String(resource.ImportID)},
 	}}}
+}
+
+// Through returns an import block that names its provider where that is needed:
+// OpenTofu does not take it from the resource.
+func (b Block) Through(provider model.Provider) Block {
+	b.Groups = [][]Argument{append(slices.Concat(b.Groups...), providerArgument(provider)...)}
+	return b
 }
 
 func styleOf(resource *model.Resource) *model.Style { return cmp.Or(resource.Style, &model.Style{}) }

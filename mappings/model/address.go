@@ -3,11 +3,9 @@ package model
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 )
 
@@ -57,17 +55,4 @@ func (a Address) MarshalText() ([]byte, error) { return []byte(a.String()), nil 
 func (a *Address) UnmarshalText(text []byte) (err error) {
 	*a, err = ParseAddress(string(text))
 	return err
-}
-
-// Quote returns text as an HCL string literal. Like Terraform itself it
-// normalises text to NFC.
-func Quote(text string) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || strings.ContainsRune(`"\$%`, r) }) {
-		return `"` + text + `"`
-	}
-	var quoted strings.Builder
-	for _, token := range hclwrite.TokensForValue(cty.StringVal(text)) {
-		quoted.Write(token.Bytes)
-	}
-	return quoted.String()
 }

@@ -90,11 +90,11 @@ func appendJSONString(out []byte, text string) []byte {
 	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
 		return append(append(append(out, '"'), text...), '"')
 	}
-	buffer := bytes.NewBuffer(out)
-	encoder := json.NewEncoder(buffer)
+	var quoted strings.Builder
+	encoder := json.NewEncoder(&quoted)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(text) // a string always encodes
-	return bytes.TrimSuffix(buffer.Bytes(), []byte{'\n'})
+	return append(out, escapeJoiners(strings.TrimSuffix(quoted.String(), "\n"), jsonEscape)...)
 }
 
 // MarshalJSON writes the object as JSON does.

@@ -26,8 +26,11 @@ func (s *source) completeAll(ctx context.Context, endpoint *discover.Endpoint, i
 	absent, err := forEach(ctx, objects, func(ctx context.Context, object *discover.Object) (bool, error) {
 		return s.complete(ctx, endpoint, object)
 	})
-	if err != nil || len(absent) == 0 {
-		return objects, err
+	if err != nil {
+		return nil, err
+	}
+	if len(absent) == 0 {
+		return objects, nil
 	}
 	again, err := s.listed(ctx, endpoint, in)
 	if err != nil {

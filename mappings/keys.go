@@ -52,6 +52,24 @@ func Slug(text string) string {
 	return slug
 }
 
+var (
+	// legibleKey matches a name as it stands, or words with single separators:
+	// the keys whose slugs are all but certain to be theirs alone.
+	legibleKey = regexp.MustCompile(`^[\w-]*$|^(@/|\*[./])?[A-Za-z0-9-]+([./: ][A-Za-z0-9-]+)*$`)
+	// speltOutKey matches the keys that begin with a word that Slug makes of a symbol.
+	speltOutKey = regexp.MustCompile(`^(apex|wildcard)[./]`)
+)
+
+// labelOf is the part of a block's name that stands for a key. A collection may
+// hold "a.b" beside "a_b", and neither may be renamed when the other appears.
+func labelOf(key string, t *Type) string {
+	slug := Slug(key)
+	if t.Plain || strings.HasSuffix(slug, Digest(key)) || (legibleKey.MatchString(key) && !speltOutKey.MatchString(key)) {
+		return slug
+	}
+	return slug + "_" + Digest(key)
+}
+
 // identifier joins slugs into a name that HCL accepts.
 func identifier(parts ...string) string {
 	name := ""

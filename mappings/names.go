@@ -104,7 +104,7 @@ func (n *namer) assignKeys(all, unnamed []*Item) {
 func (n *namer) assignLabels(unnamed []*Item) {
 	naturals := make(map[*Item]model.Address, len(unnamed))
 	for _, item := range unnamed {
-		naturals[item] = model.Address{Type: item.Type.Name, Name: identifier(n.catalog.Label(item.Root), Slug(item.Name.Key))}
+		naturals[item] = model.Address{Type: item.Type.Name, Name: identifier(n.catalog.Label(item.Root), labelOf(item.Name.Key, item.Type))}
 	}
 	sharers := countBy(unnamed, func(item *Item) model.Address { return naturals[item] })
 	for _, item := range unnamed {

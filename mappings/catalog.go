@@ -37,6 +37,8 @@ type Catalog struct {
 	ProviderComment string
 	// Configure, if set, gives the arguments of the provider block.
 	Configure func(*discover.Inventory) model.Object
+	// Starter is what a starter module must know beyond the types.
+	Starter Starter
 
 	indexOnce sync.Once
 	byName    map[string]*Type

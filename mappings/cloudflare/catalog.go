@@ -49,6 +49,7 @@ func Catalog() (*mappings.Catalog, error) {
 		BasePermissions: map[string][]string{inZone: {"Zone Read"}, inAccount: {"Account Settings Read"}},
 		Label:           label, Partition: inZone,
 		ProviderComment: "Credentials come from CLOUDFLARE_API_TOKEN, or from CLOUDFLARE_API_KEY with CLOUDFLARE_EMAIL.",
+		Starter:         starter(),
 	}
 	for _, a := range areas() {
 		for _, t := range a.types {

@@ -1,6 +1,46 @@
 package cloudflare
 
+import (
+	"github.com/import-infra/import-infra/discover"
+	"github.com/import-infra/import-infra/mappings"
+	"github.com/import-infra/import-infra/mappings/model"
+)
+
 // edgeAreas are the products that stand in front of a site.
 func edgeAreas() []area {
-	return []area{zoneArea(), settingsArea(), dnsArea(), rulesetsArea(), rulesArea(), cacheArea(), securityArea()}
+	return []area{
+		zoneArea(), settingsArea(), dnsArea(), nameServersArea(), rulesetsArea(), rulesArea(), listsArea(), cacheArea(),
+		securityArea(), apiShieldArea(), tlsArea(), mutualTLSArea(), hostnamesArea(), loadBalancingArea(), spectrumArea(),
+		waitingRoomsArea(), customPagesArea(), emailRoutingArea(), logsArea(), speedArea(),
+	}
+}
+
+// inPagesOf is listed for a collection with numbered pages, of a size that
+// the API accepts. Zero leaves the size to the API.
+func inPagesOf(size int, path string) discover.Endpoint {
+	endpoint := listed(path)
+	endpoint.PerPage, endpoint.Paged = size, true
+	return endpoint
+}
+
+// knownBy names the field that identifies a collection's objects, where that is not "id".
+func knownBy(field string, endpoint discover.Endpoint) discover.Endpoint {
+	endpoint.ID = field
+	return endpoint
+}
+
+// offWithout skips an object in which a field is absent, false or empty.
+func offWithout(field string) func(*mappings.Live) mappings.Skip {
+	return func(live *mappings.Live) mappings.Skip {
+		if model.IsZero(live.Body.At(field)) {
+			return skipOff
+		}
+		return mappings.Skip{}
+	}
+}
+
+// neverConfigured drops a field that is null after an import, and that the
+// provider replaces the object for if it is configured at all.
+func neverConfigured(field string) func(*mappings.Live) {
+	return func(live *mappings.Live) { delete(live.Body, field) }
 }

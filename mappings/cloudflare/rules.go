@@ -22,6 +22,12 @@ func rulesArea() area {
 			Endpoint:    single(zones + "/url_normalization"),
 			Permissions: []string{"Sanitize Read"},
 		},
+		{
+			Name:     "cloudflare_cloud_connector_rules",
+			Endpoint: single(zones + "/cloud_connector/rules"),
+			Skip:     offWithout("items"),
+			Rules:    mappings.Rules{"rules": {mappings.From("items")}, "rules.expression": {namesLists}},
+		},
 	}}
 }
 

@@ -11,6 +11,9 @@ import (
 // listInExpression finds a custom list where an expression tests membership of it.
 var listInExpression = regexp.MustCompile(`\bin\s+\$([a-z0-9_]+)(?:$|[^a-z0-9_.])`)
 
+// namesLists is the rule for an attribute that holds an expression.
+var namesLists = mappings.RefersWithin(listInExpression, "cloudflare_list", "name")
+
 func rulesetsArea() area {
 	return area{file: "rulesets", types: []*mappings.Type{
 		{
@@ -40,7 +43,9 @@ func rulesetsArea() area {
 				"rules.action_parameters.headers.value":  {mappings.SecretIf(mappings.SecretByName)},
 				"rules.action_parameters.id":             {mappings.Refers("cloudflare_ruleset")},
 				"rules.action_parameters.rulesets":       {mappings.Refers("cloudflare_ruleset")},
-				"rules.expression":                       {mappings.RefersWithin(listInExpression, "cloudflare_list", "name")},
+				"rules.expression":                       {namesLists},
+				"rules.ratelimit.counting_expression":    {namesLists},
+				"rules.action_parameters.asset_name":     {mappings.RefersBy("cloudflare_custom_page_asset", "name")},
 				"rules.ratelimit":                        {mappings.Whole},
 			},
 		},

@@ -17,5 +17,16 @@ func zoneArea() area {
 				"vanity_name_servers": {mappings.OmitEmpty},
 			},
 		},
+		{
+			Name:        "cloudflare_zone_hold",
+			Endpoint:    single(zones + "/hold"),
+			Permissions: []string{"Zone Read"},
+			Skip:        offWithout("hold"),
+		},
+		{
+			Name:     "cloudflare_zone_subscription",
+			Endpoint: single(zones + "/subscription"),
+			Skip:     mappings.Unowned.Because("the free plan needs no subscription").When("rate_plan.id", "free", ""),
+		},
 	}}
 }

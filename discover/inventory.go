@@ -10,8 +10,10 @@ import (
 type Inventory struct {
 	Platform string
 	Scope    Scope
-	Roots    []Root
-	Objects  []*Object
+	// Connection is set for a Source that is Connected.
+	Connection map[string]string
+	Roots      []Root
+	Objects    []*Object
 	// Whole lists what was read in full: an object that is not among Objects
 	// there does not exist.
 	Whole []Listing

@@ -24,6 +24,9 @@ type Progress struct {
 func Run(ctx context.Context, source Source, kinds []Kind, report func(Progress)) (*Inventory, error) {
 	r := &run{source: source, kinds: kinds, report: report, slots: semaphore.NewWeighted(Concurrency)}
 	r.inventory.Roots = slices.Clone(source.Roots())
+	if connected, ok := source.(Connected); ok {
+		r.inventory.Connection = connected.Connection()
+	}
 	r.progress.Steps = Steps(r.inventory.Roots, kinds)
 	report(r.progress)
 

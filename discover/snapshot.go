@@ -11,13 +11,14 @@ import (
 const snapshotVersion = 1
 
 type snapshot struct {
-	FormatVersion int              `json:"format_version"`
-	Platform      string           `json:"platform"`
-	Scope         Scope            `json:"scope"`
-	Roots         []Root           `json:"roots"`
-	Whole         []Listing        `json:"read"`
-	Gaps          []Gap            `json:"not_read"`
-	Objects       []snapshotObject `json:"objects"`
+	FormatVersion int               `json:"format_version"`
+	Platform      string            `json:"platform"`
+	Scope         Scope             `json:"scope"`
+	Connection    map[string]string `json:"connection,omitempty"`
+	Roots         []Root            `json:"roots"`
+	Whole         []Listing         `json:"read"`
+	Gaps          []Gap             `json:"not_read"`
+	Objects       []snapshotObject  `json:"objects"`
 }
 
 // snapshotObject holds its children, which need no other link to it.
@@ -40,7 +41,7 @@ func (inv *Inventory) Snapshot() ([]byte, error) {
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	err := encoder.Encode(snapshot{
-		FormatVersion: snapshotVersion, Platform: inv.Platform, Scope: inv.Scope, Roots: inv.Roots,
+		FormatVersion: snapshotVersion, Platform: inv.Platform, Scope: inv.Scope, Connection: inv.Connection, Roots: inv.Roots,
 		Whole: append([]Listing{}, inv.Whole...), Gaps: append([]Gap{}, inv.Gaps...), Objects: nest(nil, children),
 	})
 	return text.Bytes(), err
@@ -70,7 +71,7 @@ func ParseSnapshot(data []byte) (*Inventory, error) {
 	case err != nil || saved.FormatVersion < 1 || saved.Platform == "" || saved.Whole == nil:
 		return nil, errors.New("it is not a snapshot; make one with `import-infra snapshot`")
 	}
-	inv := &Inventory{Platform: saved.Platform, Scope: saved.Scope, Roots: saved.Roots, Whole: saved.Whole, Gaps: saved.Gaps}
+	inv := &Inventory{Platform: saved.Platform, Scope: saved.Scope, Connection: saved.Connection, Roots: saved.Roots, Whole: saved.Whole, Gaps: saved.Gaps}
 	roots := map[string]Root{}
 	for _, root := range inv.Roots {
 		roots[root.ID] = root

@@ -24,6 +24,13 @@ type Source interface {
 	Close() error
 }
 
+// Connected is a Source whose provider must be told in configuration how to
+// reach the same platform.
+type Connected interface {
+	// Connection returns those settings, none of them secret.
+	Connection() map[string]string
+}
+
 // Access is what opening a Source needs.
 type Access struct {
 	Scope Scope

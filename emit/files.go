@@ -1,7 +1,6 @@
 package emit
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/import-infra/import-infra/mappings/model"
@@ -27,11 +26,12 @@ const (
 // A body under files/ whose content is not known is returned as nil.
 func Files(config *model.Config, syntax Syntax) map[string][]byte {
 	resources := slices.SortedFunc(slices.Values(config.Resources), func(a, b *model.Resource) int { return a.Address.Compare(b.Address) })
-	documents := resourceDocuments(config, resources)
+	locals := newLocals(config.ReservedLocals)
+	documents := resourceDocuments(config.Provider, locals.substitute(resources), locals)
 	documents[versionsFile(config.Provider)] = VersionsBlocks(config.Provider)
 	documents[ProvidersFile] = providerBlocks(config.Provider)
 	documents[VariablesFile] = VariableBlocks(ConfigVariables(config))
-	documents[LocalsFile] = localsBlocks(config.Locals)
+	documents[LocalsFile] = locals.blocks()
 	documents[ImportsFile] = importBlocks(resources, config.Provider)
 	documents[MovedFile] = append(movedBlocks(config.Moves), removedBlocks(config.Forgotten)...)
 	for _, resource := range config.Review {
@@ -44,21 +44,19 @@ func Files(config *model.Config, syntax Syntax) map[string][]byte {
 			files[name+syntax.Extension()] = syntax.Document(Header, blocks)
 		}
 	}
+	values := model.List{config.Provider.Arguments}
 	for _, resource := range slices.Concat(resources, config.Review) {
-		for file := range model.Find[model.File](resource.Attributes) {
-			files[file.Path] = append([]byte(nil), file.Content...)
-		}
+		values = append(values, resource.Attributes)
+	}
+	for file := range model.Find[model.File](values) {
+		files[file.Path] = append([]byte(nil), file.Content...)
 	}
 	return files
 }
 
 // resourceDocuments sorts the blocks of resources, given in order of address, into files.
-func resourceDocuments(config *model.Config, resources []*model.Resource) map[string][]Block {
-	documents, locals := map[string][]Block{}, map[string]bool{}
-	maps.Copy(locals, config.ReservedLocals)
-	for name := range config.Locals {
-		locals[name] = true
-	}
+func resourceDocuments(provider model.Provider, resources []*model.Resource, locals *locals) map[string][]Block {
+	documents := map[string][]Block{}
 	for len(resources) > 0 {
 		first := resources[0]
 		count := slices.IndexFunc(resources, func(r *model.Resource) bool { return r.Address.Block() != first.Address.Block() })
@@ -66,14 +64,10 @@ func resourceDocuments(config *model.Config, resources []*model.Resource) map[st
 			count = len(resources)
 		}
 		if first.Address.Key == "" {
-			documents[first.File] = append(documents[first.File], ResourceBlock(first, config.Provider))
+			documents[first.File] = append(documents[first.File], ResourceBlock(first, provider))
 		} else {
-			local := localName(first.Address, config.Provider.Prefix)
-			for locals[local] {
-				local += "_imported"
-			}
-			locals[local] = true
-			documents[first.File] = append(documents[first.File], collection(resources[:count]).blocks(local, config.Provider)...)
+			local := locals.claim(localName(first.Address, provider.Prefix))
+			documents[first.File] = append(documents[first.File], collection(resources[:count]).blocks(local, provider)...)
 		}
 		resources = resources[count:]
 	}
@@ -113,14 +107,6 @@ func providerBlocks(provider model.Provider) []Block {
 		block.Groups = slices.Insert(block.Groups, 0, []Argument{{Name: "alias", Value: model.String(provider.Alias)}})
 	}
 	return []Block{block}
-}
-
-func localsBlocks(locals model.Object) []Block {
-	if len(locals) == 0 {
-		return nil
-	}
-	groups, _ := Arguments(locals, nil)
-	return []Block{{Type: "locals", Groups: groups}}
 }
 
 func importBlocks(resources []*model.Resource, provider model.Provider) []Block {

@@ -58,7 +58,7 @@ func (item *Item) addressIn(layout Layout) model.Address {
 func (l *linker) resource(item *Item) *model.Resource {
 	resource := &model.Resource{
 		Address: item.Address, ImportID: item.ImportID, File: item.Name.File,
-		Lifecycle: item.Lifecycle, Style: item.Type.compiled.style,
+		Locals: item.Locals, Lifecycle: item.Lifecycle, Style: item.Type.compiled.style,
 	}
 	for _, change := range item.Holds {
 		resource.Comments = append(resource.Comments, "The first plan is not a bare import. "+change)

@@ -25,6 +25,9 @@ type Item struct {
 	// secrets are Variables, and long bodies are Files.
 	Attributes model.Object
 	Lifecycle  model.Lifecycle
+	// Locals names, by attribute, the local values that hold ids of things which
+	// have no resource type, so that each such id is written once.
+	Locals map[string]string
 	// Exports are the attributes that other objects may refer to this one by.
 	Exports map[string]string
 

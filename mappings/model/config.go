@@ -9,8 +9,6 @@ type Config struct {
 	Review    []*Resource
 	Moves     []Move
 	Forgotten []Address
-	// Locals are named values that the resources refer to.
-	Locals Object
 	// ReservedLocals are names of local values that other files of the module use.
 	ReservedLocals map[string]bool
 }
@@ -40,9 +38,11 @@ type Resource struct {
 	// File is the name, without extension, of the file that it belongs in.
 	File       string
 	Attributes Object
-	Lifecycle  Lifecycle
-	Comments   []string
-	Style      *Style
+	// Locals suggests, by attribute, the name of a local value to keep its literal in.
+	Locals    map[string]string
+	Lifecycle Lifecycle
+	Comments  []string
+	Style     *Style
 }
 
 // Style says how the resources of one type are best laid out.

@@ -141,5 +141,5 @@ func forget(entry *workspace.Entry) {
 // retire keeps only what reserves an entry's addresses.
 func retire(entry *workspace.Entry, status workspace.Status) {
 	entry.Status = status
-	entry.Model, entry.Lifecycle, entry.Exports, entry.Holds, entry.Warnings = nil, model.Lifecycle{}, nil, nil, nil
+	entry.Model, entry.Locals, entry.Lifecycle, entry.Exports, entry.Holds, entry.Warnings = nil, nil, model.Lifecycle{}, nil, nil, nil
 }

@@ -61,8 +61,10 @@ func Repeat(earlier, request Request) (Request, error) {
 	if request.Platform != "" && !strings.EqualFold(request.Platform, platform.Name) {
 		return request, fmt.Errorf("the directory holds %s, not %s; give each platform a directory of its own", platform.Name, request.Platform)
 	}
+	// Where no flag selects a root, naming the platform is the whole scope.
+	whole := request.Platform != "" && !slices.ContainsFunc(platform.Flags, func(flag providers.Flag) bool { return flag.Root != "" })
 	request.Platform = platform.Name
-	if len(RootKinds(platform, request.Scope)) > 0 || request.Snapshot != "" {
+	if whole || len(RootKinds(platform, request.Scope)) > 0 || request.Snapshot != "" {
 		return request, nil
 	}
 	request.Scope, request.Demo = Inherit(platform, request.Scope, earlier.Scope), request.Demo || earlier.Demo

@@ -41,6 +41,7 @@ type Entry struct {
 	// Model is the object's attributes as model.Pack leaves them: without secrets.
 	Model     model.Object      `json:"model,omitempty"`
 	Lifecycle model.Lifecycle   `json:"lifecycle,omitzero"`
+	Locals    map[string]string `json:"locals,omitempty"`
 	Exports   map[string]string `json:"exports,omitempty"`
 	Holds     []string          `json:"holds,omitempty"`
 	Warnings  []string          `json:"warnings,omitempty"`
@@ -63,7 +64,7 @@ func NewEntry(item *mappings.Item) Entry {
 		return entry
 	}
 	entry.Model, _ = model.Pack(item.Attributes).(model.Object)
-	entry.Lifecycle, entry.Holds, entry.Warnings = item.Lifecycle, item.Holds, item.Warnings
+	entry.Locals, entry.Lifecycle, entry.Holds, entry.Warnings = item.Locals, item.Lifecycle, item.Holds, item.Warnings
 	return entry
 }
 
@@ -71,7 +72,7 @@ func NewEntry(item *mappings.Item) Entry {
 func (e *Entry) Item(catalog *mappings.Catalog, root discover.Root) (*mappings.Item, error) {
 	item := &mappings.Item{
 		Type: catalog.Type(e.Type), Root: root, ImportID: e.ImportID, ObjectID: e.ObjectID, Identity: e.Name.Key, Name: e.Name,
-		Lifecycle: e.Lifecycle, Exports: e.Exports, Holds: e.Holds, Accepted: true, Warnings: e.Warnings,
+		Locals: e.Locals, Lifecycle: e.Lifecycle, Exports: e.Exports, Holds: e.Holds, Accepted: true, Warnings: e.Warnings,
 	}
 	if item.Type == nil {
 		return nil, fmt.Errorf("%s holds a %s, a type that this version does not know; upgrade import-infra", LockFile, e.Type)

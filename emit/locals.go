@@ -1,0 +1,68 @@
+package emit
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/import-infra/import-infra/mappings/model"
+)
+
+// locals hands out the names of a module's local values.
+type locals struct {
+	taken map[string]bool
+	// named holds the literals that resources asked to have named.
+	named model.Object
+	// given remembers the name of each request and literal.
+	given map[[2]string]string
+}
+
+func newLocals(reserved map[string]bool) *locals {
+	l := &locals{taken: map[string]bool{}, named: model.Object{}, given: map[[2]string]string{}}
+	maps.Copy(l.taken, reserved)
+	return l
+}
+
+func (l *locals) claim(wanted string) string {
+	name := wanted
+	for i := 2; l.taken[name]; i++ {
+		name = wanted + "_" + strconv.Itoa(i)
+	}
+	l.taken[name] = true
+	return name
+}
+
+// substitute returns the resources with local values in place of the literals that they name.
+func (l *locals) substitute(resources []*model.Resource) []*model.Resource {
+	resources = slices.Clone(resources)
+	for i, resource := range resources {
+		if len(resource.Locals) == 0 {
+			continue
+		}
+		changed := *resource
+		changed.Attributes, resources[i] = maps.Clone(resource.Attributes), &changed
+		for _, attribute := range slices.Sorted(maps.Keys(resource.Locals)) {
+			if literal, ok := resource.Attributes[attribute].(model.String); ok {
+				changed.Attributes[attribute] = model.Code("local." + l.nameFor(resource.Locals[attribute], literal))
+			}
+		}
+	}
+	return resources
+}
+
+func (l *locals) nameFor(wanted string, literal model.String) string {
+	request := [2]string{wanted, string(literal)}
+	if l.given[request] == "" {
+		l.given[request] = l.claim(wanted)
+		l.named[l.given[request]] = literal
+	}
+	return l.given[request]
+}
+
+func (l *locals) blocks() []Block {
+	if len(l.named) == 0 {
+		return nil
+	}
+	groups, _ := Arguments(l.named, nil)
+	return []Block{{Comments: []string{"Ids of things that the provider has no resource for."}, Type: "locals", Groups: groups}}
+}

@@ -63,6 +63,7 @@ type Demo struct {
 func All() []*Platform {
 	return []*Platform{
 		cloudflarePlatform(),
+		ovirtPlatform(),
 	}
 }
 

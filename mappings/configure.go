@@ -50,6 +50,7 @@ const (
 	// ReasonNotReadBack explains an entry of ignore_changes whose value is written in full.
 	ReasonNotReadBack = "The provider cannot read this back. An edit takes effect only with -replace, or once it is off this list."
 	reasonRefused     = "The API returns this empty, which the provider does not accept in configuration."
+	reasonNull        = "The provider requires this, but imports it as null, which means the same. Take it off this list to edit it."
 )
 
 func (d *draft) object(values model.Object, all fields, at place) model.Object {
@@ -75,6 +76,12 @@ func (f *field) mattersWhenAbsent() bool { return f.Required || f.withheld || f.
 func (d *draft) attribute(v model.Value, f *field, at place) model.Value {
 	if f.fallback != nil && !at.unread && (v == nil || f.NotReadBack) && !d.zeroIsAbsent {
 		return d.heldForDefault(v, f, at)
+	}
+	if v == nil && f.nullMeans != nil {
+		if !at.unread {
+			d.ignore(f, at, reasonNull)
+		}
+		return f.nullMeans
 	}
 	if v == nil || at.masks(v) {
 		return d.withheld(v, f, at)

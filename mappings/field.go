@@ -19,6 +19,7 @@ type field struct {
 	name, path string
 	children   fields
 	fallback   model.Value
+	nullMeans  model.Value
 	pattern    *regexp.Regexp
 
 	omitted, omittedIfZero, kept, offered bool

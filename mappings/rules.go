@@ -47,6 +47,13 @@ func Withheld(f *field) { f.withheld = true }
 // only an attribute that the provider compares by meaning.
 func JSONEncoded(f *field) { f.jsonEncoded = true }
 
+// JSONText says that the provider's own code keeps the attribute's JSON as text, byte for byte.
+func JSONText(f *field) { f.JSONText = true }
+
+// NullMeans gives a required attribute the value that says the same as the API's
+// null. It is then written, and named in ignore_changes, and the object is not held.
+func NullMeans(value model.Value) Rule { return func(f *field) { f.nullMeans = value } }
+
 // Secret marks a secret that the schema does not.
 func Secret(f *field) { f.findSecret = wholeText }
 

@@ -49,6 +49,9 @@ func pagePath(path string, endpoint *discover.Endpoint, at rest.Position) string
 
 func pageOf(envelope gjson.Result, endpoint *discover.Endpoint) (rest.Page[gjson.Result], error) {
 	list := resultOf(envelope)
+	if endpoint.Items != "" && !list.Exists() {
+		list = envelope // a few listings keep their entries beside "success", with no result
+	}
 	if endpoint.Items != "" && list.IsObject() {
 		list = list.Get(endpoint.Items)
 	}

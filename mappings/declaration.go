@@ -47,6 +47,8 @@ type Type struct {
 	Rules Rules
 	// Adjust has the last word on a converted object.
 	Adjust func(*Item, *Live)
+	// Drift keeps other spellings and factory settings out of drift reports.
+	Drift Drift
 
 	// ImportID builds the import id from attributes, be they live or from a state.
 	ImportID func(model.Object) string

@@ -55,6 +55,7 @@ func Catalog() (*mappings.Catalog, error) {
 		for _, t := range a.types {
 			t.File = a.file
 			applyConventions(t)
+			declareDrift(t)
 		}
 		catalog.Types = slices.Concat(catalog.Types, a.types)
 		maps.Copy(catalog.Unsupported, a.unsupported)

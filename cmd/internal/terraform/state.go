@@ -25,6 +25,8 @@ type Instance struct {
 	Module     string
 	Type, Name string
 	Attributes model.Object
+	// Sensitive are the places that Terraform would not show.
+	Sensitive []model.Path
 }
 
 // Block is the address of the instance's block within its module.
@@ -52,6 +54,7 @@ type stateResource struct {
 		Deposed    string            `json:"deposed"`
 		Attributes model.Object      `json:"attributes"`
 		Flat       map[string]string `json:"attributes_flat"`
+		Sensitive  json.RawMessage   `json:"sensitive_attributes"`
 	} `json:"instances"`
 }
 
@@ -63,12 +66,13 @@ type ShownValues struct {
 type shownModule struct {
 	Address   string `json:"address"`
 	Resources []struct {
-		Address string       `json:"address"`
-		Mode    string       `json:"mode"`
-		Type    string       `json:"type"`
-		Name    string       `json:"name"`
-		Deposed string       `json:"deposed_key"`
-		Values  model.Object `json:"values"`
+		Address   string       `json:"address"`
+		Mode      string       `json:"mode"`
+		Type      string       `json:"type"`
+		Name      string       `json:"name"`
+		Deposed   string       `json:"deposed_key"`
+		Values    model.Object `json:"values"`
+		Sensitive model.Object `json:"sensitive_values"`
 	} `json:"resources"`
 	Children []shownModule `json:"child_modules"`
 }
@@ -113,7 +117,7 @@ func (r stateResource) instances() []Instance {
 		if r.Mode != "managed" || saved.Deposed != "" {
 			continue
 		}
-		instance := Instance{Module: r.Module, Type: r.Type, Name: r.Name, Attributes: saved.Attributes}
+		instance := Instance{Module: r.Module, Type: r.Type, Name: r.Name, Attributes: saved.Attributes, Sensitive: savedPaths(saved.Sensitive)}
 		instance.Address = strings.TrimPrefix(r.Module+"."+r.Type+"."+r.Name, ".") + indexOf(saved.Key)
 		if instance.Attributes == nil {
 			instance.Attributes = model.Object{}
@@ -148,7 +152,9 @@ func (m shownModule) instances() []Instance {
 	var instances []Instance
 	for _, r := range m.Resources {
 		if r.Mode == "managed" && r.Deposed == "" {
-			instances = append(instances, Instance{Address: r.Address, Module: m.Address, Type: r.Type, Name: r.Name, Attributes: r.Values})
+			instances = append(instances, Instance{
+				Address: r.Address, Module: m.Address, Type: r.Type, Name: r.Name, Attributes: r.Values, Sensitive: MarkedPaths(r.Sensitive),
+			})
 		}
 	}
 	for _, child := range m.Children {

@@ -71,6 +71,7 @@ func (a *app) rootCommand() *cobra.Command {
 	})
 	root.AddCommand(
 		a.generateCommand(),
+		a.driftCommand(),
 		a.snapshotCommand(),
 		a.typesCommand(),
 		a.permissionsCommand(),

@@ -28,6 +28,8 @@ type File struct {
 	Flags map[string]Setting
 	// Keys holds key templates, by type as it was spelt.
 	Keys map[string]Setting
+	// Ignores are the rules for drift, in the order of the file.
+	Ignores []Ignore
 }
 
 // Setting is an argument's values, and where it stands.
@@ -96,8 +98,13 @@ func (f *File) addFlag(attribute *hclsyntax.Attribute, flags []string) error {
 
 func (f *File) addBlock(block *hclsyntax.Block) error {
 	at := Setting{Range: block.TypeRange}
-	if block.Type != "keys" || len(block.Labels)+len(block.Body.Blocks) > 0 {
-		return at.Errorf(`unknown block %q; key templates go in keys { dns_record = "{name}/{type}" }`, block.Type)
+	switch {
+	case block.Type != "keys" && block.Type != "ignore":
+		return at.Errorf(`unknown block %q; key templates go in keys { dns_record = "{name}/{type}" }, and rules for drift in ignore { ... }`, block.Type)
+	case len(block.Labels)+len(block.Body.Blocks) > 0:
+		return at.Errorf("%s takes no label and no nested block; write only arguments in it", block.Type)
+	case block.Type == "ignore":
+		return f.addIgnore(block)
 	}
 	if f.Keys == nil {
 		f.Keys = map[string]Setting{}

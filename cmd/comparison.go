@@ -1,0 +1,187 @@
+package cmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/import-infra/import-infra/cmd/internal/drift"
+	"github.com/import-infra/import-infra/cmd/internal/survey"
+	"github.com/import-infra/import-infra/cmd/internal/terraform"
+	"github.com/import-infra/import-infra/cmd/internal/workspace"
+)
+
+// comparison holds the flags for state, scope and ignore rules, and finds the drift that they ask about.
+type comparison struct {
+	*app
+	scope  *scopeFlags
+	states []string
+	binary string
+	// plan and snapshot are other baselines, for a command that has flags for them.
+	plan, snapshot string
+}
+
+func (a *app) addComparisonFlags(flags *pflag.FlagSet) *comparison {
+	c := &comparison{app: a}
+	flags.StringArrayVar(&c.states, "state", nil, "a state to use in place of the directory's: a file, show -json output, - for stdin, or an initialised directory")
+	c.scope = addScopeFlags(flags).withSources(flags)
+	addBinaryFlag(flags, &c.binary)
+	return c
+}
+
+// prepare reads the baseline, and then what is live. dir may be "" if a flag
+// names the baseline. The caller must close the check's Survey.
+func (c *comparison) prepare(ctx context.Context, dir string) (*drift.Check, error) {
+	baseline, err := c.baseline(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	return c.prepareAgainst(ctx, baseline)
+}
+
+// prepareAgainst is prepare for a baseline that is already at hand.
+func (c *comparison) prepareAgainst(ctx context.Context, baseline *drift.Baseline) (*drift.Check, error) {
+	asked := c.scope.request()
+	request, err := completeRequest(asked, baseline)
+	if err != nil {
+		return nil, err
+	}
+	s, err := survey.Prepare(ctx, c.user, request)
+	if err != nil {
+		return nil, err
+	}
+	check := &drift.Check{
+		Survey: s, Baseline: baseline, Now: time.Now(),
+		ChosenRoots: len(survey.RootKinds(s.Platform, asked.Scope)) > 0, ChosenKeys: asked.Match != nil,
+	}
+	baseline.Fit(s, asked.Types != nil)
+	if err = c.applyRules(check); err == nil {
+		err = s.Read(ctx, c.user)
+	}
+	if err != nil {
+		s.Close()
+		return nil, err
+	}
+	return check, nil
+}
+
+// applyRules gives a check its key templates and its ignore rules.
+func (c *comparison) applyRules(check *drift.Check) (err error) {
+	if locks := check.Baseline.Locks; len(locks) > 0 {
+		check.Keys = locks[0].Options.Keys
+	} else if check.Keys, err = keyTemplates(check.Survey.Catalog, c.settings.Keys); err != nil {
+		return err
+	}
+	check.Rules, err = drift.CompileRules(check.Survey.Catalog, c.settings.Ignores)
+	return err
+}
+
+// completeRequest takes what the flags leave unsaid from the snapshot, the lock file, or the resources' types.
+func completeRequest(asked survey.Request, baseline *drift.Baseline) (survey.Request, error) {
+	switch platforms := baseline.Platforms(); {
+	case baseline.Snapshot != nil:
+		return survey.Repeat(survey.Request{Platform: baseline.Snapshot.Platform, Scope: baseline.Snapshot.Scope}, asked)
+	case len(baseline.Locks) > 0:
+		return baseline.Locks[0].Request(asked)
+	case asked.Platform != "" || asked.Snapshot != "" || len(platforms) == 0:
+	case len(platforms) == 1:
+		asked.Platform = platforms[0]
+	default:
+		return asked, fmt.Errorf("the state holds %s; one run checks one, so choose with --platform", strings.Join(platforms, " and "))
+	}
+	return asked, nil
+}
+
+func (c *comparison) baseline(ctx context.Context, dir string) (_ *drift.Baseline, err error) {
+	b := &drift.Baseline{Origin: drift.Origin{Kind: drift.FromState}}
+	switch {
+	case c.snapshot != "" && (c.plan != "" || c.states != nil):
+		return nil, errors.New("--baseline stands in place of a state or a plan; drop one")
+	case c.snapshot != "":
+		b.Origin = drift.Origin{Kind: drift.FromSnapshot, Sources: []string{c.snapshot}}
+		b.Snapshot, err = survey.ReadSnapshot(c.snapshot)
+		return b, err
+	}
+	modules, err := readLocks(b, dir)
+	sources := c.states
+	switch {
+	case err != nil:
+		return nil, err
+	case c.plan != "":
+		b.Origin.Kind, err = drift.FromPlan, b.AddPlan(c.plan, dir)
+	case sources == nil:
+		sources = modules
+	}
+	if err != nil {
+		return nil, err
+	}
+	states, err := terraform.StateReader{User: c.user, Binary: c.binary}.ReadAll(ctx, sources)
+	for _, state := range states {
+		configuration := dir
+		if isDirectory(state.Source) {
+			configuration = state.Source
+		}
+		if err := b.AddState(state, configuration); err != nil {
+			return nil, err
+		}
+	}
+	return b, err
+}
+
+// readLocks gives a baseline the lock files of a directory, and returns its root modules: itself, or its parts.
+func readLocks(b *drift.Baseline, dir string) ([]string, error) {
+	if dir == "" {
+		return nil, nil
+	}
+	if !isDirectory(dir) {
+		return nil, fmt.Errorf("%s is not a directory; name the one with the configuration, and pass a state file to --state", dir)
+	}
+	lock, err := workspace.ReadLock(dir)
+	if lock == nil {
+		return []string{dir}, err
+	}
+	if b.Locks = append(b.Locks, lock); len(lock.Parts) == 0 {
+		return []string{dir}, nil
+	}
+	var modules []string
+	for _, part := range slices.Sorted(maps.Values(lock.Parts)) {
+		path := filepath.Join(dir, part)
+		if lock, err = workspace.ReadLock(path); err != nil {
+			return nil, err
+		}
+		if modules = append(modules, path); lock != nil {
+			b.Locks = append(b.Locks, lock)
+		}
+	}
+	return modules, nil
+}
+
+func isDirectory(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// driftStatus warns of what a report warns of, and returns its exit code.
+func (a *app) driftStatus(report *drift.Report) error {
+	for _, warning := range report.Warnings {
+		a.user.Warn(warning)
+	}
+	if report.Incomplete {
+		a.user.Warn("the check is incomplete: see what was not read, mend the cause, and run again")
+	}
+	switch {
+	case report.Drifted():
+		return exitFindings
+	case report.Incomplete:
+		return exitIncomplete
+	}
+	return nil
+}

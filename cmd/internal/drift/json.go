@@ -1,0 +1,16 @@
+package drift
+
+import (
+	"bytes"
+	"encoding/json"
+)
+
+// JSON returns the report as docs/drift.schema.json describes it.
+func (r *Report) JSON() ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	err := encoder.Encode(r)
+	return out.Bytes(), err
+}

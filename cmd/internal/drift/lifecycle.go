@@ -1,0 +1,146 @@
+package drift
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/tidwall/gjson"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/import-infra/import-infra/cmd/internal/terraform"
+	"github.com/import-infra/import-infra/cmd/internal/textfile"
+	"github.com/import-infra/import-infra/mappings/model"
+)
+
+// ignoreChanges holds the entries of ignore_changes by block, as in "dns.records.cloudflare_dns_record.www",
+// where the names of module calls lead to the type.
+type ignoreChanges map[string][]model.Path
+
+func (all ignoreChanges) of(instance terraform.Instance) []model.Path {
+	var names []string
+	if len(all) > 0 && instance.Module != "" {
+		steps, _ := hclsyntax.ParseTraversalAbs([]byte(instance.Module), "", hcl.InitialPos)
+		steps = slices.DeleteFunc(steps, func(step hcl.Traverser) bool { _, isKey := step.(hcl.TraverseIndex); return isKey })
+		for i, step := range pathOf(steps) {
+			if i%2 == 1 { // every other name is "module"
+				names = append(names, step.Name)
+			}
+		}
+	}
+	return all[strings.Join(append(names, instance.Type, instance.Name), ".")]
+}
+
+type lifecycleReader struct {
+	found ignoreChanges
+	// installed holds the directory of each module that init fetched, by the names of its calls.
+	installed map[string]string
+}
+
+// readIgnoreChanges reads a root module, its local modules and those that init has installed.
+func readIgnoreChanges(dir string) (ignoreChanges, error) {
+	if dir == "" {
+		return nil, nil
+	}
+	r := lifecycleReader{found: ignoreChanges{}, installed: map[string]string{}}
+	manifest, _ := textfile.Read(filepath.Join(dir, ".terraform", "modules", "modules.json")) // there is none without modules
+	for _, module := range gjson.GetBytes(manifest, "Modules").Array() {
+		r.installed[module.Get("Key").Str] = filepath.Join(dir, module.Get("Dir").Str)
+	}
+	return r.found, r.module("", []string{filepath.Clean(dir)})
+}
+
+var lifecycleOwners = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
+	{Type: "resource", LabelNames: []string{"type", "name"}}, {Type: "module", LabelNames: []string{"name"}},
+}}
+
+// module reads the last of a chain of directories, each of which calls the next.
+func (r lifecycleReader) module(prefix string, chain []string) error {
+	dir := chain[len(chain)-1]
+	names, err := terraform.ConfigFiles(dir)
+	for _, name := range names {
+		file, err := terraform.ParseFile(filepath.Join(dir, name))
+		if err != nil {
+			return err
+		}
+		content, _, _ := file.Body.PartialContent(lifecycleOwners)
+		for _, block := range content.Blocks {
+			key := prefix + strings.Join(block.Labels, ".")
+			if block.Type == "resource" {
+				r.resource(key, block.Body)
+			} else if err := r.call(key, block.Body, chain); err != nil {
+				return err
+			}
+		}
+	}
+	return err
+}
+
+func (r lifecycleReader) call(key string, body hcl.Body, chain []string) error {
+	dir := r.installed[key]
+	if source := textOf(argument(body, "source")); strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") {
+		dir = filepath.Join(chain[len(chain)-1], source)
+	}
+	if dir == "" || slices.Contains(chain, dir) {
+		return nil
+	}
+	return r.module(key+".", append(slices.Clip(chain), dir))
+}
+
+func (r lifecycleReader) resource(key string, body hcl.Body) {
+	content, _, _ := body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "lifecycle"}}})
+	for _, lifecycle := range content.Blocks {
+		list := argument(lifecycle.Body, "ignore_changes")
+		if hcl.ExprAsKeyword(list) == "all" {
+			r.found[key] = append(r.found[key], model.Path{})
+		}
+		entries, _ := hcl.ExprList(list)
+		for _, entry := range entries {
+			steps, diags := hcl.RelTraversalForExpr(entry)
+			if diags.HasErrors() { // the quoted form of Terraform 0.11, which is still accepted
+				steps, _ = hclsyntax.ParseTraversalAbs([]byte(textOf(entry)), "", hcl.InitialPos)
+			}
+			if path := pathOf(steps); len(path) > 0 {
+				r.found[key] = append(r.found[key], path)
+			}
+		}
+	}
+}
+
+func argument(body hcl.Body, name string) hcl.Expression {
+	content, _, _ := body.PartialContent(&hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: name}}})
+	if attribute, set := content.Attributes[name]; set {
+		return attribute.Expr
+	}
+	return hcl.StaticExpr(cty.StringVal(""), hcl.Range{})
+}
+
+func textOf(expr hcl.Expression) string {
+	value, diags := expr.Value(nil)
+	if diags.HasErrors() || value.IsNull() || value.Type() != cty.String {
+		return ""
+	}
+	return value.AsString()
+}
+
+func pathOf(steps hcl.Traversal) (path model.Path) {
+	for _, step := range steps {
+		switch step := step.(type) {
+		case hcl.TraverseRoot:
+			path = path.Attribute(step.Name)
+		case hcl.TraverseAttr:
+			path = path.Attribute(step.Name)
+		case hcl.TraverseIndex:
+			switch step.Key.Type() {
+			case cty.String:
+				path = path.Key(step.Key.AsString())
+			case cty.Number:
+				index, _ := step.Key.AsBigFloat().Int64()
+				path = path.Index(int(index))
+			}
+		}
+	}
+	return path
+}

@@ -1,0 +1,59 @@
+package drift
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/import-infra/import-infra/cmd/internal/console"
+)
+
+var statusColours = map[Status]console.Colour{Changed: console.Yellow, Missing: console.Red, Unmanaged: console.Green, Unknown: console.Bold}
+
+// Text returns the report for a terminal. paint may colour a word.
+func (r *Report) Text(paint func(console.Colour, string) string) []byte {
+	const mostNotes = 10
+	var out bytes.Buffer
+	fmt.Fprintln(&out, console.Clean(r.subtitle()))
+	for i, f := range r.Findings {
+		writeFinding(&out, f, paint)
+		// A run of findings with the same remedy says it once.
+		if i+1 == len(r.Findings) || r.Findings[i+1].Next != f.Next {
+			fmt.Fprintf(&out, "\n  Next: %s\n", console.Clean(f.Next))
+		}
+	}
+	for _, n := range r.notes() {
+		fmt.Fprintf(&out, "\n%s:\n", n.Heading)
+		for _, line := range n.Lines[:min(len(n.Lines), mostNotes)] {
+			fmt.Fprintf(&out, "  %s\n", console.Clean(line))
+		}
+		if rest := len(n.Lines) - mostNotes; rest > 0 {
+			fmt.Fprintf(&out, "  and %d more, which --format json lists\n", rest)
+		}
+	}
+	fmt.Fprintf(&out, "\n%s: %s.\n", paint(console.Bold, r.verdict()), r.Summary)
+	if r.Since != nil {
+		fmt.Fprintln(&out, console.Clean(r.Since.String()))
+	}
+	return out.Bytes()
+}
+
+func writeFinding(out *bytes.Buffer, f Finding, paint func(console.Colour, string) string) {
+	fmt.Fprintf(out, "\n%s %s", paint(statusColours[f.Status], fmt.Sprintf("%-9s", f.Status)), console.Clean(f.title()))
+	if f.Since != "" {
+		fmt.Fprintf(out, " (%s)", f.Since)
+	}
+	fmt.Fprintln(out)
+	if f.Status != Changed && f.ID != "" {
+		fmt.Fprintf(out, "    id %s\n", console.Clean(f.ID))
+	}
+	if f.Reason != "" {
+		fmt.Fprintf(out, "    %s\n", console.Clean(f.Reason))
+	}
+	for _, change := range f.Changes {
+		line := change.heading()
+		if brief := change.brief(); brief != "" {
+			line += ": " + brief
+		}
+		fmt.Fprintf(out, "    %s\n", console.Clean(line))
+	}
+}

@@ -1,0 +1,204 @@
+package mappings
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/import-infra/import-infra/mappings/model"
+	"github.com/import-infra/import-infra/mappings/schema"
+)
+
+const (
+	unpaired = -1
+	// likeEnough is the share of attributes on which two elements must agree to be one that changed.
+	likeEnough = 0.5
+	// mostTrials bounds the search for likeness, which tries every pair that is left.
+	mostTrials = 250_000
+)
+
+// pairing works out which element of a live list is which of the expected one.
+type pairing struct {
+	want, got model.List
+	// partner holds the live position of each expected element.
+	partner []int
+	taken   []bool
+}
+
+func (c *comparer) elements(want, got model.List, f *field, t schema.Type, at position) {
+	at.inSet = at.inSet || unordered(t)
+	element := elementType(t)
+	p := c.pair(want, got, f, t, at)
+	inOrder := longestRise(p.partner)
+	for i, j := range p.partner {
+		if j == unpaired {
+			c.report(Removed, want[i], nil, f, element, c.enter(at.index(i, i), want[i], f))
+			continue
+		}
+		inner := c.enter(at.index(i, j), want[i], f)
+		if !inOrder[i] && !unordered(t) {
+			c.report(Moved, want[i], got[j], f, element, inner)
+		}
+		c.value(want[i], got[j], f, element, inner)
+	}
+	for j, taken := range p.taken {
+		if !taken {
+			c.report(Added, nil, got[j], f, element, c.enter(at.index(j, j), got[j], f))
+		}
+	}
+}
+
+// enter notes what a person would call the element at a position.
+func (c *comparer) enter(at position, element model.Value, f *field) position {
+	object, _ := element.(model.Object)
+	for _, name := range []string{"name", "description", "ref"} {
+		if child := f.children.named(name); child != nil && object.Text(name) != "" && !c.isSecret(object[name], at.attribute(child)) {
+			at.element = object.Text(name)
+			break
+		}
+	}
+	return at
+}
+
+func (c *comparer) pair(want, got model.List, f *field, t schema.Type, at position) *pairing {
+	p := &pairing{want: want, got: got, partner: slices.Repeat([]int{unpaired}, len(want)), taken: make([]bool, len(got))}
+	for _, name := range []string{"ref", "id"} {
+		p.byKey(func(v model.Value) string { return memberText(v, name) })
+	}
+	p.byKey(model.JSON)
+	p.byKey(func(v model.Value) string {
+		if shown := c.shown(v, f, elementType(t), at); !model.Holds[model.Variable](shown) {
+			return model.JSON(shown)
+		}
+		return ""
+	})
+	p.byLikeness(func(i, j int) float64 { return c.likeness(want[i], got[j], f, elementType(t), at.index(i, j)) })
+	if !unordered(t) {
+		p.byPosition()
+	}
+	return p
+}
+
+func memberText(v model.Value, name string) string {
+	object, _ := v.(model.Object)
+	return object.Text(name)
+}
+
+func (p *pairing) join(i, j int) { p.partner[i], p.taken[j] = j, true }
+
+// left returns the positions on each side that have no partner yet.
+func (p *pairing) left() (want, got []int) {
+	for i, j := range p.partner {
+		if j == unpaired {
+			want = append(want, i)
+		}
+	}
+	for j, taken := range p.taken {
+		if !taken {
+			got = append(got, j)
+		}
+	}
+	return want, got
+}
+
+// byKey pairs elements with the same key, in order. The empty key pairs none.
+func (p *pairing) byKey(key func(model.Value) string) {
+	want, got := p.left()
+	waiting := map[string][]int{}
+	for _, j := range got {
+		text := key(p.got[j])
+		waiting[text] = append(waiting[text], j)
+	}
+	for _, i := range want {
+		if text := key(p.want[i]); text != "" && len(waiting[text]) > 0 {
+			p.join(i, waiting[text][0])
+			waiting[text] = waiting[text][1:]
+		}
+	}
+}
+
+// byLikeness pairs the most alike first, and of those the nearest.
+func (p *pairing) byLikeness(likeness func(i, j int) float64) {
+	type candidate struct {
+		i, j  int
+		score float64
+	}
+	want, got := p.left()
+	var candidates []candidate
+	for n, i := range want {
+		tried := got
+		if len(want)*len(got) > mostTrials {
+			tried = got[min(n, len(got)):min(n+1, len(got))]
+		}
+		for _, j := range tried {
+			if score := likeness(i, j); score >= likeEnough {
+				candidates = append(candidates, candidate{i, j, score})
+			}
+		}
+	}
+	distance := func(c candidate) int { return max(c.i-c.j, c.j-c.i) }
+	slices.SortStableFunc(candidates, func(a, b candidate) int {
+		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(distance(a), distance(b)))
+	})
+	for _, c := range candidates {
+		if p.partner[c.i] == unpaired && !p.taken[c.j] {
+			p.join(c.i, c.j)
+		}
+	}
+}
+
+// byPosition pairs what stands at the same place, unless ids say that they are two things.
+func (p *pairing) byPosition() {
+	want, _ := p.left()
+	for _, i := range want {
+		if i < len(p.got) && !p.taken[i] && (memberText(p.want[i], "id") == "" || memberText(p.got[i], "id") == "") {
+			p.join(i, i)
+		}
+	}
+}
+
+// likeness is 1 for elements that mean the same, and else the share of their attributes that do.
+func (c *comparer) likeness(want, got model.Value, f *field, t schema.Type, at position) float64 {
+	trial := c.trial()
+	if trial.value(want, got, f, t, at); len(trial.Changes) == 0 {
+		return 1
+	}
+	differing := map[string]bool{}
+	for _, change := range trial.Changes {
+		if len(change.Path) == len(at.path) {
+			return 0
+		}
+		differing[change.Path[len(at.path)].Name] = true
+	}
+	shown, _ := c.shown(want, f, t, at).(model.Object)
+	agreeing := len(slices.DeleteFunc(shown.Keys(), func(name string) bool { return differing[name] }))
+	if a, b := memberText(want, "id"), memberText(got, "id"); a != "" && b != "" && a != b {
+		differing["id"] = true
+	}
+	return float64(agreeing) / float64(agreeing+len(differing))
+}
+
+// longestRise marks a longest run of partners that are in order: the rest have moved.
+func longestRise(partner []int) []bool {
+	var ends []int // ends[n] is where the best run of length n+1 ends
+	before := make([]int, len(partner))
+	for i, j := range partner {
+		if j == unpaired {
+			continue
+		}
+		n, _ := slices.BinarySearchFunc(ends, j, func(end, j int) int { return cmp.Compare(partner[end], j) })
+		if before[i] = unpaired; n > 0 {
+			before[i] = ends[n-1]
+		}
+		if n == len(ends) {
+			ends = append(ends, i)
+		}
+		ends[n] = i
+	}
+	inOrder := make([]bool, len(partner))
+	if len(ends) > 0 {
+		for i := ends[len(ends)-1]; i != unpaired; i = before[i] {
+			inOrder[i] = true
+		}
+	}
+	return inOrder
+}

@@ -26,6 +26,20 @@ type Platform struct {
 	Limit rest.Limit
 	// Demo, if set, starts a sample estate on loopback.
 	Demo func(context.Context, *mappings.Catalog) (*Demo, error)
+	// Guard, if set, starts what stands between a real plan and the API. With
+	// cache it may answer reads from memory.
+	Guard func(ctx context.Context, access discover.Access, cache bool) (Guard, error)
+}
+
+// Guard keeps a Terraform provider to reads, and to the API's allowance.
+type Guard interface {
+	// Env overrides the variables through which the provider finds the platform.
+	Env() map[string]string
+	// Requests counts those that the guard has received, and those that it has sent on.
+	Requests() (received, sent int)
+	// Trouble reports a failure that is no object's own, such as bad credentials.
+	Trouble() error
+	Close() error
 }
 
 // Flag is a command-line flag whose values go into a discover.Scope.

@@ -27,6 +27,9 @@ type Job struct {
 	NoState bool
 	// Force allows a directory that is not empty, and overwrites edits.
 	Force bool
+	// Rejected holds the reason for each object, not in the state, that this run's
+	// plans rejected. If it is nil, the rejections of the lock file stand.
+	Rejected map[mappings.ID]string
 }
 
 // Output is what a Job comes to. Nothing has been written yet.

@@ -110,6 +110,7 @@ func (m *module) recordEntries() {
 	recorded := map[mappings.ID]bool{}
 	for _, item := range m.items {
 		if !item.Written() && item.Skip.Class != mappings.Elsewhere {
+			m.recordRejected(item)
 			continue
 		}
 		entry := workspace.NewEntry(item)

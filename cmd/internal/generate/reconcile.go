@@ -13,6 +13,7 @@ import (
 // reconcile sets the module's items from the live ones, by root id, and from its
 // lock file, and then lets the states have their say.
 func (m *module) reconcile(live map[string][]*mappings.Item) error {
+	m.markRejected()
 	seen := map[mappings.ID]bool{}
 	for _, root := range m.next.Roots {
 		for _, item := range live[root.ID] {
@@ -33,6 +34,9 @@ func (m *module) reconcile(live map[string][]*mappings.Item) error {
 				return err
 			}
 		}
+	}
+	if err := m.holdRejected(); err != nil {
+		return err
 	}
 	m.applyStates()
 	return nil
@@ -140,6 +144,6 @@ func forget(entry *workspace.Entry) {
 
 // retire keeps only what reserves an entry's addresses.
 func retire(entry *workspace.Entry, status workspace.Status) {
-	entry.Status = status
+	entry.Status, entry.Rejection = status, ""
 	entry.Model, entry.Locals, entry.Lifecycle, entry.Exports, entry.Holds, entry.Warnings = nil, nil, model.Lifecycle{}, nil, nil, nil
 }

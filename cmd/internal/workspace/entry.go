@@ -20,6 +20,8 @@ const (
 	Gone Status = "gone"
 	// Forgotten objects are Gone, but the API still returns them, so a removed block drops them from the state.
 	Forgotten Status = "forgotten"
+	// Rejected objects are in review/, as a real plan would not import them unchanged.
+	Rejected Status = "rejected"
 )
 
 // Entry is one object in the lock file.
@@ -30,6 +32,8 @@ type Entry struct {
 	// Former are the object's earlier addresses, oldest first, without repeats.
 	Former []string `json:"former,omitempty"`
 	Status Status   `json:"status,omitempty"`
+	// Rejection is what the plan said of a Rejected object.
+	Rejection string `json:"rejection,omitempty"`
 	// Root is the id of the root that holds the object.
 	Root string `json:"root"`
 	// ObjectID is kept for the types that two roots may list.

@@ -20,13 +20,14 @@ import (
 // generation is one run of the generate command.
 type generation struct {
 	*app
-	flags  *pflag.FlagSet
-	scope  *scopeFlags
-	job    generate.Job
-	states []string
-	binary string
-	dryRun bool
-	strict bool
+	flags    *pflag.FlagSet
+	scope    *scopeFlags
+	job      generate.Job
+	states   []string
+	plan     planFlags
+	verifies bool
+	dryRun   bool
+	strict   bool
 }
 
 func (a *app) generateCommand() *cobra.Command {
@@ -53,7 +54,9 @@ repeats the last one. Addresses do not move, and your edits are not overwritten.
 	g.flags.BoolVar(&g.job.Force, "force", false, "write to a directory that is not empty, and overwrite edits to generated files")
 	g.flags.BoolVar(&g.dryRun, "dry-run", false, "show the summary, and the diff of an existing directory, and write nothing")
 	g.flags.BoolVar(&g.strict, "strict", false, "exit 3 if any type was not read or any object was held")
-	addBinaryFlag(g.flags, &g.binary)
+	g.flags.BoolVar(&g.verifies, "verify", false, "run a real plan, and move what it rejects to review/")
+	g.plan.add(g.flags)
+	addBinaryFlag(g.flags, &g.plan.Binary)
 	allowSettings(g.flags, "", "out", "strict")
 	return command
 }
@@ -95,6 +98,9 @@ func (g *generation) run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	if g.verifies {
+		return g.concludeVerified(ctx, dir, output.Report)
+	}
 	return g.conclude(output.Report)
 }
 
@@ -107,10 +113,10 @@ func (g *generation) prepare(ctx context.Context, lock *workspace.Lock) (err err
 			return err
 		}
 	}
-	if err := checkOptions(g.job.Options); err != nil {
+	if err := errors.Join(checkOptions(g.job.Options), g.prepareVerification()); err != nil {
 		return err
 	}
-	if g.job.States, err = (terraform.StateReader{User: g.user, Binary: g.binary}).ReadAll(ctx, g.states); err != nil {
+	if g.job.States, err = (terraform.StateReader{User: g.user, Binary: g.plan.Binary}).ReadAll(ctx, g.states); err != nil {
 		return err
 	}
 	g.job.Survey, err = survey.Prepare(ctx, g.user, request)

@@ -71,6 +71,7 @@ func (a *app) rootCommand() *cobra.Command {
 	})
 	root.AddCommand(
 		a.generateCommand(),
+		a.verifyCommand(),
 		a.driftCommand(),
 		a.snapshotCommand(),
 		a.typesCommand(),

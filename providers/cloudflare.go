@@ -27,6 +27,9 @@ func cloudflarePlatform() *Platform {
 		ScopeOf: cloudflare.ScopeOf,
 		Limit:   cloudflare.Limit(),
 		Demo:    cloudflareDemo,
+		Guard: func(ctx context.Context, access discover.Access, cache bool) (Guard, error) {
+			return cloudflare.StartProxy(ctx, access, cache)
+		},
 	}
 }
 

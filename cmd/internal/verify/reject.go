@@ -1,0 +1,94 @@
+package verify
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/import-infra/import-infra/cmd/internal/console"
+	"github.com/import-infra/import-infra/cmd/internal/terraform"
+	"github.com/import-infra/import-infra/cmd/internal/workspace"
+	"github.com/import-infra/import-infra/mappings"
+)
+
+// Rejections returns, each with its reason, the generated objects that a result
+// blames and that can safely leave the configuration. That rules out any in the
+// state, and any that the user took from review knowingly. Objects that may be
+// suffering from another's fault wait for the next plan.
+func (s *Session) Rejections(ctx context.Context, result *Result) (map[mappings.ID]string, error) {
+	lock, err := workspace.ReadLock(result.Dir)
+	if err != nil || lock == nil || result.Clean() {
+		return nil, err
+	}
+	reader := terraform.StateReader{User: &console.Console{Env: s.env}, Binary: s.options.Binary}
+	states, err := reader.ReadAll(ctx, []string{result.Dir})
+	if err != nil {
+		return nil, err
+	}
+	return blame(result.Findings, s.unimported(lock, states[0])), nil
+}
+
+// unimported returns, by address, the lock file's objects that have no place in the state.
+func (s *Session) unimported(lock *workspace.Lock, state terraform.State) map[string]*workspace.Entry {
+	occupied, claimed := map[string]bool{}, map[mappings.ID]bool{}
+	for _, instance := range state.Instances {
+		occupied[instance.Address] = true
+		for _, catalog := range s.catalogs {
+			for _, claim := range catalog.Claims(instance.Type, instance.Attributes) {
+				claimed[claim.ID] = claimed[claim.ID] || claim.Direct
+			}
+		}
+	}
+	entries := map[string]*workspace.Entry{}
+	for i, entry := range lock.Objects {
+		inState := claimed[entry.ID()] || occupied[entry.Address] || slices.ContainsFunc(entry.Former, func(former string) bool { return occupied[former] })
+		if entry.Status == workspace.Managed && len(entry.Holds) == 0 && !inState {
+			entries[entry.Address] = &lock.Objects[i]
+		}
+	}
+	return entries
+}
+
+func blame(findings []Finding, entries map[string]*workspace.Entry) map[mappings.ID]string {
+	certain, doubtful := map[mappings.ID]string{}, map[mappings.ID]string{}
+	waitsOnOthers := func(f Finding, entry *workspace.Entry) bool {
+		return slices.ContainsFunc(f.Unknown, func(name string) bool { return entry.Model[name] != nil })
+	}
+	for _, finding := range slices.Backward(findings) {
+		for _, entry := range subjectsOf(finding, entries) {
+			// A value that is written and yet unknown comes from a resource that is itself changing.
+			if waitsOnOthers(finding, entry) {
+				doubtful[entry.ID()] = finding.Reason()
+			} else {
+				certain[entry.ID()] = finding.Reason()
+			}
+		}
+	}
+	if len(certain) > 0 {
+		return certain
+	}
+	return doubtful
+}
+
+// subjectsOf returns the entries that a finding is about. An error in a for_each
+// block as a whole falls on the instances that set the attribute at fault, and on
+// all of them only if none does.
+func subjectsOf(finding Finding, entries map[string]*workspace.Entry) (subjects []*workspace.Entry) {
+	for _, address := range append([]string{finding.Address}, finding.Others...) {
+		if entry := entries[address]; entry != nil {
+			subjects = append(subjects, entry)
+		}
+	}
+	if len(subjects) > 0 || finding.Kind != Failure || strings.Contains(finding.Address, "[") {
+		return subjects
+	}
+	instances := slices.DeleteFunc(slices.Collect(maps.Values(entries)), func(entry *workspace.Entry) bool {
+		return !strings.HasPrefix(entry.Address, finding.Address+"[")
+	})
+	setters := slices.DeleteFunc(slices.Clone(instances), func(entry *workspace.Entry) bool { return entry.Model[finding.Attribute] == nil })
+	if len(setters) > 0 {
+		return setters
+	}
+	return instances
+}

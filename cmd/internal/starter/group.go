@@ -1,0 +1,255 @@
+package starter
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/import-infra/import-infra/emit"
+	"github.com/import-infra/import-infra/mappings"
+	"github.com/import-infra/import-infra/mappings/model"
+)
+
+// group is the entries of one type, from all sources.
+type group struct {
+	*mappings.Type
+	// schema is all the type's fields, and fields those that an entry may set.
+	schema, fields []*mappings.Field
+	entries        []*entry
+	// isSubject marks the type of the root itself; a single group has one entry, without a key.
+	isSubject, single bool
+	// input names the group's variable, and toggle the one that switches its area.
+	input, toggle string
+	// baseline holds, by key, the entries that every call begins with.
+	baseline map[string]*entry
+	// shared attributes stand in the resource block, and in no entry.
+	shared model.Object
+	// blocks begins with the one that takes the entries which a caller adds.
+	blocks  []*block
+	blockOf map[string]*block
+	// refersTo holds the groups that its entries refer to.
+	refersTo map[*group]bool
+}
+
+// block is one resource block. A group needs several when its entries differ in
+// what they ignore, or would otherwise refer to their own block.
+type block struct {
+	*group
+	name string
+	// local names the map of its entries.
+	local     string
+	keys      []string
+	lifecycle model.Lifecycle
+}
+
+func (m *Module) groupOf(t *mappings.Type) (*group, error) {
+	if m.byType[t.Name] == nil {
+		fields, err := m.catalog.FieldsOf(t)
+		if err != nil {
+			return nil, err
+		}
+		m.byType[t.Name] = &group{
+			Type: t, schema: fields, isSubject: m.subject != nil && m.subject.Type == t.Name,
+			baseline: map[string]*entry{}, shared: model.Object{}, blockOf: map[string]*block{}, refersTo: map[*group]bool{},
+		}
+		m.groups = append(m.groups, m.byType[t.Name])
+	}
+	return m.byType[t.Name], nil
+}
+
+func (g *group) order() []string { return g.entries[0].Style.Order }
+
+// arrange settles the groups once all sources are in.
+func (m *Module) arrange() {
+	slices.SortFunc(m.groups, func(a, b *group) int { return cmp.Compare(a.Name, b.Name) })
+	taken := names{}
+	for _, reserved := range []string{
+		"source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals", "given_secrets",
+		string(domainName), string(owner), string(origin), string(external), string(secret),
+	} {
+		taken[reserved] = true
+	}
+	m.findPlaces(taken)
+	for _, g := range m.groups {
+		m.settle(g, taken)
+	}
+	depths := map[model.Address]int{}
+	for _, g := range m.groups {
+		m.divide(g, taken, depths)
+	}
+	m.findUsed()
+	if guards := m.catalog.Starter.Guards; guards != nil {
+		var items []*mappings.Item
+		for _, src := range m.sources {
+			items = append(items, src.items...)
+		}
+		m.guards = slices.DeleteFunc(guards(items), func(guard mappings.Guard) bool { return m.byType[guard.Type] == nil })
+	}
+}
+
+// findPlaces makes an input of each attribute that comes from the root and has
+// one literal value throughout.
+func (m *Module) findPlaces(taken names) {
+	m.places = model.Object{}
+	varies := map[string]bool{}
+	for _, g := range m.groups {
+		for _, e := range g.entries {
+			for name, v := range e.general.Pick(e.Style.Shared...) {
+				_, literal := v.(model.String)
+				varies[name] = varies[name] || !literal || taken[name] || (m.places[name] != nil && !model.Equal(m.places[name], v))
+				m.places[name] = v
+			}
+		}
+	}
+	maps.DeleteFunc(m.places, func(name string, _ model.Value) bool { return varies[name] })
+	for name := range m.places {
+		taken[name] = true
+	}
+}
+
+func (m *Module) settle(g *group, taken names) {
+	g.single = !slices.ContainsFunc(g.entries, func(e *entry) bool { return e.key != "" })
+	if g.single {
+		g.input = taken.take(m.catalog.Short(g.Name))
+	} else {
+		g.input = taken.take(emit.Plural(g.Name, m.catalog.Prefix))
+	}
+	if g.toggle = "enable_" + nameOf(g.File); m.subject != nil && g.File == m.subject.Kind {
+		g.toggle += "_extras"
+	}
+	absent := m.findShared(g)
+	var objects []model.Object
+	byKey := map[string][]*entry{}
+	for _, e := range g.entries {
+		objects, byKey[e.key] = append(objects, e.exact), append(byKey[e.key], e)
+		for reference := range model.Find[model.Reference](e.general) {
+			g.refersTo[m.byType[reference.To.Type]] = true
+		}
+	}
+	g.fields = slices.DeleteFunc(offered(g.schema, objects, g.order()), func(f *mappings.Field) bool { return absent[f.Name] })
+	for key, twins := range byKey {
+		differs := func(e *entry) bool { return e.owned != "" || !model.Equal(e.general, twins[0].general) }
+		if len(twins) == len(m.sources) && !slices.ContainsFunc(twins, differs) {
+			g.baseline[key] = twins[0]
+		} else if g.isSubject {
+			g.baseline[key] = commonPart(twins)
+		}
+	}
+}
+
+// commonPart is an entry with the attributes that all the entries agree on.
+func commonPart(entries []*entry) *entry {
+	common := *entries[0]
+	common.general = maps.Clone(common.general)
+	maps.DeleteFunc(common.general, func(name string, v model.Value) bool {
+		return slices.ContainsFunc(entries, func(e *entry) bool { return !model.Equal(e.general[name], v) })
+	})
+	return &common
+}
+
+// findShared moves the attributes that say where the objects live out of the
+// entries, and returns the names that no entry may then set.
+func (m *Module) findShared(g *group) map[string]bool {
+	candidates, fixed := g.entries[0].Style.Shared, map[string]bool{}
+	if g.isSubject {
+		candidates = m.subject.Attributes.Keys()
+	}
+	for _, name := range candidates {
+		v := g.entries[0].general[name]
+		if len(m.needs(v)) > 0 || slices.ContainsFunc(g.entries, func(e *entry) bool { return !model.Equal(e.general[name], v) }) {
+			continue
+		}
+		if fixed[name] = true; v != nil && m.places[name] != nil {
+			g.shared[name] = code("var.%s", name)
+		} else if v != nil {
+			g.shared[name] = v
+		}
+		for _, e := range g.entries {
+			delete(e.general, name)
+			delete(e.exact, name)
+		}
+	}
+	return fixed
+}
+
+// divide deals a group's keys out to blocks.
+func (m *Module) divide(g *group, taken names, depths map[model.Address]int) {
+	ignored := map[string][]model.Ignored{}
+	for _, e := range g.entries {
+		merged := &mappings.Item{Lifecycle: model.Lifecycle{Ignored: ignored[e.key]}}
+		for _, one := range e.Lifecycle.Ignored {
+			merged.Ignore(one.Path, one.Reason)
+		}
+		ignored[e.key] = merged.Lifecycle.Ignored
+	}
+	first := &block{group: g, name: "this", local: g.input, lifecycle: model.Lifecycle{PreventDestroy: g.PreventDestroy}}
+	if g.single {
+		first.lifecycle.Ignored = ignored[""]
+	}
+	g.blocks = []*block{first}
+	bySignature := map[string]*block{fmt.Sprint(0, first.lifecycle.Ignored): first}
+	labels, circular := names{first.name: true}, !g.single && g.reaches(g, map[*group]bool{})
+	for _, key := range slices.Sorted(maps.Keys(ignored)) {
+		depth := 0
+		if circular {
+			depth = m.depthOf(model.Address{Type: g.Name, Key: key}, depths)
+		}
+		signature := fmt.Sprint(depth, ignored[key])
+		if bySignature[signature] == nil {
+			b := &block{group: g, name: labels.take(key), lifecycle: model.Lifecycle{PreventDestroy: g.PreventDestroy, Ignored: ignored[key]}}
+			b.local, bySignature[signature], g.blocks = taken.take(g.input, b.name), b, append(g.blocks, b)
+		}
+		b := bySignature[signature]
+		b.keys, g.blockOf[key] = append(b.keys, key), b
+	}
+}
+
+// reaches reports whether a chain of references leads from the group to another.
+func (g *group) reaches(to *group, seen map[*group]bool) bool {
+	seen[g] = true
+	for next := range g.refersTo {
+		if next == to || (!seen[next] && next.reaches(to, seen)) {
+			return true
+		}
+	}
+	return false
+}
+
+// depthOf is the length of the longest chain of references from an entry of the baseline.
+func (m *Module) depthOf(place model.Address, depths map[model.Address]int) int {
+	depth, known := depths[place]
+	if e := m.byType[place.Type].baseline[place.Key]; !known && e != nil {
+		for reference := range model.Find[model.Reference](e.general) {
+			depth = max(depth, 1+m.depthOf(reference.To, depths))
+		}
+		depths[place] = depth
+	}
+	return depth
+}
+
+// findUsed notes the placeholders of the baseline. Each has the first source's value.
+func (m *Module) findUsed() {
+	m.used = map[model.Code]*placeholder{}
+	for _, g := range m.groups {
+		values := model.List{g.shared}
+		for _, e := range g.baseline {
+			values = append(values, e.general)
+		}
+		for expression := range model.Find[model.Code](values) {
+			if p := m.sources[0].placeholders[expression]; p != nil {
+				m.used[expression] = p
+			}
+		}
+	}
+}
+
+// address is where the entry with a key is, within the module.
+func (g *group) address(key string) string {
+	if g.single {
+		return g.Name + ".this[0]"
+	}
+	return model.Address{Type: g.Name, Name: g.blockOf[key].name, Key: key}.String()
+}
+
+func (b *block) resource() string { return b.Name + "." + b.name }

@@ -1,0 +1,181 @@
+package cmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/import-infra/import-infra/cmd/internal/console"
+	"github.com/import-infra/import-infra/cmd/internal/starter"
+	"github.com/import-infra/import-infra/cmd/internal/survey"
+	"github.com/import-infra/import-infra/cmd/internal/terraform"
+	"github.com/import-infra/import-infra/discover"
+)
+
+// moduleRun is one run of the module command.
+type moduleRun struct {
+	*app
+	scope                    *scopeFlags
+	out, adopt, binary       string
+	states                   []string
+	force, strict, noSecrets bool
+
+	// state is what --state holds.
+	state []terraform.Instance
+}
+
+func (a *app) moduleCommand() *cobra.Command {
+	r := &moduleRun{app: a}
+	command := &cobra.Command{
+		Use:   "module --out DIR",
+		Short: "Turn what is live into a reusable starter module",
+		Long: `Turn what is live into a reusable starter module.
+
+The source's content is the baseline, without its domain, its ids and its secrets.
+With several zones, the baseline is what they share. --adopt also writes the
+configuration that puts the sources themselves under the module.`,
+		Example: `  import-infra module --zone example.com --out modules/zone
+  import-infra module --zone example.com --zone example.org --out modules/zone --adopt live
+  import-infra module --zone example.com --out modules/zone --adopt live --state infra`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error { return r.run(command.Context()) },
+	}
+	flags := command.Flags()
+	flags.StringVarP(&r.out, "out", "o", "", "the directory to write the module to")
+	r.scope = addScopeFlags(flags).withSources(flags)
+	flags.StringVar(&r.adopt, "adopt", "", "also write a root configuration here, which imports the sources into the module")
+	flags.StringArrayVar(&r.states, "state", nil, "with --adopt, move what this manages: a state file, show -json output, - for stdin, or an initialised directory")
+	flags.BoolVar(&r.noSecrets, "no-secrets", false, "with --adopt, write no secret value to disk")
+	flags.BoolVar(&r.force, "force", false, "write to a directory that is not empty, and replace what an earlier run wrote there")
+	flags.BoolVar(&r.strict, "strict", false, "exit 3 if any type was not read or any object was held")
+	addBinaryFlag(flags, &r.binary)
+	allowSettings(flags, "", "no-secrets", "strict")
+	return command
+}
+
+func (r *moduleRun) check() error {
+	switch {
+	case r.out == "":
+		return errors.New("say where to write: --out DIR")
+	case r.adopt == "" && len(r.states) > 0:
+		return errors.New("--state only says what --adopt must move; add --adopt DIR, or drop it")
+	case len(r.states) > 1:
+		return errors.New("a configuration has one state, and objects cannot move between states; give --state once, and run again for each of the others")
+	case r.adopt == "":
+		return starter.CheckDir(r.out, "--out", r.force)
+	}
+	if _, err := starter.PathFrom(r.adopt, r.out); err != nil {
+		return err
+	}
+	return errors.Join(starter.CheckDir(r.out, "--out", r.force), starter.CheckDir(r.adopt, "--adopt", r.force))
+}
+
+func (r *moduleRun) run(ctx context.Context) error {
+	if err := r.check(); err != nil {
+		return err
+	}
+	states, err := terraform.StateReader{User: r.user, Binary: r.binary}.ReadAll(ctx, r.states)
+	if err != nil {
+		return err
+	}
+	for _, state := range states {
+		r.state = state.Instances
+	}
+	s, err := survey.Take(ctx, r.user, r.scope.request())
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	r.warnOfGaps(s)
+	module, err := starter.New(s)
+	if err != nil {
+		return err
+	}
+	adoption, err := r.write(ctx, module)
+	if err != nil {
+		return err
+	}
+	r.summarise(module, adoption)
+	if r.isIncomplete(s, module) {
+		r.user.Warn("the module is incomplete: see what was not read or was held in its README, mend the cause, and run again with --force")
+		return exitIncomplete
+	}
+	return nil
+}
+
+// write writes the module, and the adoption if one was asked for.
+func (r *moduleRun) write(ctx context.Context, module *starter.Module) (adoption *starter.Adoption, err error) {
+	absolute, err := filepath.Abs(r.out)
+	if err != nil {
+		return nil, err
+	}
+	outputs := []starter.Output{{Dir: r.out, Files: module.Files(filepath.Base(absolute))}}
+	if r.adopt != "" {
+		path, err := starter.PathFrom(r.adopt, r.out)
+		if err != nil {
+			return nil, err
+		}
+		if adoption, err = module.Adopt(path, r.state); err != nil {
+			return nil, err
+		}
+		root := starter.Output{Dir: r.adopt, Files: adoption.Files}
+		if !r.noSecrets {
+			root.Secrets = adoption.Variables
+		}
+		outputs = append(outputs, root)
+	}
+	return adoption, starter.Write(ctx, outputs)
+}
+
+// warnOfGaps names each type that was not read, as the module may lack objects of it.
+func (r *moduleRun) warnOfGaps(s *survey.Survey) {
+	var types []string
+	for _, gap := range s.Gaps() {
+		if gap.Failed {
+			r.user.Warn(fmt.Sprintf("not read: %s in %s: %s", gap.Type, s.Inventory.Root(gap.Root).Name, gap.Reason))
+		} else if !gap.Guessed {
+			types = append(types, s.Catalog.Short(gap.Type))
+		}
+	}
+	if types = slices.Compact(types); len(types) > 0 {
+		r.user.Warn("refused, and so missing from the module if the source has any: " + strings.Join(types, ", "))
+	}
+}
+
+func (r *moduleRun) isIncomplete(s *survey.Survey, module *starter.Module) bool {
+	return (r.strict && module.Held() > 0) || s.Incomplete(func(gap discover.Gap) bool {
+		inState := slices.ContainsFunc(r.state, func(instance terraform.Instance) bool { return instance.Type == gap.Type })
+		return !gap.Guessed && (r.strict || inState)
+	})
+}
+
+func (r *moduleRun) summarise(module *starter.Module, adoption *starter.Adoption) {
+	section := func(title string, lines ...string) {
+		if !r.user.Quiet {
+			fmt.Fprintf(r.user.Out, "\n%s\n", r.user.Paint(r.user.Out, console.Bold, console.Clean(title)))
+			fmt.Fprintf(r.user.Out, "  %s\n", console.CleanLines(strings.Join(lines, "\n  ")))
+		}
+	}
+	section("Wrote a module of "+module.Sources()+" to "+r.out, module.Summary()...)
+	next := []string{fmt.Sprintf("tofu -chdir=%[1]s init && tofu -chdir=%[1]s test", console.ShellWord(r.out))}
+	if adoption == nil {
+		section("Next", next...)
+		return
+	}
+	lines := []string{fmt.Sprintf("%s under the module, and %d beside it", console.Count(adoption.Inside, "object"), adoption.Beside)}
+	if len(r.states) > 0 {
+		lines = append(lines, console.Count(adoption.Moved, "object")+" moved from where the state has them")
+		next = append(next, "# give "+console.ShellWord(r.adopt)+" the backend, or the state file, of the old configuration")
+	}
+	section("Wrote the configuration that adopts it to "+r.adopt, lines...)
+	section("Next", append(next, fmt.Sprintf("tofu -chdir=%[1]s init && tofu -chdir=%[1]s plan", console.ShellWord(r.adopt)))...)
+	if count := len(adoption.Forgotten); count > 0 {
+		r.user.Warn(fmt.Sprintf("the state has %s that this run did not read or cannot write, such as %s. An apply forgets them and destroys nothing: see %s, or widen the scope",
+			console.Count(count, "object"), adoption.Forgotten[0], filepath.Join(r.adopt, "removed.tf")))
+	}
+}

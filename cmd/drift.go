@@ -34,7 +34,7 @@ It exits 0 without drift, 2 with drift, and 3 if something could not be read.`,
 	d := &driftRun{comparison: a.addComparisonFlags(flags)}
 	flags.StringVar(&d.plan, "plan", "", "expect the values of this saved plan, as show -json gives it")
 	flags.StringVar(&d.snapshot, "baseline", "", "expect what this snapshot holds; no Terraform is needed")
-	addChoice(flags, &d.format, "format", "the form of the report", "text", "json")
+	addChoice(flags, &d.format, "format", "the form of the report", "text", "json", "markdown", "html", "prometheus")
 	flags.StringVar(&d.output, "output", "", "the file to write the report to (default: stdout)")
 	flags.StringVar(&d.since, "since", "", "an earlier JSON report: mark findings as new, known or resolved, and exit 2 only for new ones")
 	command.RunE = func(command *cobra.Command, args []string) error { return d.run(command.Context(), args) }
@@ -100,8 +100,15 @@ func (d *driftRun) sample(ctx context.Context) (*drift.Check, error) {
 func (d *driftRun) toFile() bool { return d.output != "" && d.output != "-" }
 
 func (d *driftRun) render(report *drift.Report) ([]byte, error) {
-	if d.format == "json" {
+	switch d.format {
+	case "json":
 		return report.JSON()
+	case "markdown":
+		return report.Markdown(), nil
+	case "html":
+		return report.HTML()
+	case "prometheus":
+		return report.Prometheus(), nil
 	}
 	return report.Text(func(colour console.Colour, text string) string {
 		if d.toFile() {

@@ -50,10 +50,6 @@ func writeFinding(out *bytes.Buffer, f Finding, paint func(console.Colour, strin
 		fmt.Fprintf(out, "    %s\n", console.Clean(f.Reason))
 	}
 	for _, change := range f.Changes {
-		line := change.heading()
-		if brief := change.brief(); brief != "" {
-			line += ": " + brief
-		}
-		fmt.Fprintf(out, "    %s\n", console.Clean(line))
+		fmt.Fprintf(out, "    %s\n", change.line(console.Clean))
 	}
 }

@@ -81,20 +81,21 @@ func (c Change) heading() string {
 	return heading
 }
 
-// brief returns a change's values in one line, or "" if its heading says all.
-func (c Change) brief() string {
+// line puts a change in one line. quote escapes each part of it.
+func (c Change) line(quote func(string) string) string {
+	heading := quote(c.heading())
 	expected, live := excerpts(compact(c.Expected), compact(c.Live))
 	switch {
 	case c.Kind == mappings.Moved:
-		return ""
+		return heading
 	case c.Kind == mappings.Added:
-		return live
+		return heading + ": " + quote(live)
 	case c.Kind == mappings.Removed:
-		return expected
+		return heading + ": " + quote(expected)
 	case c.Sensitive && expected == live:
-		return "changed " + hidden
+		return heading + ": changed " + hidden
 	}
-	return expected + " -> " + live
+	return heading + ": " + quote(expected) + " -> " + quote(live)
 }
 
 func compact(value json.RawMessage) string {
@@ -114,12 +115,16 @@ func excerpts(a, b string) (string, string) {
 		if max(len(x), len(y)) > longest && same > lead {
 			text = append([]rune("..."), text[same-lead:]...)
 		}
-		if len(text) > longest {
-			return string(text[:longest]) + "..."
-		}
-		return string(text)
+		return shortened(string(text), longest)
 	}
 	return cut(x), cut(y)
+}
+
+func shortened(text string, longest int) string {
+	if runes := []rune(text); len(runes) > longest {
+		return string(runes[:longest]) + "..."
+	}
+	return text
 }
 
 // note is a list of tallies under its heading.

@@ -47,8 +47,19 @@ func newRedactor(d *draft) *redactor {
 	for _, text := range d.item.Exports {
 		r.public[text] = true
 	}
+	r.addDefaults(d.item.Type.compiled.fields)
 	r.addMarked(d.item.Values, d.item.Type.compiled.fields)
 	return r
+}
+
+// addDefaults makes public the values that the configuration says by leaving them out.
+func (r *redactor) addDefaults(all fields) {
+	for _, f := range all {
+		if text, ok := f.fallback.(model.String); ok {
+			r.public[string(text)] = true
+		}
+		r.addDefaults(f.children)
+	}
 }
 
 // addMarked adds the secrets of attributes that the configuration leaves out.

@@ -35,6 +35,7 @@ func areas() []area {
 	return slices.Concat(
 		edgeAreas(),
 		developerAreas(),
+		zeroTrustAreas(),
 	)
 }
 

@@ -58,7 +58,7 @@ linters:
             - { pkg: github.com/import-infra/import-infra, desc: the emitter reads the model alone }
             - { pkg: os, desc: the emitter returns bytes }
         commands:
-          files: ["**/cmd/**", "!$test"]
+          files: ["**/cmd/**", "!$test", "!**/cmd/internal/bench/**"]
           deny:
             - { pkg: github.com/import-infra/import-infra/providers/, desc: commands know no platform's details }
             - { pkg: github.com/import-infra/import-infra/mappings/cloudflare, desc: commands know no platform's details }

@@ -5,8 +5,12 @@ import (
 	"encoding/json"
 )
 
-// DemoAccount is the name of the account in the sample estate.
-const DemoAccount = "Example"
+const (
+	// DemoAccount is the name of the account in the sample estate.
+	DemoAccount = "Example"
+	// DemoZoneID is the id of example.com there.
+	DemoZoneID = "b84e51d23ad949f5e198c90b1d4b0087"
+)
 
 //go:embed demo.json
 var demo []byte

@@ -63,7 +63,7 @@ func TestEveryCloudflareTypeIsDeclaredSoundlyAndHasAFixture(t *testing.T) {
 	}
 	for _, declared := range catalog.Types {
 		i := slices.IndexFunc(fixtures, func(f fixture) bool { return f.Type == declared.Name })
-		importable := !must(catalog.Table.Resource(declared.Name)).NoImporter
+		importable := !must(catalog.Table.Resource(declared.Name)).NoImporter && declared.BrokenImporter == ""
 		if i < 0 || (importable && fixtures[i].Written+fixtures[i].Held == 0) {
 			t.Errorf("%s has no fixture with an object to plan", declared.Name)
 		}

@@ -60,6 +60,7 @@ func (d *draft) object(values model.Object, all fields, at place) model.Object {
 	attributes := make(model.Object, len(values))
 	for _, f := range all {
 		v := values[f.name]
+		d.holdForComputedDefault(v, f, at)
 		if !f.configurable() || f.omitted || (f.path == "id" && !f.Required) || (v == nil && !f.mattersWhenAbsent()) {
 			continue
 		}
@@ -68,6 +69,14 @@ func (d *draft) object(values model.Object, all fields, at place) model.Object {
 		}
 	}
 	return attributes
+}
+
+// holdForComputedDefault handles an attribute that no configuration can set, and
+// that has a default all the same: the provider plans it over any other value.
+func (d *draft) holdForComputedDefault(v model.Value, f *field, at place) {
+	if !f.configurable() && !f.omitted && f.fallback != nil && !at.unread && !d.zeroIsAbsent && !model.Equal(v, f.fallback) {
+		d.item.Hold(fmt.Sprintf("%s: %s -> %s", f.path, Describe(v), Describe(f.fallback)))
+	}
 }
 
 func (f *field) mattersWhenAbsent() bool { return f.Required || f.withheld || f.fallback != nil }

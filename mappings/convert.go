@@ -83,7 +83,12 @@ func skipOf(t *Type, compiled *compiled, live *Live) Skip {
 	if t.Skip != nil {
 		skip = t.Skip(live)
 	}
-	if skip.Class == NotSkipped && compiled.resource.NoImporter {
+	switch {
+	case skip.Class != NotSkipped:
+		return skip
+	case t.BrokenImporter != "":
+		return Unimportable.Because(t.BrokenImporter)
+	case compiled.resource.NoImporter:
 		return Unimportable.Because(reasonNoImporter)
 	}
 	return skip

@@ -32,6 +32,9 @@ type Type struct {
 	PermissionsIn map[string][]string
 	// OptIn types hold data or credentials, and are read only when named.
 	OptIn bool
+	// BrokenImporter says why the provider's importer can never work. The type is
+	// then treated as one without an importer: its objects are listed as skipped.
+	BrokenImporter string
 	// AcrossRoots says that two roots may list the same object, under one id.
 	AcrossRoots bool
 

@@ -51,6 +51,8 @@ func (c *Catalog) support(name string) (Support, error) {
 		row.Reason = c.Unsupported[name]
 	case resource.NoImporter:
 		row.Reason, row.Listed = reasonNoImporter, t != nil
+	case t != nil && t.BrokenImporter != "":
+		row.Reason, row.Listed = t.BrokenImporter, true
 	case t != nil:
 		row.Supported = true
 	case resource.Deprecated:

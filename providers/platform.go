@@ -77,6 +77,7 @@ type Demo struct {
 func All() []*Platform {
 	return []*Platform{
 		cloudflarePlatform(),
+		dockerPlatform(),
 		ovirtPlatform(),
 	}
 }

@@ -1,0 +1,54 @@
+package docker
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/import-infra/import-infra/mappings"
+)
+
+// setting finds name=value in a command line, a connection string, a query or mount options.
+var setting = regexp.MustCompile(`([\w.-]+)=([^\s,;&=][^\s,;&]*)`)
+
+// namesSecret reports whether a name is a credential's. By convention NAME_FILE
+// holds the path of a file with the secret, and not the secret.
+func namesSecret(name string) bool {
+	lower := strings.ToLower(name)
+	return mappings.LooksSecret(name) && !strings.HasSuffix(lower, "_file") && !strings.HasSuffix(lower, "-file")
+}
+
+// secretInAssignment finds the secret in NAME=value.
+func secretInAssignment(_, text string) (start, end int) {
+	name, value, _ := strings.Cut(text, "=")
+	if start, end = secretInOption(name, value); end <= start {
+		return 0, 0
+	}
+	return len(name) + 1 + start, len(name) + 1 + end
+}
+
+// secretInOption finds the secret in the value of a named option.
+func secretInOption(name, text string) (start, end int) {
+	if namesSecret(name) {
+		return 0, len(text)
+	}
+	return secretInText(name, text)
+}
+
+// secretInText finds the passwords of URLs, and settings that are named like
+// credentials. Where there are several, the range runs from the first to the last.
+func secretInText(_, text string) (start, end int) {
+	start = len(text)
+	for from := 0; ; {
+		first, last := mappings.SecretByName("", text[from:])
+		if last <= first {
+			break
+		}
+		start, end, from = min(start, from+first), from+last, from+last
+	}
+	for _, match := range setting.FindAllStringSubmatchIndex(text, -1) {
+		if namesSecret(text[match[2]:match[3]]) {
+			start, end = min(start, match[4]), max(end, match[5])
+		}
+	}
+	return min(start, end), end
+}

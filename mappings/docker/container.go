@@ -26,6 +26,7 @@ func container() *mappings.Type {
 		),
 		Reshape: reshapeContainer,
 		Adjust:  adjustContainer,
+		Drift:   mappings.Drift{Respell: respellContainer},
 		Order: []string{
 			"name", "image", "entrypoint", "command", "restart", "type", "source", "target", "volume_name", "host_path", "container_path",
 			"internal", "external", "test", "label", "soft",
@@ -37,7 +38,7 @@ func container() *mappings.Type {
 func containerRules() mappings.Rules {
 	text := func(value string) mappings.Rule { return mappings.Default(model.String(value)) }
 	byName, byID := mappings.RefersWithin(sharedWith, containerType, "name"), mappings.RefersWithin(sharedWith, containerType, "id")
-	return mappings.Rules{
+	rules := mappings.Rules{
 		"cgroup_parent":                        {mappings.NotReadBack},
 		"cgroupns_mode":                        {mappings.NotReadBack},
 		"command":                              {mappings.SecretIf(secretInText)},
@@ -49,6 +50,7 @@ func containerRules() mappings.Rules {
 		"devices.permissions":                  {text("rwm")},
 		"entrypoint":                           {mappings.SecretIf(secretInText)},
 		"env":                                  {mappings.NotReadBack, mappings.SecretIf(secretInAssignment)},
+		"gpus":                                 {mappings.NotReadBack},
 		"healthcheck.interval":                 {text("0s")},
 		"healthcheck.start_interval":           {text("0s")},
 		"healthcheck.start_period":             {text("0s")},
@@ -63,7 +65,7 @@ func containerRules() mappings.Rules {
 		// The provider crashes on a block with nothing in it.
 		"mounts.tmpfs_options.size_bytes": {mappings.Keep},
 		"mounts.volume_options.no_copy":   {mappings.Keep},
-		"must_run":                        {mappings.Omit},
+		"must_run":                        {mappings.Default(model.Bool(true))},
 		"network_mode":                    {text("bridge"), mappings.RefersBy(networkType, "name"), mappings.Refers(networkType), byName, byID},
 		"networks_advanced":               {mappings.NotReadBack},
 		"networks_advanced.driver_opts":   {mappings.SecretIf(secretInAssignment)},
@@ -76,10 +78,15 @@ func containerRules() mappings.Rules {
 		"restart":                {text("no")},
 		"shm_size":               {mappings.Default(model.Int(64))},
 		"stop_timeout":           {mappings.OmitEmpty},
+		"upload":                 {mappings.NotReadBack},
 		"volumes":                {mappings.NotReadBack},
 		"volumes.from_container": {mappings.RefersWithin(beforeMode, containerType, "name")},
 		"volumes.volume_name":    {mappings.RefersBy(volumeType, "name")},
 	}
+	for _, name := range []string{"attach", "container_read_refresh_timeout_milliseconds", "destroy_grace_seconds", "logs", "remove_volumes", "wait", "wait_timeout"} {
+		rules[name] = []mappings.Rule{mappings.Omit}
+	}
+	return rules
 }
 
 // fromConfig and fromHostConfig are the attributes that need only a new name.
@@ -140,7 +147,7 @@ func hostsOf(host model.Object) model.List {
 
 func adjustContainer(item *mappings.Item, live *mappings.Live) {
 	for _, adjust := range []func(*mappings.Item, model.Object){
-		dropInheritedEnv, dropInherited, dropEngineDefaults,
+		dropInheritedEnv, noteInheritedLabels, dropInherited, dropEngineDefaults,
 		adjustPorts, adjustNetworking, adjustStorage, adjustLimits,
 		adjustHosts, adjustCapabilities, adjustSystemPaths, adjustProviderSettings, warnOfUnsaid,
 	} {

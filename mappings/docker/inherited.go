@@ -23,20 +23,23 @@ func ownLabels(body model.Object) model.Object {
 }
 
 // dropInheritedEnv leaves the image's variables out. They go only now, after
-// their secrets have been found, so that a snapshot loses those too. The state
-// never has them, as the provider only stores what the configuration says.
+// their secrets have been found, so that a snapshot loses those too.
 func dropInheritedEnv(item *mappings.Item, body model.Object) {
-	inherited := texts(body.List("ImageConfig.Env"))
-	values, written := model.List{}, model.List{}
+	inherited, written := texts(body.List("ImageConfig.Env")), model.List{}
 	for i, variable := range item.Attributes.List("env") {
-		if value := item.Values.List("env")[i]; !slices.Contains(inherited, model.Text(value)) {
-			values, written = append(values, value), append(written, variable)
+		if !slices.Contains(inherited, model.Text(item.Values.List("env")[i])) {
+			written = append(written, variable)
 		}
 	}
-	if item.Values["env"], item.Attributes["env"] = values, written; len(written) == 0 {
+	if item.Attributes["env"] = written; len(written) == 0 {
 		delete(item.Attributes, "env")
 	}
 	item.Ignore(model.PathTo("env"), mappings.ReasonNotReadBack) // even if it is left out, it would force a replacement
+}
+
+// noteInheritedLabels completes the live values, now that the container's own labels are written.
+func noteInheritedLabels(item *mappings.Item, body model.Object) {
+	item.Values["labels"] = labelBlocks(body.Object("Config.Labels"))
 }
 
 // dropInherited leaves out the settings that only repeat the image's.

@@ -43,7 +43,7 @@ func ignoreIfUnset(item *mappings.Item, attribute string) {
 // adjustProviderSettings covers the attributes that steer the provider, and are no part of a container.
 func adjustProviderSettings(item *mappings.Item, body model.Object) {
 	if !body.Flag("State.Running") {
-		item.Attributes["start"], item.Attributes["must_run"] = model.Bool(false), model.Bool(false)
+		item.Attributes["start"] = model.Bool(false)
 	}
 	for _, name := range []string{"attach", "container_read_refresh_timeout_milliseconds", "logs", "must_run", "remove_volumes", "start", "wait", "wait_timeout"} {
 		item.Ignore(model.PathTo(name), reasonSettings)

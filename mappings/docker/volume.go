@@ -10,8 +10,8 @@ import (
 
 var (
 	skipAnonymous = mappings.Unowned.Because("an anonymous volume, which belongs to its container")
-	// anonymousName is all that marks an anonymous volume before Docker 23.
-	anonymousName = regexp.MustCompile(`^[0-9a-f]{64}$`)
+	// fullID matches the engine's ids. Before Docker 23, only such a name marks an anonymous volume.
+	fullID = regexp.MustCompile(`^[0-9a-f]{64}$`)
 )
 
 func volume() *mappings.Type {
@@ -33,7 +33,7 @@ func volume() *mappings.Type {
 }
 
 func skipAnonymouslyNamed(live *mappings.Live) mappings.Skip {
-	if anonymousName.MatchString(live.ID) {
+	if fullID.MatchString(live.ID) {
 		return skipAnonymous
 	}
 	return mappings.Skip{}

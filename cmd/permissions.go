@@ -25,7 +25,14 @@ func (a *app) permissionsCommand() *cobra.Command {
 			return err
 		}
 		defer s.Close()
-		needed := s.Catalog.Permissions(s.Selection.Types, survey.RootKinds(s.Platform, s.Request.Scope))
+		selection, err := s.Selection.Within(s.Request.Scope)
+		if err != nil {
+			return err
+		}
+		needed := s.Catalog.Permissions(selection.Types, survey.RootKinds(s.Platform, s.Request.Scope))
+		if s.Platform.Policy != nil {
+			return writeJSON(a.user.Out, s.Platform.Policy(needed))
+		}
 		if format == "json" {
 			return writeJSON(a.user.Out, append([]string{}, needed...))
 		}

@@ -30,6 +30,8 @@ type Catalog struct {
 	// Partition is the kind of root that gets a file of its own when there are
 	// several, and a directory of its own on request.
 	Partition string
+	// Common holds, by kind, the id of a root that no flag selects: it comes with any other.
+	Common map[string]string
 	// ZeroIsAbsent says that the provider does not tell null from a zero value.
 	ZeroIsAbsent bool
 

@@ -35,6 +35,9 @@ type Type struct {
 	// BrokenImporter says why the provider's importer can never work. The type is
 	// then treated as one without an importer: its objects are listed as skipped.
 	BrokenImporter string
+	// Wanted, if set, reports whether a scope can take in any such object. A type
+	// that is not wanted is not read, and so none of its objects looks deleted.
+	Wanted func(discover.Scope) bool
 	// AcrossRoots says that two roots may list the same object, under one id.
 	AcrossRoots bool
 
@@ -55,6 +58,9 @@ type Type struct {
 
 	// ImportID builds the import id from attributes, be they live or from a state.
 	ImportID func(model.Object) string
+	// Signature, if set, identifies an object by what it says, for the Aliases that
+	// do not know its import id. It must never look like an import id.
+	Signature func(model.Object) string
 	// Aliases are other types that manage the same objects.
 	Aliases []Alias
 
@@ -82,6 +88,12 @@ type Alias struct {
 	// ImportID gives the import id of the object that such a resource manages. A
 	// final "*" matches any ending. If nil, the Type's own ImportID applies.
 	ImportID func(model.Object) string
+	// Several replaces ImportID for a resource that manages any number of objects.
+	// It gives their import ids, or their signatures.
+	Several func(model.Object) []string
+	// Inline marks a parent that lists the objects whether or not its configuration
+	// declares them. Only InlineClaims returns its claims.
+	Inline bool
 }
 
 // Live is one object as the API describes it.

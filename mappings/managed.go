@@ -29,15 +29,23 @@ func (c *Catalog) Claims(typeName string, attributes model.Object) []Claim {
 			claims = append(claims, Claim{ID{t.Name, t.ImportID(attributes)}, true})
 		}
 		for _, alias := range t.Aliases {
-			if alias.Type != typeName {
-				continue
+			if alias.Type == typeName && !alias.Inline {
+				claims = append(claims, alias.claims(t, attributes)...)
 			}
-			importID := alias.ImportID
-			if importID == nil {
-				importID = t.ImportID
-			}
-			claims = append(claims, Claim{ID: ID{t.Name, importID(attributes)}})
 		}
 	}
 	return claims
+}
+
+func (alias Alias) claims(t *Type, attributes model.Object) (claims []Claim) {
+	switch {
+	case alias.Several != nil:
+		for _, id := range alias.Several(attributes) {
+			claims = append(claims, Claim{ID: ID{t.Name, id}})
+		}
+		return claims
+	case alias.ImportID != nil:
+		return []Claim{{ID: ID{t.Name, alias.ImportID(attributes)}}}
+	}
+	return []Claim{{ID: ID{t.Name, t.ImportID(attributes)}}}
 }

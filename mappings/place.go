@@ -10,6 +10,9 @@ import (
 // sets from it, or by one called after its kind, such as zone_id or region.
 func (c *Catalog) RootOf(t *Type, attributes model.Object) discover.Root {
 	for _, kind := range t.Roots {
+		if id := c.Common[kind]; id != "" {
+			return discover.Root{Kind: kind, ID: id}
+		}
 		names := []string{kind + "_id", kind}
 		if c.IsRoot(t, kind) {
 			names = append(names, "id")

@@ -1,12 +1,15 @@
 package mappings
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/agext/levenshtein"
+
+	"github.com/import-infra/import-infra/discover"
 )
 
 // Selection is the types that a run reads.
@@ -19,6 +22,22 @@ type Selection struct {
 // Has reports whether the selection takes in a type.
 func (s Selection) Has(name string) bool {
 	return slices.ContainsFunc(s.Types, func(t *Type) bool { return t.Name == name })
+}
+
+// Within returns the selection without the types that a scope does not want.
+func (s Selection) Within(scope discover.Scope) (Selection, error) {
+	within := Selection{Named: s.Named}
+	for _, t := range s.Types {
+		if t.Wanted == nil || t.Wanted(scope) {
+			within.Types = append(within.Types, t)
+		} else if s.Named[t.Name] {
+			return within, fmt.Errorf("the scope takes in no %s; widen it, or drop that --type", t.Name)
+		}
+	}
+	if len(within.Types) == 0 && len(s.Types) > 0 {
+		return within, errors.New("the scope takes in none of the types to be read; widen it, or drop --type")
+	}
+	return within, nil
 }
 
 // Select resolves the patterns of --type and --exclude-type. With none to

@@ -1,6 +1,7 @@
 package mappings
 
 import (
+	"maps"
 	"slices"
 	"strings"
 )
@@ -116,7 +117,7 @@ func (c *Catalog) Permissions(types []*Type, rootKinds []string) []string {
 		rootKinds = c.rootKinds()
 	}
 	var needed []string
-	for _, kind := range rootKinds {
+	for _, kind := range slices.AppendSeq(slices.Clip(rootKinds), maps.Keys(c.Common)) {
 		needed = append(needed, c.BasePermissions[kind]...)
 		for _, t := range c.withParents(types) {
 			if slices.Contains(t.Roots, kind) {

@@ -4,6 +4,7 @@ package providers
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -22,6 +23,9 @@ type Platform struct {
 	Open    func(context.Context, discover.Access) (discover.Source, error)
 	// ScopeOf returns the scope that takes in exactly the roots.
 	ScopeOf func([]discover.Root) discover.Scope
+	// Policy, if set, puts permissions in the JSON document that grants them,
+	// which is then printed in place of their list.
+	Policy func(permissions []string) json.RawMessage
 	// Limit is the API's allowance of requests, if it has one.
 	Limit rest.Limit
 	// Demo, if set, starts a sample estate on loopback.

@@ -113,11 +113,13 @@ type holdings struct {
 }
 
 func (h *holdings) claims(item *mappings.Item) bool {
-	return h.claimed[item.ID()] || slices.ContainsFunc(h.open, func(claim mappings.Claim) bool { return claim.Covers(item.ID()) })
+	return slices.ContainsFunc(item.IDs(), func(id mappings.ID) bool { return h.claimed[id] }) ||
+		slices.ContainsFunc(h.open, func(claim mappings.Claim) bool { return claim.Covers(item.ID()) })
 }
 
 func (c *checker) holdResources() {
 	entries, direct := c.lockEntries(), map[mappings.ID]bool{}
+	holders := make([]mappings.Holder, len(c.Baseline.Resources))
 	for i := range c.Baseline.Resources {
 		resource := &c.Baseline.Resources[i]
 		m, reason := c.claim(resource)
@@ -132,6 +134,10 @@ func (c *checker) holdResources() {
 			}
 			direct[m.id], c.managed = true, append(c.managed, m)
 		}
+		holders[i] = mappings.Holder{Type: resource.Type, Attributes: resource.Attributes, Generated: entries[m.id] != nil && entries[m.id].Status == workspace.Managed}
+	}
+	for _, claim := range slices.Concat(c.Survey.Catalog.InlineClaims(holders)...) {
+		c.claimed[claim.ID] = true
 	}
 }
 

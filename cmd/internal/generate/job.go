@@ -125,6 +125,9 @@ func (j *Job) distribute(modules []*module) error {
 	var all []*mappings.Item
 	spoken := map[*mappings.Item]bool{}
 	for _, m := range modules {
+		if err := m.checkOwners(); err != nil {
+			return err
+		}
 		if err := m.reconcile(byRoot); err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -39,6 +40,18 @@ func (m *module) reconcile(live map[string][]*mappings.Item) error {
 		return err
 	}
 	m.applyStates()
+	return nil
+}
+
+// checkOwners refuses another account's root of the same id, such as a region:
+// every object of the lock file would look deleted there.
+func (m *module) checkOwners() error {
+	for _, before := range m.lock.Roots {
+		if now := m.job.Survey.Inventory.Root(before.ID); before.Owner != "" && now.Owner != "" && now.Owner != before.Owner {
+			return fmt.Errorf("the directory holds %s %s of account %s, but the credentials are for account %s; use the first one's, or choose another --out",
+				before.Kind, before.Name, before.Owner, now.Owner)
+		}
+	}
 	return nil
 }
 

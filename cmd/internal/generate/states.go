@@ -39,10 +39,13 @@ func (m *module) applyStates() {
 		m.report.inStates[h.claim.Type] = true
 	}
 	for _, item := range m.items {
-		holders := exact[item.ID()]
+		var holders []holder
+		for _, id := range item.IDs() {
+			holders = append(holders, exact[id]...)
+		}
 		for _, h := range open {
 			if h.claim.Covers(item.ID()) {
-				holders = append(slices.Clip(holders), h)
+				holders = append(holders, h)
 			}
 		}
 		if m.isManaged(item) {
@@ -55,7 +58,8 @@ func (m *module) applyStates() {
 
 func (m *module) holders() []holder {
 	var holders []holder
-	for _, state := range append(m.localState(), m.job.States...) {
+	states := append(m.localState(), m.job.States...)
+	for _, state := range states {
 		first, inDirectory, knowsLock := len(holders), m.holdsState(state.Source), false
 		for _, instance := range state.Instances {
 			for _, claim := range m.job.Survey.Catalog.Claims(instance.Type, instance.Attributes) {
@@ -67,6 +71,29 @@ func (m *module) holders() []holder {
 			if holders[i].knowsLock = knowsLock; knowsLock || inDirectory {
 				m.occupied = append(m.occupied, holders[i].Address)
 			}
+		}
+	}
+	return append(holders, m.inlineHolders(states)...)
+}
+
+// inlineHolders finds the objects that the user's resources declare within themselves.
+func (m *module) inlineHolders(states []terraform.State) (holders []holder) {
+	catalog := m.job.Survey.Catalog
+	var instances []terraform.Instance
+	var resources []mappings.Holder
+	for _, state := range states {
+		for _, instance := range state.Instances {
+			resource := mappings.Holder{Type: instance.Type, Attributes: instance.Attributes}
+			if t := catalog.Type(instance.Type); t != nil {
+				entry := m.entries[mappings.ID{Type: t.Name, ImportID: t.ImportID(instance.Attributes)}]
+				resource.Generated = (entry != nil && entry.Status == workspace.Managed) || m.edited.Declares(instance)
+			}
+			instances, resources = append(instances, instance), append(resources, resource)
+		}
+	}
+	for i, claims := range catalog.InlineClaims(resources) {
+		for _, claim := range claims {
+			holders = append(holders, holder{Instance: instances[i], claim: claim})
 		}
 	}
 	return holders

@@ -42,6 +42,9 @@ func (s *Survey) narrowSnapshot() error {
 	}
 	inv.Roots, inv.Scope = roots, Inherit(s.Platform, s.Request.Scope, inv.Scope)
 	s.Request.Scope = inv.Scope
+	if s.Selection, err = s.Selection.Within(inv.Scope); err != nil {
+		return err
+	}
 	wanted := map[discover.Listing]bool{}
 	for _, kind := range s.Catalog.Kinds(s.Selection.Types) {
 		for _, root := range roots {
@@ -72,7 +75,9 @@ func (s *Survey) chosenRoots() ([]discover.Root, error) {
 			}
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(s.Inventory.Roots), func(root discover.Root) bool { return !chosen[root] }), nil
+	return slices.DeleteFunc(slices.Clone(s.Inventory.Roots), func(root discover.Root) bool {
+		return !chosen[root] && s.Catalog.Common[root.Kind] == ""
+	}), nil
 }
 
 func answersTo(root discover.Root, name string) bool {

@@ -111,9 +111,12 @@ func (s *Survey) startDemo(ctx context.Context) (err error) {
 }
 
 // Read fills in the Inventory.
-func (s *Survey) Read(ctx context.Context, user *console.Console) error {
+func (s *Survey) Read(ctx context.Context, user *console.Console) (err error) {
 	if s.Request.Snapshot != "" {
 		return s.narrowSnapshot()
+	}
+	if s.Selection, err = s.Selection.Within(s.Request.Scope); err != nil {
+		return err
 	}
 	kinds := s.Catalog.Kinds(s.Selection.Types)
 	source, err := s.Platform.Open(ctx, discover.Access{Scope: s.Request.Scope, Kinds: kinds, Getenv: s.Env.Get, Trace: user.Trace, Notify: user.Note})

@@ -2,12 +2,7 @@ package emit
 
 import (
 	"bytes"
-	"strings"
-	"unicode"
 	"unicode/utf8"
-
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"github.com/import-infra/import-infra/mappings/model"
 )
@@ -16,51 +11,27 @@ const (
 	// lineWidth is the longest that a collection may be and stay on one line.
 	lineWidth = 72
 	// entryWidth is the same for an entry of a for_each map, which reads best as a row of a table.
-	entryWidth   = 140
-	commentWidth = 100
+	entryWidth = 140
 )
 
 func hclDocument(comment string, blocks []Block) []byte {
-	var out bytes.Buffer
 	var p printer
 	p.comments([]string{comment})
-	out.Write(p.bytes())
-	for _, block := range blocks {
-		if out.Len() > 0 {
-			out.WriteByte('\n')
+	for i, block := range blocks {
+		if i > 0 || comment != "" {
+			p.line("")
 		}
 		p.block(block)
-		out.Write(p.bytes())
 	}
-	return out.Bytes()
+	return p.bytes()
 }
 
 // Expression returns a value as HCL, on as many lines as it needs, indented as
 // if it began at the left margin.
 func Expression(v model.Value, order []string) string {
 	var p printer
-	p.value(v, order, lineWidth)
-	return string(p.bytes())
-}
-
-// printer makes the tokens that hclwrite then indents and aligns. Whatever fits
-// on a line is one token, already spaced, which keeps large files cheap.
-type printer struct{ tokens hclwrite.Tokens }
-
-func (p *printer) add(kind hclsyntax.TokenType, text string) {
-	p.tokens = append(p.tokens, &hclwrite.Token{Type: kind, Bytes: []byte(text)})
-}
-
-func (p *printer) word(text string) { p.add(hclsyntax.TokenIdent, text) }
-
-func (p *printer) newline() { p.add(hclsyntax.TokenNewline, "\n") }
-
-// bytes formats the tokens so far, and forgets them.
-func (p *printer) bytes() []byte {
-	file := hclwrite.NewEmptyFile()
-	file.Body().AppendUnstructuredTokens(p.tokens)
-	p.tokens = nil
-	return file.Bytes()
+	p.value("", Argument{Value: v, Order: order}, lineWidth, "")
+	return string(bytes.TrimSuffix(p.bytes(), []byte("\n")))
 }
 
 func (p *printer) block(block Block) {
@@ -69,104 +40,105 @@ func (p *printer) block(block Block) {
 	for _, label := range block.Labels {
 		header += " " + model.Quote(label)
 	}
-	p.word(header)
-	p.add(hclsyntax.TokenOBrace, "{")
-	opened := len(p.tokens)
+	var parts []func()
 	for _, group := range block.Groups {
 		if len(group) > 0 {
-			p.newline()
-		}
-		for _, argument := range group {
-			p.argument(argument, argument.Name, lineWidth)
+			parts = append(parts, func() {
+				for _, argument := range group {
+					p.argument(argument.Name, argument, lineWidth)
+				}
+			})
 		}
 	}
 	for _, nested := range block.Blocks {
-		p.newline()
-		p.block(nested)
+		parts = append(parts, func() { p.block(nested) })
 	}
-	if len(p.tokens) == opened {
-		p.tokens = p.tokens[:opened-1]
-		p.word("{}")
-	} else {
-		p.add(hclsyntax.TokenCBrace, "}")
+	if len(parts) == 0 {
+		p.line(header + " {}")
+		return
 	}
-	p.newline()
+	p.open(header + " {")
+	for i, write := range parts {
+		if i > 0 {
+			p.line("")
+		}
+		write()
+	}
+	p.close("}")
 }
 
-func (p *printer) argument(argument Argument, name string, width int) {
+func (p *printer) argument(name string, argument Argument, width int) {
 	p.comments(argument.Comments)
-	p.word(name)
-	p.add(hclsyntax.TokenEqual, "=")
-	switch {
-	case argument.Entries != nil:
-		p.entries(argument.Entries)
-	case argument.Tall:
-		p.value(argument.Value, argument.Order, 0)
-	default:
-		p.value(argument.Value, argument.Order, width)
+	if argument.Tall {
+		width = 0
 	}
-	p.newline()
+	if text, fits := oneLine(argument.Value, argument.Order, width); fits && argument.Entries == nil {
+		p.assign(name, text)
+	} else {
+		p.spread(name+" = ", argument, "")
+	}
 }
 
-func (p *printer) entries(entries []Argument) {
-	if len(entries) > 0 && entries[0].Name == "" {
-		p.list(entries)
-		return
+// value writes an argument's value between two pieces of text.
+func (p *printer) value(before string, argument Argument, width int, after string) {
+	if text, fits := oneLine(argument.Value, argument.Order, width); fits {
+		p.line(before + text + after)
+	} else {
+		p.spread(before, argument, after)
 	}
-	p.add(hclsyntax.TokenOBrace, "{")
-	p.newline()
-	for _, entry := range entries {
-		p.argument(entry, model.Quote(entry.Name), entryWidth)
-	}
-	p.add(hclsyntax.TokenCBrace, "}")
 }
 
-func (p *printer) list(elements []Argument) {
-	p.add(hclsyntax.TokenOBrack, "[")
-	p.newline()
-	for _, element := range elements {
-		p.comments(element.Comments)
-		p.value(element.Value, element.Order, lineWidth+len("name = "))
-		p.add(hclsyntax.TokenComma, ",")
-		p.newline()
-	}
-	p.add(hclsyntax.TokenCBrack, "]")
-}
-
-func (p *printer) value(v model.Value, order []string, width int) {
-	if text, fits := oneLine(v, order, width); fits {
-		p.word(text)
-		return
-	}
-	switch v := v.(type) {
+// spread writes a value on several lines.
+func (p *printer) spread(before string, argument Argument, after string) {
+	switch v := argument.Value.(type) {
 	case model.Object:
-		p.object(v, order)
+		p.open(before + "{")
+		for _, key := range sortedKeys(v, argument.Order) {
+			p.argument(objectKey(key), Argument{Value: v[key], Order: argument.Order}, lineWidth)
+		}
+		p.close("}" + after)
 	case model.List:
 		elements := make([]Argument, len(v))
 		for i, element := range v {
-			elements[i] = Argument{Value: element, Order: order}
+			elements[i] = Argument{Value: element, Order: argument.Order}
 		}
-		p.list(elements)
+		p.list(before, elements, after)
 	case model.Call:
-		p.word(v.Function)
-		p.add(hclsyntax.TokenOParen, "(")
-		for i, argument := range v.Arguments {
-			if i > 0 {
-				p.add(hclsyntax.TokenComma, ",")
-			}
-			p.value(argument, order, width)
-		}
-		p.add(hclsyntax.TokenCParen, ")")
+		p.call(before, v, argument.Order, after)
+	default:
+		p.entries(before, argument.Entries, after)
 	}
 }
 
-func (p *printer) object(object model.Object, order []string) {
-	p.add(hclsyntax.TokenOBrace, "{")
-	p.newline()
-	for _, key := range sortedKeys(object, order) {
-		p.argument(Argument{Value: object[key], Order: order}, objectKey(key), lineWidth)
+// call keeps all but the last argument on the first line.
+func (p *printer) call(before string, call model.Call, order []string, after string) {
+	before += call.Function + "("
+	last := len(call.Arguments) - 1
+	for _, argument := range call.Arguments[:last] {
+		before += Inline(argument, order) + ", "
 	}
-	p.add(hclsyntax.TokenCBrace, "}")
+	p.spread(before, Argument{Value: call.Arguments[last], Order: order}, ")"+after)
+}
+
+func (p *printer) entries(before string, entries []Argument, after string) {
+	if len(entries) > 0 && entries[0].Name == "" {
+		p.list(before, entries, after)
+		return
+	}
+	p.open(before + "{")
+	for _, entry := range entries {
+		p.argument(model.Quote(entry.Name), entry, entryWidth)
+	}
+	p.close("}" + after)
+}
+
+func (p *printer) list(before string, elements []Argument, after string) {
+	p.open(before + "[")
+	for _, element := range elements {
+		p.comments(element.Comments)
+		p.value("", element, lineWidth+len("name = "), ",")
+	}
+	p.close("]" + after)
 }
 
 // oneLine returns a value's inline form, and whether that is how to write it.
@@ -179,8 +151,13 @@ func oneLine(v model.Value, order []string, width int) (text string, fits bool) 
 		}
 	case model.List:
 		members = v
-	case model.Call:
-		members = v.Arguments
+	case model.Call: // it can break only inside its last argument
+		if last := len(v.Arguments) - 1; last >= 0 {
+			if _, fits := oneLine(v.Arguments[last], order, width-len(v.Function)); !fits {
+				return "", false
+			}
+		}
+		return Inline(v, order), true
 	default:
 		return Inline(v, order), true
 	}
@@ -190,22 +167,4 @@ func oneLine(v model.Value, order []string, width int) (text string, fits bool) 
 	text = Inline(v, order)
 	unbreakable := len(members) == 1 && model.Text(members[0]) != ""
 	return text, unbreakable || utf8.RuneCountInString(text) <= width
-}
-
-// comments writes paragraphs as wrapped comment lines. Text from a platform
-// cannot break out of them.
-func (p *printer) comments(paragraphs []string) {
-	for _, paragraph := range paragraphs {
-		line := "#"
-		for _, word := range strings.FieldsFunc(paragraph, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsPrint(r) }) {
-			if line != "#" && len(line)+len(word) >= commentWidth {
-				p.add(hclsyntax.TokenComment, line+"\n")
-				line = "#"
-			}
-			line += " " + strings.ToValidUTF8(word, "?")
-		}
-		if line != "#" {
-			p.add(hclsyntax.TokenComment, line+"\n")
-		}
-	}
 }

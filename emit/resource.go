@@ -28,7 +28,9 @@ func ImportBlock(resource *model.Resource) Block {
 // Through returns an import block that names its provider where that is needed:
 // OpenTofu does not take it from the resource.
 func (b Block) Through(provider model.Provider) Block {
-	b.Groups = [][]Argument{append(slices.Concat(b.Groups...), providerArgument(provider)...)}
+	if named := providerArgument(provider); named != nil {
+		b.Groups = [][]Argument{append(slices.Concat(b.Groups...), named...)}
+	}
 	return b
 }
 

@@ -116,7 +116,8 @@ func TestAnyKeyAndCommentOfAMapStayText(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		key, comment := anyText().Filter(func(key string) bool { return key != "" }).Draw(t, "key"), anyText().Draw(t, "comment")
 		entry := emit.Argument{Comments: []string{comment}, Name: key, Value: model.Int(1)}
-		wantEvaluation(t, emit.Argument{Entries: []emit.Argument{entry}}, toCty(model.Object{key: model.Int(1)}))
+		before := emit.Argument{Name: key + " and more", Value: model.Int(0)}
+		wantEvaluation(t, emit.Argument{Entries: []emit.Argument{before, entry}}, toCty(model.Object{before.Name: before.Value, key: entry.Value}))
 	})
 }
 

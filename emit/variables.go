@@ -53,7 +53,7 @@ func Values(comment string, values map[string]string) []byte {
 	var p printer
 	p.comments([]string{comment})
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		p.argument(Argument{Value: model.String(values[name])}, name, lineWidth)
+		p.assign(name, model.Quote(values[name]))
 	}
 	return p.bytes()
 }

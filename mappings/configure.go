@@ -57,7 +57,7 @@ func (d *draft) object(values model.Object, all fields, at place) model.Object {
 	if at.owners == nil {
 		at.owners = []owner{{values: values}}
 	}
-	attributes := make(model.Object, len(values))
+	attributes := model.Object{}
 	for _, f := range all {
 		v := values[f.name]
 		d.holdForComputedDefault(v, f, at)

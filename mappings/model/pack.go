@@ -7,12 +7,15 @@ import (
 
 // Pack turns a value into literals alone, for storing as JSON. Each expression
 // becomes an object with a "$" key that names its kind. Secrets and the content
-// of files are left out.
+// of files are left out. The result may share parts with v.
 func Pack(v Value) Value {
 	switch v := v.(type) {
 	case List:
 		return packAll(v)
 	case Object:
+		if isFlatLiteral(v) {
+			return v
+		}
 		packed := make(Object, len(v))
 		for key, member := range v {
 			if strings.HasPrefix(key, "$") {
@@ -42,6 +45,16 @@ func Pack(v Value) Value {
 		return Object{"$": String("keyword"), "name": String(v)}
 	}
 	return v
+}
+
+// isFlatLiteral finds the commonest objects, which need no packed copy.
+func isFlatLiteral(object Object) bool {
+	for key, member := range object {
+		if Text(member) == "" || strings.HasPrefix(key, "$") {
+			return false
+		}
+	}
+	return true
 }
 
 func packAll(values []Value) List {

@@ -14,6 +14,7 @@ import (
 	"github.com/import-infra/import-infra/cmd/internal/terraform"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/mappings"
+	"github.com/import-infra/import-infra/mappings/model"
 )
 
 // Job is one run of generate.
@@ -117,9 +118,12 @@ func (j *Job) distribute(modules []*module) error {
 	if err != nil {
 		return err
 	}
-	byRoot := map[string][]*mappings.Item{}
+	byRoot, released := map[string][]*mappings.Item{}, model.Object{}
 	for _, item := range live {
 		item.Accepted = accepted[item.Type.Name]
+		if item.Type.Signature == nil {
+			item.Values = released // nothing else here reads them, and they are half of an item's size
+		}
 		byRoot[item.Root.ID] = append(byRoot[item.Root.ID], item)
 	}
 	var all []*mappings.Item

@@ -107,7 +107,8 @@ func (m *module) releaseOwnKeys(reserved map[model.Address]bool) {
 // recordEntries fills the next lock file from the items, and from the old
 // entries of objects that are no more.
 func (m *module) recordEntries() {
-	recorded := map[mappings.ID]bool{}
+	recorded := make(map[mappings.ID]bool, len(m.items))
+	m.next.Objects = make([]workspace.Entry, 0, len(m.items))
 	for _, item := range m.items {
 		if !item.Written() && item.Skip.Class != mappings.Elsewhere {
 			m.recordRejected(item)

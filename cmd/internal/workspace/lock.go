@@ -115,6 +115,8 @@ func (l *Lock) Encode() ([]byte, error) {
 		return nil, err
 	}
 	out := bytes.NewBuffer(append(bytes.TrimSuffix(text, []byte("null\n}")), '['))
+	const usualEntry = 512
+	out.Grow(usualEntry * len(l.Objects))
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
 	for i, entry := range l.Objects {

@@ -32,6 +32,9 @@ type Endpoint struct {
 	// Shallow picks out the entries that are not worth a Detail call or Parts,
 	// and under which no children are listed.
 	Shallow Match
+	// Except picks out the entries of a shared listing that another type accounts
+	// for. They are dropped, so that no object is seen twice.
+	Except Match
 	// Known are ids that the listing may leave out, or the listing may be gone
 	// altogether. Each one missing is asked for at Get.
 	Known []string

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
 	"github.com/import-infra/import-infra/discover"
@@ -54,6 +55,7 @@ func (s *source) list(ctx context.Context, endpoint *discover.Endpoint, in disco
 
 func (s *source) listed(ctx context.Context, endpoint *discover.Endpoint, in discover.Object) ([]*discover.Object, error) {
 	entries, err := s.entries(ctx, endpoint, &in)
+	entries = slices.DeleteFunc(entries, func(entry gjson.Result) bool { return endpoint.Except.Holds(entry.Raw) })
 	objects := make([]*discover.Object, len(entries))
 	for i, entry := range entries {
 		object := in

@@ -109,6 +109,9 @@ func TestAnswersAreToldApart(t *testing.T) {
 		"the bulk call omits":    {known, `"~/x": {"list": [{"id": "z"}]}, "~/x/a": {"result": {"id": "a"}},` + failing("~/x/b", 400, 1003), `{"id":"z"}{"id":"a"}`},
 		"the bulk call is gone":  {known, failing("~/x", 410, 0) + `, "~/x/c": {"result": {"id": "c"}}`, `{"id":"c"}`},
 		"nothing is allowed":     {known, failing("~/x", 403, 10000) + "," + failing("~/x/a", 403, 10000), "refused=true"},
+		"another type's entry": {
+			discover.Endpoint{List: list.List, Except: discover.Match{Field: "default"}}, `"~/x": {"list": [{"default": true}, {"id": "a"}]}`, `{"id":"a"}`,
+		},
 		"a raw part": {
 			parts, `"~/x": {"list": [{"id": "a"}]}, "~/x/a/code": {"raw": "f()", "content_type": "text/javascript"}`,
 			`{"id":"a","code":{"files":[{"content_type":"text/javascript","content":"f()"}]}}`,

@@ -26,6 +26,7 @@ func accessApplicationTypes() []*mappings.Type {
 			Key:         nameOrType,
 			Reshape:     reshapeApplication,
 			Adjust:      adjustApplication,
+			Drift:       mappings.Drift{Respell: respellApplication},
 			Rules: withSelectors("policies.", mappings.Rules{
 				"allowed_idps":               {mappings.Refers(identityProviderType)},
 				"custom_pages":               {mappings.Refers(accessPageType)},
@@ -82,20 +83,20 @@ var (
 
 func reshapeApplication(live *mappings.Live) {
 	app, kind := live.Body, live.Body.Text("type")
-	importedAsNull(app, "allowed_idps", "policies", "tags")
-	for field, kinds := range settableOn {
-		if !slices.Contains(kinds, kind) {
-			delete(app, field)
-		}
-	}
-	// The two conflict, and the API derives either from the other.
-	if importedAsNull(app, "destinations"); app["destinations"] != nil {
-		delete(app, "self_hosted_domains")
-	}
+	importedAsNull(app, "allowed_idps", "destinations", "policies", "tags")
+	dropUnsettable(app, kind)
 	authentication := app.Object("scim_config.authentication")
 	maskMissing(authentication, scimSecrets[authentication.Text("scheme")]...)
 	for i, policy := range app.Objects("policies") {
 		app.List("policies")[i] = applicationPolicy(policy, kind)
+	}
+}
+
+func dropUnsettable(app model.Object, kind string) {
+	for field, kinds := range settableOn {
+		if !slices.Contains(kinds, kind) {
+			delete(app, field)
+		}
 	}
 }
 
@@ -111,6 +112,9 @@ func applicationPolicy(policy model.Object, kind string) model.Object {
 }
 
 func adjustApplication(item *mappings.Item, live *mappings.Live) {
+	if item.Attributes["destinations"] != nil { // the two conflict, and the API derives either from the other
+		delete(item.Attributes, "self_hosted_domains")
+	}
 	for _, policy := range live.Body.Objects("policies") {
 		switch {
 		case live.Body.Text("type") == "infrastructure":
@@ -121,6 +125,17 @@ func adjustApplication(item *mappings.Item, live *mappings.Live) {
 	}
 	if cors := item.Attributes.Object("cors_headers"); cors != nil {
 		settleCORS(item, cors)
+	}
+}
+
+// respellApplication passes over what reshapeApplication takes from the live side.
+// A policy that one side has by id and the other written out cannot be compared.
+func respellApplication(expected model.Object, live *mappings.Item) {
+	kind := live.Values.Text("type")
+	dropUnsettable(expected, kind)
+	otherForm := func(policy model.Object) bool { return (policy["id"] == nil) != (kind == "infrastructure") }
+	if slices.ContainsFunc(expected.Objects("policies"), otherForm) {
+		expected["policies"] = mappings.Unknown
 	}
 }
 

@@ -35,14 +35,11 @@ func deviceProfileTypes() []*mappings.Type {
 			Name: deviceProfileType,
 			Endpoint: discover.Endpoint{
 				List: accounts + "/devices/policies", Get: accounts + "/devices/policy/{id}",
-				// The first that is present: the default profile is listed too, and may have no policy_id.
-				ID:      "[policy_id,gateway_unique_id,default].0",
-				Shallow: discover.Match{Field: "default", Values: []string{"true"}},
+				ID: "policy_id", Except: discover.Match{Field: "default", Values: []string{"true"}},
 			},
 			Aliases: formerProfile(false, "cloudflare_device_settings_policy", "cloudflare_zero_trust_device_profiles"),
 			Plain:   true,
 			Order:   []string{"name", "description", "enabled", "precedence", "match"},
-			Skip:    mappings.Unowned.Because("the default profile, which has a type of its own").When("default"),
 			Reshape: dropUnusedSplitTunnel,
 			Rules:   profileRules,
 		},
@@ -142,6 +139,7 @@ func devicePostureTypes() []*mappings.Type {
 			Plain:    true,
 			Key:      nameOrType,
 			Adjust:   adjustPostureRule,
+			Drift:    mappings.Drift{Respell: respellSchedule},
 			Rules: mappings.Rules{
 				"input.certificate_id": {mappings.Refers("cloudflare_mtls_certificate"), mappings.Refers("cloudflare_zero_trust_access_mtls_certificate")},
 				"input.connection_id":  {mappings.Refers("cloudflare_zero_trust_device_posture_integration")},
@@ -170,16 +168,25 @@ func devicePostureTypes() []*mappings.Type {
 	}
 }
 
+const usualPostureSchedule = "5m"
+
 // adjustPostureRule follows the importer, which forgets the usual schedule of
 // two kinds of rule, and an operating system that repeats the first platform.
 func adjustPostureRule(item *mappings.Item, live *mappings.Live) {
 	rule := live.Body
-	if kind := rule.Text("type"); rule.Text("schedule") == "5m" && (kind == "serial_number" || kind == "application") {
+	if kind := rule.Text("type"); rule.Text("schedule") == usualPostureSchedule && (kind == "serial_number" || kind == "application") {
 		delete(item.Attributes, "schedule")
 	}
 	system, matches := rule.Text("input.operating_system"), rule.Objects("match")
 	if len(matches) > 0 && matches[0].Text("platform") == system && slices.Contains([]string{"linux", "mac", "windows"}, system) {
 		item.Ignore(model.PathTo("input.operating_system"), mappings.ReasonNotReadBack)
+	}
+}
+
+// respellSchedule takes no schedule for the usual one, as the provider does.
+func respellSchedule(expected model.Object, live *mappings.Item) {
+	if expected["schedule"] == nil && live.Values.Text("schedule") == usualPostureSchedule {
+		expected["schedule"] = live.Values["schedule"]
 	}
 }
 

@@ -30,14 +30,14 @@ func dlpArea() area {
 
 // dlpDetectionTypes say what to look for. Profiles of every kind share one listing, and so do entries.
 func dlpDetectionTypes() []*mappings.Type {
-	formerNames := formerly("cloudflare_dlp_profile", "cloudflare_zero_trust_dlp_profile")
+	uploaded := []string{"document_fingerprint", "exact_data", "word_list"}
 	return []*mappings.Type{
 		{
 			Name:     dlpProfileType,
-			Endpoint: discover.Endpoint{List: accounts + "/dlp/profiles", Get: accounts + "/dlp/profiles/custom/{id}"},
-			Aliases:  formerNames,
+			Endpoint: discover.Endpoint{List: accounts + "/dlp/profiles", Get: accounts + "/dlp/profiles/custom/{id}", Except: dlpKinds("predefined")},
+			Aliases:  formerly("cloudflare_dlp_profile", "cloudflare_zero_trust_dlp_profile"),
 			Plain:    true,
-			Skip:     mappings.Unowned.Because("not a custom profile").When("type", "predefined", "integration"),
+			Skip:     mappings.Unowned.Because("made by an integration").When("type", "integration"),
 			Reshape:  reshapeSharedEntries,
 			Rules: mappings.Rules{
 				"context_awareness":           {mappings.ReadBack},
@@ -52,9 +52,9 @@ func dlpDetectionTypes() []*mappings.Type {
 		{
 			Name: "cloudflare_zero_trust_dlp_predefined_profile",
 			Endpoint: discover.Endpoint{
-				List:    accounts + "/dlp/profiles",
-				Shallow: discover.Match{Field: "type", Values: []string{"custom", "integration"}},
-				Parts:   []discover.Part{{Field: "config", From: single(accounts + "/dlp/profiles/predefined/{parent}/config")}},
+				List:   accounts + "/dlp/profiles",
+				Except: dlpKinds("custom", "integration"),
+				Parts:  []discover.Part{{Field: "config", From: single(accounts + "/dlp/profiles/predefined/{parent}/config")}},
 			},
 			Set:     map[string]string{"profile_id": "{id}"},
 			Aliases: []mappings.Alias{{Type: "cloudflare_zero_trust_dlp_predefined_entry", ImportID: importID("{account_id}/{profile_id}")}},
@@ -64,19 +64,16 @@ func dlpDetectionTypes() []*mappings.Type {
 		},
 		{
 			Name:     dlpEntryType,
-			Endpoint: listed(accounts + "/dlp/entries"),
+			Endpoint: dlpEntriesExcept("predefined", "integration"),
 			Aliases:  formerly("cloudflare_zero_trust_dlp_entry"),
-			Skip: mappings.FirstOf(
-				mappings.Unowned.Because("not a custom entry").When("type", "predefined", "integration"),
-				mappings.Unimportable.Because("the provider cannot import uploaded data").When("type", "exact_data", "word_list", "document_fingerprint"),
-			),
-			Rules: mappings.Rules{"profile_id": {mappings.Refers(dlpProfileType)}},
+			Skip:     mappings.Unimportable.Because("the provider cannot import uploaded data").When("type", uploaded...),
+			Rules:    mappings.Rules{"profile_id": {mappings.Refers(dlpProfileType)}},
 		},
 		{
 			Name:     "cloudflare_zero_trust_dlp_integration_entry",
-			Endpoint: listed(accounts + "/dlp/entries"),
+			Endpoint: dlpEntriesExcept(append([]string{"custom", "predefined"}, uploaded...)...),
 			Set:      map[string]string{"entry_id": "{id}"},
-			Skip:     mappings.Unowned.Because("not an integration's entry").When("type", "custom", "predefined", "exact_data", "word_list", "document_fingerprint"),
+			Skip:     skipOtherEntry,
 			Rules:    mappings.Rules{"entry_id": {mappings.ReadBack}},
 		},
 		{
@@ -89,6 +86,22 @@ func dlpDetectionTypes() []*mappings.Type {
 			Skip:     skipUsualDLPSettings,
 		},
 	}
+}
+
+func dlpKinds(kinds ...string) discover.Match { return discover.Match{Field: "type", Values: kinds} }
+
+func dlpEntriesExcept(kinds ...string) discover.Endpoint {
+	endpoint := listed(accounts + "/dlp/entries")
+	endpoint.Except = dlpKinds(kinds...)
+	return endpoint
+}
+
+// skipOtherEntry keeps a kind of entry that is newer than this code from having two owners.
+func skipOtherEntry(live *mappings.Live) mappings.Skip {
+	if live.Body.Text("type") != "integration" {
+		return mappings.Unowned.Because("not an integration's entry")
+	}
+	return mappings.Skip{}
 }
 
 // reshapeSharedEntries gathers the entries that a profile uses and does not
@@ -105,9 +118,7 @@ func reshapeSharedEntries(live *mappings.Live) {
 
 func skipPredefinedProfile(live *mappings.Live) mappings.Skip {
 	isEnabled := func(entry model.Object) bool { return entry.Flag("enabled") }
-	switch kind := live.Body.Text("type"); {
-	case kind == "custom" || kind == "integration":
-		return mappings.Unowned.Because("not a predefined profile")
+	switch {
 	case live.Body["config"] == nil:
 		return mappings.Unowned.Because("Cloudflare offers no settings for it")
 	case slices.ContainsFunc(live.Body.Objects("config.entries"), isEnabled):

@@ -91,7 +91,8 @@ func gatewayPolicyType() *mappings.Type {
 		Plain:       true,
 		Order:       []string{"name", "description", "enabled", "precedence", "filters", "action", "traffic", "identity", "device_posture"},
 		Skip:        mappings.FirstOf(skipTombstone, mappings.Unowned.Because("shared by another account").When("read_only")),
-		Reshape:     spellSessionDuration,
+		Reshape:     func(live *mappings.Live) { spellSessionDuration(live.Body) },
+		Drift:       mappings.Drift{Respell: func(expected model.Object, _ *mappings.Item) { spellSessionDuration(expected) }},
 		Rules: mappings.Rules{
 			"device_posture":            {mappings.RefersWithin(quotedID, postureRuleType, "id")},
 			"enabled":                   {mappings.Keep},
@@ -106,8 +107,8 @@ func gatewayPolicyType() *mappings.Type {
 }
 
 // spellSessionDuration writes "24h" as "24h0m0s", which is how the provider stores it.
-func spellSessionDuration(live *mappings.Live) {
-	session := live.Body.Object("rule_settings.check_session")
+func spellSessionDuration(policy model.Object) {
+	session := policy.Object("rule_settings.check_session")
 	if duration, err := time.ParseDuration(session.Text("duration")); err == nil {
 		session["duration"] = model.String(duration.String())
 	}

@@ -59,6 +59,13 @@ type Diagnostic struct {
 			Byte int `json:"byte"`
 		} `json:"start"`
 	} `json:"range"`
+	Snippet struct {
+		// Values describe what the failed expression read, as in each.value.ttl, "is 900".
+		Values []struct {
+			Traversal string `json:"traversal"`
+			Statement string `json:"statement"`
+		} `json:"values"`
+	} `json:"snippet"`
 }
 
 // Text is the summary and the detail.
@@ -70,6 +77,19 @@ func (d Diagnostic) Place() string {
 		return ""
 	}
 	return fmt.Sprintf("%s:%d", d.Range.Filename, d.Range.Start.Line)
+}
+
+// EachValue returns what an error reveals of the attributes of each.value, which
+// may be all that tells the instances of a for_each block apart.
+func (d Diagnostic) EachValue() model.Object {
+	revealed := model.Object{}
+	for _, read := range d.Snippet.Values {
+		name, inEach := strings.CutPrefix(read.Traversal, "each.value.")
+		if value, err := model.ParseJSON(strings.TrimPrefix(read.Statement, "is ")); inEach && err == nil {
+			revealed[name] = value
+		}
+	}
+	return revealed
 }
 
 // Both tools end every complaint about a stale .terraform by naming this command.

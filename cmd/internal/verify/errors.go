@@ -31,8 +31,8 @@ var (
 // explain returns a finding for each object that an error names, or one without an address.
 func (e explainer) explain(d terraform.Diagnostic) []Finding {
 	message := strings.Join(strings.Fields(loopback.ReplaceAllString(e.known.mask(d.Text()), "")), " ")
-	finding := Finding{Kind: Failure, Message: shorten(message, longestMessage), Place: d.Place()}
-	finding.Address, finding.Attribute = e.outline.Locate(d)
+	finding := Finding{Kind: Failure, Message: shorten(message, longestMessage), Place: d.Place(), eachValue: d.EachValue()}
+	finding.Address, finding.attribute = e.outline.Locate(d)
 	if finding.Address = cmp.Or(d.Address, finding.Address); finding.Address != "" {
 		return []Finding{finding}
 	}

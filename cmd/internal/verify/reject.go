@@ -10,6 +10,7 @@ import (
 	"github.com/import-infra/import-infra/cmd/internal/terraform"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/mappings"
+	"github.com/import-infra/import-infra/mappings/model"
 )
 
 // Rejections returns, each with its reason, the generated objects that a result
@@ -53,7 +54,7 @@ func (s *Session) unimported(lock *workspace.Lock, state terraform.State) map[st
 func blame(findings []Finding, entries map[string]*workspace.Entry) map[mappings.ID]string {
 	certain, doubtful := map[mappings.ID]string{}, map[mappings.ID]string{}
 	waitsOnOthers := func(f Finding, entry *workspace.Entry) bool {
-		return slices.ContainsFunc(f.Unknown, func(name string) bool { return entry.Model[name] != nil })
+		return slices.ContainsFunc(f.unknown, func(name string) bool { return entry.Model[name] != nil })
 	}
 	for _, finding := range slices.Backward(findings) {
 		for _, entry := range subjectsOf(finding, entries) {
@@ -72,8 +73,8 @@ func blame(findings []Finding, entries map[string]*workspace.Entry) map[mappings
 }
 
 // subjectsOf returns the entries that a finding is about. An error in a for_each
-// block as a whole falls on the instances that set the attribute at fault, and on
-// all of them only if none does.
+// block as a whole falls on the instances that set the attribute at fault, and
+// have the values that it quotes, as far as any do.
 func subjectsOf(finding Finding, entries map[string]*workspace.Entry) (subjects []*workspace.Entry) {
 	for _, address := range append([]string{finding.Address}, finding.Others...) {
 		if entry := entries[address]; entry != nil {
@@ -86,9 +87,17 @@ func subjectsOf(finding Finding, entries map[string]*workspace.Entry) (subjects 
 	instances := slices.DeleteFunc(slices.Collect(maps.Values(entries)), func(entry *workspace.Entry) bool {
 		return !strings.HasPrefix(entry.Address, finding.Address+"[")
 	})
-	setters := slices.DeleteFunc(slices.Clone(instances), func(entry *workspace.Entry) bool { return entry.Model[finding.Attribute] == nil })
-	if len(setters) > 0 {
-		return setters
+	instances = narrow(instances, func(attributes model.Object) bool { return attributes[finding.attribute] != nil })
+	for _, name := range finding.eachValue.Keys() {
+		instances = narrow(instances, func(attributes model.Object) bool { return model.Equal(attributes.At(name), finding.eachValue[name]) })
 	}
 	return instances
+}
+
+// narrow keeps the entries whose model fits, or all if none does.
+func narrow(entries []*workspace.Entry, fits func(model.Object) bool) []*workspace.Entry {
+	if fitting := slices.DeleteFunc(slices.Clone(entries), func(entry *workspace.Entry) bool { return !fits(entry.Model) }); len(fitting) > 0 {
+		return fitting
+	}
+	return entries
 }

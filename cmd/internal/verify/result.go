@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/import-infra/import-infra/cmd/internal/terraform"
+	"github.com/import-infra/import-infra/mappings/model"
 )
 
 // Result is the verdict on one root module.
@@ -43,11 +44,14 @@ type Finding struct {
 	// Others are the further addresses of a Duplicate.
 	Others  []string `json:"other_addresses,omitempty"`
 	Message string   `json:"message,omitempty"`
-	// Place is the file and line of a Failure, and Attribute the argument that stands there.
-	Place     string `json:"place,omitempty"`
-	Attribute string `json:"-"`
-	// Unknown names the top-level attributes that the plan cannot know in full.
-	Unknown []string `json:"-"`
+	// Place is the file and line of a Failure.
+	Place string `json:"place,omitempty"`
+
+	// attribute is the argument that stands at Place, and eachValue what it read of a for_each entry.
+	attribute string
+	eachValue model.Object
+	// unknown names the top-level attributes that the plan cannot know in full.
+	unknown []string
 }
 
 // Clean reports whether the plan is imports only.
@@ -61,7 +65,7 @@ func (r *Result) fill(changes []terraform.ResourceChange, known secrets, others 
 			r.Forgotten++
 		case action != "no-op":
 			finding := Finding{Address: change.Address, Kind: action, Importing: change.Imports()}
-			finding.Differences, finding.Unknown = differences(change, known)
+			finding.Differences, finding.unknown = differences(change, known)
 			r.Findings = append(r.Findings, finding)
 		case change.Imports():
 			r.Imports++

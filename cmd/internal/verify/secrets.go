@@ -68,7 +68,7 @@ func (s secrets) addPlan(plan *terraform.Plan, outline *terraform.Outline) {
 			if n.isMarked() {
 				values = append(values, n.before, n.after)
 			}
-			return !n.isMarked() && !(model.IsZero(n.beforeSensitive) && model.IsZero(n.afterSensitive))
+			return !n.isMarked() && !model.IsZero(model.List{n.beforeSensitive, n.afterSensitive})
 		})
 	}
 	for text := range model.Find[model.String](values) {

@@ -35,6 +35,7 @@ func rulesetsArea() area {
 			Key:         rulesetKey,
 			Skip:        skipRuleset,
 			Reshape:     reshapeRuleset,
+			Adjust:      holdUnreadQueryStrings,
 			Order:       []string{"name", "kind", "phase", "ref", "description", "enabled", "expression", "action"},
 			Rules: mappings.Rules{
 				"description":                            {mappings.AbsentAsDefault},
@@ -88,6 +89,28 @@ func reshapeQueryString(query model.Object) {
 			query[side] = model.Object{"all": model.Bool(true)}
 		} else if bare {
 			query[side] = model.Object{"list": list}
+		}
+	}
+}
+
+// holdUnreadQueryStrings covers a side of a cache key's query string that the
+// provider imports as an empty object, which it refuses in configuration. Older
+// rules say "*" for all. To ignore the difference would send the empty object at the next update.
+func holdUnreadQueryStrings(item *mappings.Item, live *mappings.Live) {
+	const path = "action_parameters.cache_key.custom_key.query_string"
+	liveRules := live.Body.Objects("rules")
+	for i, rule := range item.Attributes.Objects("rules") {
+		query := rule.Object(path)
+		for _, side := range query.Keys() {
+			switch {
+			case !model.IsEmpty(query[side]):
+			case liveRules[i].Object(path).Text(side) == "*":
+				query[side] = model.Object{"all": model.Bool(true)}
+				item.Hold("rules." + path + "." + side + ".all: null -> true")
+			default:
+				delete(query, side)
+				item.Hold("rules." + path + "." + side + ": empty -> null")
+			}
 		}
 	}
 }

@@ -35,7 +35,7 @@ func rulesetsArea() area {
 			Key:         rulesetKey,
 			Skip:        skipRuleset,
 			Reshape:     reshapeRuleset,
-			Adjust:      holdUnreadQueryStrings,
+			Adjust:      adjustRuleset,
 			Order:       []string{"name", "kind", "phase", "ref", "description", "enabled", "expression", "action"},
 			Rules: mappings.Rules{
 				"description":                            {mappings.AbsentAsDefault},
@@ -89,6 +89,25 @@ func reshapeQueryString(query model.Object) {
 			query[side] = model.Object{"all": model.Bool(true)}
 		} else if bare {
 			query[side] = model.Object{"list": list}
+		}
+	}
+}
+
+func adjustRuleset(item *mappings.Item, live *mappings.Live) {
+	dropEmptyRuleParts(item)
+	holdUnreadQueryStrings(item, live)
+}
+
+// dropEmptyRuleParts leaves out the empty objects that the provider refuses in configuration.
+func dropEmptyRuleParts(item *mappings.Item) {
+	for i, rule := range item.Attributes.Objects("rules") {
+		if model.IsEmpty(rule["logging"]) {
+			delete(rule, "logging") // computed, so the imported value stays
+		}
+		if parameters := rule.Object("action_parameters"); parameters["overrides"] != nil && model.IsEmpty(parameters["overrides"]) {
+			delete(parameters, "overrides")
+			item.Ignore(model.PathTo("rules").Index(i).Attribute("action_parameters").Attribute("overrides"),
+				"The API returns this empty, which the provider does not accept. Take it off this list before you add overrides or move the rule.")
 		}
 	}
 }

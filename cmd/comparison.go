@@ -58,10 +58,7 @@ func (c *comparison) prepareAgainst(ctx context.Context, baseline *drift.Baselin
 	if err != nil {
 		return nil, err
 	}
-	check := &drift.Check{
-		Survey: s, Baseline: baseline, Now: time.Now(),
-		ChosenRoots: len(survey.RootKinds(s.Platform, asked.Scope)) > 0, ChosenKeys: asked.Match != nil,
-	}
+	check := &drift.Check{Survey: s, Baseline: baseline, ChosenKeys: asked.Match != nil, Now: time.Now()}
 	baseline.Fit(s, asked.Types != nil)
 	if err = c.applyRules(check); err == nil {
 		err = s.Read(ctx, c.user)

@@ -2,6 +2,9 @@ package cmd
 
 import (
 	"context"
+	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -13,7 +16,15 @@ import (
 type driftRun struct {
 	*comparison
 	format, output, since string
+	also                  []string
 }
+
+var driftFormats = []string{"text", "json", "markdown", "html", "prometheus"}
+
+// reportFile is a form of the report, and where it goes: to a file, or to stdout for "" or "-".
+type reportFile struct{ format, path string }
+
+func (f reportFile) isStdout() bool { return f.path == "" || f.path == "-" }
 
 func (a *app) driftCommand() *cobra.Command {
 	command := &cobra.Command{
@@ -34,14 +45,19 @@ It exits 0 without drift, 2 with drift, and 3 if something could not be read.`,
 	d := &driftRun{comparison: a.addComparisonFlags(flags)}
 	flags.StringVar(&d.plan, "plan", "", "expect the values of this saved plan, as show -json gives it")
 	flags.StringVar(&d.snapshot, "baseline", "", "expect what this snapshot holds; no Terraform is needed")
-	addChoice(flags, &d.format, "format", "the form of the report", "text", "json", "markdown", "html", "prometheus")
+	addChoice(flags, &d.format, "format", "the form of the report", driftFormats...)
 	flags.StringVar(&d.output, "output", "", "the file to write the report to (default: stdout)")
+	flags.StringArrayVar(&d.also, "also", nil, "write the same report in another format too, as FORMAT=FILE")
 	flags.StringVar(&d.since, "since", "", "an earlier JSON report: mark findings as new, known or resolved, and exit 2 only for new ones")
 	command.RunE = func(command *cobra.Command, args []string) error { return d.run(command.Context(), args) }
 	return command
 }
 
-func (d *driftRun) run(ctx context.Context, args []string) (err error) {
+func (d *driftRun) run(ctx context.Context, args []string) error {
+	files, err := d.files()
+	if err != nil {
+		return err
+	}
 	var earlier *drift.Report
 	if d.since != "" {
 		if earlier, err = drift.ReadReport(d.since); err != nil {
@@ -60,15 +76,10 @@ func (d *driftRun) run(ctx context.Context, args []string) (err error) {
 	if earlier != nil {
 		result.MarkSince(earlier, d.since)
 	}
-	content, err := d.render(result.Report)
-	if err == nil {
-		err = d.writeResult(d.output, content)
-	}
-	if err != nil {
-		return err
-	}
-	if d.toFile() {
-		d.user.Note("Wrote " + d.output + ": " + result.Summary.String() + ".")
+	for _, file := range files {
+		if err := d.write(result.Report, file); err != nil {
+			return err
+		}
 	}
 	return d.driftStatus(result.Report)
 }
@@ -97,10 +108,32 @@ func (d *driftRun) sample(ctx context.Context) (*drift.Check, error) {
 	return check, err
 }
 
-func (d *driftRun) toFile() bool { return d.output != "" && d.output != "-" }
+func (d *driftRun) files() ([]reportFile, error) {
+	files := []reportFile{{d.format, d.output}}
+	for _, spelt := range d.also {
+		format, path, _ := strings.Cut(spelt, "=")
+		file := reportFile{format, path}
+		if !slices.Contains(driftFormats, format) || file.isStdout() {
+			return nil, fmt.Errorf("--also %s is not FORMAT=FILE, as in html=drift.html; the formats are %s", spelt, strings.Join(driftFormats, ", "))
+		}
+		files = append(files, file)
+	}
+	return files, nil
+}
 
-func (d *driftRun) render(report *drift.Report) ([]byte, error) {
-	switch d.format {
+func (d *driftRun) write(report *drift.Report, file reportFile) error {
+	content, err := d.render(report, file)
+	if err == nil {
+		err = d.writeResult(file.path, content)
+	}
+	if err == nil && !file.isStdout() {
+		d.user.Note("Wrote " + file.path + ": " + report.Summary.String() + ".")
+	}
+	return err
+}
+
+func (d *driftRun) render(report *drift.Report, file reportFile) ([]byte, error) {
+	switch file.format {
 	case "json":
 		return report.JSON()
 	case "markdown":
@@ -111,7 +144,7 @@ func (d *driftRun) render(report *drift.Report) ([]byte, error) {
 		return report.Prometheus(), nil
 	}
 	return report.Text(func(colour console.Colour, text string) string {
-		if d.toFile() {
+		if !file.isStdout() {
 			return text
 		}
 		return d.user.Paint(d.user.Out, colour, text)

@@ -111,7 +111,7 @@ func respellRecordData(expected, live model.Object) {
 	if live["data"] != nil {
 		expected["content"] = live["content"]
 	}
-	if live.Text("type") == "SRV" {
+	if repeatsPriority(live) && (expected["priority"] == nil || repeatsPriority(expected)) {
 		expected["priority"] = live["priority"]
 	}
 	if live.Text("type") != "URI" {
@@ -120,6 +120,10 @@ func respellRecordData(expected, live model.Object) {
 	for _, hexadecimal := range []string{"digest", "fingerprint"} {
 		respell(data, live.Object("data"), hexadecimal, strings.ToLower)
 	}
+}
+
+func repeatsPriority(record model.Object) bool {
+	return record["priority"] != nil && model.Equal(record["priority"], record.At("data.priority"))
 }
 
 func respellDNSSEC(expected model.Object, live *mappings.Item) {

@@ -80,7 +80,7 @@ func (b *Baseline) Holdings(catalog *mappings.Catalog) (types []*mappings.Type, 
 			if claim.Direct && !slices.Contains(types, t) {
 				types = append(types, t)
 			}
-			if root := catalog.RootOf(t, r.Attributes); root.ID != "" && !slices.Contains(roots, root) {
+			if root := catalog.RootOf(t, r.Attributes); root.Kind != "" && !slices.Contains(roots, root) {
 				roots = append(roots, root)
 			}
 		}
@@ -98,6 +98,10 @@ type managed struct {
 	key  string
 	// resource is nil for an object of a snapshot.
 	resource *Resource
+}
+
+func (m managed) creates() bool {
+	return m.resource != nil && m.resource.Plan != nil && m.resource.Plan.Create
 }
 
 // holdings is a baseline sorted by what it means for live objects.
@@ -126,7 +130,7 @@ func (c *checker) holdResources() {
 		switch entry := entries[m.id]; {
 		case reason != "":
 			c.notChecked[Tally{Type: resource.Type, Reason: reason}]++
-		case direct[m.id] && !resource.Plan.creates():
+		case direct[m.id] && !m.creates():
 			c.notChecked[Tally{Type: resource.Type, Reason: "another resource manages the same object, and was compared"}]++
 		default:
 			if entry != nil {

@@ -18,10 +18,10 @@ type Check struct {
 	// Keys holds key templates by type.
 	Keys  map[string]string
 	Rules []Rule
-	// ChosenRoots and ChosenKeys say that the user narrowed this run by a root's
-	// flag or by --match, so that the baseline may hold more than was asked about.
-	ChosenRoots, ChosenKeys bool
-	Now                     time.Time
+	// ChosenKeys says that --match was given for this run, and so narrows the
+	// baseline too. The lock file's does not: a renamed object is still managed.
+	ChosenKeys bool
+	Now        time.Time
 }
 
 // Result is a report with the live objects that it was made from.
@@ -155,7 +155,7 @@ func (c *checker) checkAbsent(m managed, finding Finding) {
 	if finding.Status = Missing; len(roots) == 1 {
 		finding.Root = roots[0]
 	}
-	if m.resource != nil && m.resource.Plan.creates() {
+	if m.creates() {
 		finding.ID, finding.Reason = "", "the plan would create it"
 	}
 	for _, root := range roots {
@@ -166,24 +166,14 @@ func (c *checker) checkAbsent(m managed, finding Finding) {
 	c.add(finding)
 }
 
-// possibleRoots returns the roots of the scope in which an object would have been seen.
+// possibleRoots returns the roots of the scope in which an object would have been
+// seen. There are none if its state ought to name its root and does not.
 func (c *checker) possibleRoots(m managed) []discover.Root {
-	kinds := c.Survey.Catalog.Type(m.id.Type).Roots
+	t := c.Survey.Catalog.Type(m.id.Type)
+	anywhere := m.root.ID == "" && (!t.NamesRoot() || m.creates())
 	return slices.DeleteFunc(slices.Clone(c.Survey.Inventory.Roots), func(root discover.Root) bool {
-		if m.root.ID == "" { // it may be in a root that the user left out
-			return !slices.Contains(kinds, root.Kind) || (c.ChosenRoots && c.selectable(root.Kind))
-		}
-		return !slices.Contains(kinds, root.Kind) || !strings.EqualFold(root.ID, m.root.ID)
+		return !slices.Contains(t.Roots, root.Kind) || (!anywhere && !strings.EqualFold(root.ID, m.root.ID))
 	})
-}
-
-func (c *checker) selectable(kind string) bool {
-	for _, flag := range c.Survey.Platform.Flags {
-		if flag.Root == kind {
-			return true
-		}
-	}
-	return false
 }
 
 // checkLive reports a live object if it is a person's work that nothing manages.
@@ -248,26 +238,4 @@ func (c *checker) settled(f Finding) bool {
 	listing := discover.Listing{Type: f.Type, Root: f.Root.ID}
 	return c.selected[f.Type] && (c.whole[listing] || f.Root.ID == "") &&
 		!c.hushed[mappings.ID{Type: f.Type, ImportID: f.ID}] && !c.outsideKeys(cmp.Or(f.Key, f.Root.Name))
-}
-
-func (c *checker) nextStep(f Finding) string {
-	switch {
-	case f.Status == Unknown:
-		return "Mend the cause and run again; `import-infra permissions` lists what each type needs."
-	case c.Baseline.Snapshot != nil:
-		return "If this was meant, take a new snapshot as the baseline; if not, undo it."
-	case f.Status == Changed && f.Changes[0].Sensitive:
-		return "To keep the change, put it in the code and the secret in its variable; to undo it, apply."
-	case f.Status == Changed:
-		return "To keep the change, bring it into the code with `import-infra patch`; to undo it, apply (or undo it by hand, if the plan does not show it)."
-	case f.Status == Missing && f.ID == "":
-		return "Apply the plan to create it, or import it if it exists under another id."
-	case f.Status == Missing:
-		return "To make it again, apply; if it should stay gone, remove it from the code."
-	case f.Item.Skipped():
-		return "It cannot be imported: make it anew with Terraform, delete it, or add an ignore rule."
-	case f.Item.Held():
-		return "Import it knowingly with `import-infra generate --include-review " + f.Type + "`, delete it, or add an ignore rule."
-	}
-	return "Import it with `import-infra patch` or `generate`, delete it, or add an ignore rule."
 }

@@ -17,11 +17,9 @@ import (
 type Planned struct {
 	// Values hold mappings.Unknown for what is known only after the apply. They are nil if the resource goes.
 	Values model.Object
-	// Create says that no state has ever held an object for the resource, or that it has been forgotten.
+	// Create says that the plan knows of no object that the resource has or had.
 	Create bool
 }
-
-func (p *Planned) creates() bool { return p != nil && p.Create }
 
 type planDocument struct {
 	Planned json.RawMessage  `json:"planned_values"`

@@ -8,13 +8,20 @@ import (
 	"github.com/import-infra/import-infra/mappings"
 )
 
-// Fit completes a survey that has not been read yet. A scope without roots gets
-// those of the resources. Unless the user chose the types, the survey reads the
+// Fit completes a survey that has not been read yet. Without a lock file, a scope
+// that names no root gets those of the resources.
+// Unless the user chose the types, the survey reads the
 // opt-in ones that the baseline holds, and of a snapshot's no more than it did.
 func (b *Baseline) Fit(s *survey.Survey, chosenTypes bool) {
 	types, roots := b.Holdings(s.Catalog)
-	if len(roots) > 0 && s.Platform.ScopeOf != nil && s.Request.Snapshot == "" {
-		s.Request.Scope = survey.Inherit(s.Platform, s.Request.Scope, s.Platform.ScopeOf(roots))
+	if len(roots) > 0 && len(b.Locks) == 0 && s.Platform.ScopeOf != nil && s.Request.Snapshot == "" {
+		scope := s.Platform.ScopeOf(roots)
+		for flag, values := range scope { // some roots are known only by their kind
+			if scope[flag] = slices.DeleteFunc(values, func(value string) bool { return value == "" }); len(scope[flag]) == 0 {
+				delete(scope, flag)
+			}
+		}
+		s.Request.Scope = survey.Inherit(s.Platform, s.Request.Scope, scope)
 	}
 	if chosenTypes {
 		return

@@ -151,3 +151,25 @@ func (r *Report) notes() []note {
 	add("Attributes not checked", "object", r.NotCompared)
 	return notes
 }
+
+func (c *checker) nextStep(f Finding) string {
+	switch {
+	case f.Status == Unknown:
+		return "Mend the cause and run again; `import-infra permissions` lists what each type needs."
+	case c.Baseline.Snapshot != nil:
+		return "If this was meant, take a new snapshot as the baseline; if not, undo it."
+	case f.Status == Changed && f.Changes[0].Sensitive:
+		return "To keep the change, put it in the code and the secret in its variable; to undo it, apply."
+	case f.Status == Changed:
+		return "To keep the change, bring it into the code with `import-infra patch`; to undo it, apply (or undo it by hand, if the plan does not show it)."
+	case f.Status == Missing && f.ID == "":
+		return "Apply the plan to create it, or import it if it exists under another id."
+	case f.Status == Missing:
+		return "To make it again, apply; if it should stay gone, remove it from the code."
+	case f.Item.Skipped():
+		return "It cannot be imported: make it anew with Terraform, delete it, or add an ignore rule."
+	case f.Item.Held():
+		return "Import it knowingly with `import-infra generate --include-review " + f.Type + "`, delete it, or add an ignore rule."
+	}
+	return "Import it with `import-infra patch` or `generate`, delete it, or add an ignore rule."
+}

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/agext/levenshtein"
 	"github.com/hashicorp/hcl/v2"
@@ -48,7 +49,7 @@ func (s Setting) Errorf(format string, arguments ...any) error {
 func Load(paths []string, required bool, flags []string) (*File, error) {
 	for _, path := range paths {
 		text, err := textfile.Read(path)
-		if errors.Is(err, fs.ErrNotExist) && !required {
+		if (errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)) && !required {
 			continue
 		}
 		if err != nil {

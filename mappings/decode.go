@@ -26,7 +26,7 @@ type decoder struct {
 func (d *decoder) object(body model.Object, all fields, at string, whole bool) model.Object {
 	values := make(model.Object, len(body))
 	for _, f := range all {
-		if value := d.attribute(body[f.jsonName()], f, at, whole || f.whole); value != nil {
+		if value := d.attribute(body.At(f.jsonName()), f, at, whole || f.whole); value != nil {
 			values[f.name] = value
 		}
 	}
@@ -39,7 +39,7 @@ func (d *decoder) attribute(v model.Value, f *field, at string, whole bool) mode
 	}
 	if v != nil {
 		if len(f.children) > 0 || f.JSONText {
-			at += gjson.Escape(f.jsonName()) + "."
+			at += strings.ReplaceAll(gjson.Escape(f.jsonName()), `\.`, ".") + "."
 		}
 		v = d.value(v, f, f.Type, at, whole)
 	}

@@ -71,7 +71,7 @@ func StandIn(text string) Rule {
 	return func(f *field) { f.withheld, f.standIn = true, text }
 }
 
-// From names the field of the body that holds the attribute.
+// From names the dotted field of the body that holds the attribute.
 func From(name string) Rule { return func(f *field) { f.JSON = name } }
 
 // Default gives the provider's default, where the table lacks it. nil removes one.

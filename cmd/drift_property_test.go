@@ -1,0 +1,177 @@
+package cmd_test
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
+	"pgregory.net/rapid"
+
+	"github.com/import-infra/import-infra/cmd/internal/console"
+	"github.com/import-infra/import-infra/cmd/internal/survey"
+	"github.com/import-infra/import-infra/discover"
+	"github.com/import-infra/import-infra/mappings"
+	"github.com/import-infra/import-infra/mappings/model"
+)
+
+// liveField is one scalar in the body of one object of the fixtures.
+type liveField struct {
+	object *discover.Object
+	path   string
+	value  gjson.Result
+}
+
+func (f liveField) String() string { return f.object.Type + " " + f.object.ID + " " + f.path }
+
+func everyLiveField(t *testing.T) []liveField {
+	t.Helper()
+	request := survey.Request{Scope: discover.Scope{"account": {accountID}, "all-zones": {"true"}}}
+	for _, f := range chosenFixtures(t) {
+		request.Types = append(request.Types, f.Type)
+	}
+	s := must(survey.Take(t.Context(), &console.Console{Env: serve(t, fixtureEstate(t)).env, Quiet: true}, request))
+	defer s.Close()
+	var all []liveField
+	for _, object := range s.Inventory.Objects {
+		all = append(all, fieldsUnder(liveField{object: object, value: gjson.Parse(object.Body)})...)
+	}
+	return all
+}
+
+func fieldsUnder(f liveField) (all []liveField) {
+	if f.value.Type != gjson.JSON {
+		return []liveField{f}
+	}
+	f.value.ForEach(func(key, value gjson.Result) bool {
+		all = append(all, fieldsUnder(liveField{f.object, strings.TrimPrefix(f.path+"."+gjson.Escape(key.String()), "."), value})...)
+		return true
+	})
+	return all
+}
+
+// another returns the field's body with another value of the same kind in it.
+func (f liveField) another(number int, text string) string {
+	var value any = text + f.value.Str
+	switch {
+	case f.value.IsBool():
+		value = !f.value.Bool()
+	case f.value.Type == gjson.Number:
+		value = f.value.Int() + int64(number)
+	}
+	return must(sjson.Set(f.object.Body, f.path, value))
+}
+
+func (f liveField) convert(body string) *mappings.Item {
+	object, catalog := *f.object, cloudflareCatalog()
+	object.Body = body
+	return must(catalog.Convert(&discover.Inventory{Objects: []*discover.Object{&object}}, mappings.Selection{Types: []*mappings.Type{catalog.Type(object.Type)}}))[0]
+}
+
+func attributeName(path model.Path) (name string) {
+	for _, step := range path {
+		if !step.IsIndex() {
+			name += step.Name + "."
+		}
+	}
+	return name
+}
+
+func overlap(a, b string) bool { return strings.HasPrefix(a, b) || strings.HasPrefix(b, a) }
+
+// rewritten returns the attributes that generate writes differently for two items
+// because their own values differ. It is the oracle, and shares no code with the comparison.
+func rewritten(before, after *mappings.Item) []string {
+	values := differingLeaves(before.Values, after.Values)
+	return slices.DeleteFunc(differingLeaves(before.Attributes, after.Attributes), func(name string) bool {
+		return !slices.ContainsFunc(values, func(other string) bool { return overlap(name, other) })
+	})
+}
+
+func differingLeaves(before, after model.Object) []string {
+	type leaf struct {
+		name  string
+		value model.Value
+	}
+	balance := map[leaf]int{}
+	for sign, object := range map[int]model.Object{1: before, -1: after} {
+		model.MapLeaves(object, nil, func(at model.Path, v model.Value) model.Value {
+			balance[leaf{attributeName(at), v}] += sign
+			return v
+		})
+	}
+	names := map[string]bool{}
+	for l, count := range balance {
+		if count != 0 {
+			names[l.name] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(names))
+}
+
+// checkOneEdit holds the comparison of two bodies of one object to the oracle. It returns whether a change was reported.
+func checkOneEdit(f liveField, earlier, later string) (reported bool, err error) {
+	before, after := f.convert(earlier), f.convert(later)
+	if before.ImportID != after.ImportID {
+		return false, nil // it is another object
+	}
+	comparison := must(cloudflareCatalog().Compare(mappings.Expected{Attributes: before.Values, Observed: true}, after))
+	edited, accounted := rewritten(before, after), slices.Clone(comparison.Unchecked)
+	related := func(path model.Path, name string) bool { return overlap(name, attributeName(path)) }
+	for _, change := range comparison.Changes {
+		if accounted = append(accounted, change.Path); !slices.ContainsFunc(edited, func(name string) bool { return related(change.Path, name) }) {
+			return false, fmt.Errorf("%s: %s is reported, but the configuration differs in %q", f, change.Path, edited)
+		}
+	}
+	for _, name := range edited {
+		if !slices.ContainsFunc(accounted, func(path model.Path) bool { return related(path, name) }) {
+			return false, fmt.Errorf("%s: the configuration differs in %s, which is not reported", f, name)
+		}
+	}
+	// An element of a set that is no longer like itself is removed, and another is added.
+	if changes := comparison.Changes; len(edited) == 1 && len(changes) > 1 && (len(changes) > 2 || !changes[0].InSet) {
+		return false, fmt.Errorf("%s: one edit is reported as %+v", f, changes)
+	}
+	return len(comparison.Changes) > 0, nil
+}
+
+func TestDriftReportsExactlyTheOneAttributeThatChanged(t *testing.T) {
+	all := slices.DeleteFunc(everyLiveField(t), func(f liveField) bool { return f.value.Type == gjson.Null })
+	reports := map[string]int{}
+	for _, f := range all {
+		reported, err := checkOneEdit(f, f.object.Body, f.another(1, "x"))
+		if err != nil {
+			t.Error(err)
+		} else if reported {
+			reports[f.object.Type]++
+		}
+	}
+	for _, f := range chosenFixtures(t) {
+		if reports[f.Type] == 0 && f.Written > 0 && slices.ContainsFunc(all, func(field liveField) bool {
+			return field.object.Type == f.Type && hasMoreThanItsIdentity(field.convert(field.object.Body))
+		}) {
+			t.Errorf("no change to a %s was reported", f.Type)
+		}
+	}
+	t.Logf("changed %d fields; %d types reported changes", len(all), len(reports))
+	if t.Failed() {
+		return
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		f := rapid.SampledFrom(all).Draw(t, "field")
+		body := f.another(rapid.IntRange(1, 1000).Draw(t, "number"), rapid.StringMatching(`[a-z][a-z0-9é<"$]{0,8}`).Draw(t, "text"))
+		if _, err := checkOneEdit(f, body, f.object.Body); err != nil {
+			t.Fatal(err)
+		}
+	})
+}
+
+func hasMoreThanItsIdentity(item *mappings.Item) bool {
+	return slices.ContainsFunc(item.Chosen().Keys(), func(name string) bool {
+		text := item.Values.Text(name)
+		return item.Values[name] != nil && (text == "" || !strings.Contains(item.ImportID, text))
+	})
+}

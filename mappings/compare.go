@@ -148,9 +148,9 @@ func echoesID(v model.Value, owner model.Object) bool {
 
 func (c *comparer) attribute(want, got model.Value, f *field, at position) {
 	switch {
-	case c.absent(want) && c.unrecorded(f, at):
+	case c.absent(want) && (c.unrecorded(f, at) || at.masks(got)):
 		c.pass(got, at)
-	case c.absent(got) && c.unreturned(f, at), f.standIn != "" && want == model.String(f.standIn):
+	case c.absent(got) && (c.unreturned(f, at) || at.masks(want)), f.standIn != "" && want == model.String(f.standIn):
 		c.pass(want, at)
 	case want == nil && c.vacant(got, f, at), got == nil && c.vacant(want, f, at):
 	default:
@@ -180,6 +180,11 @@ func (c *comparer) unreturned(f *field, at position) bool {
 		(!c.zeroIsAbsent && (f.Required || !model.IsZero(f.fallback)))
 }
 
+// oneWay reports whether only one of a state and the API is likely to hold an attribute.
+func (c *comparer) oneWay(f *field) bool {
+	return !c.expected.Observed && (f.NotReadBack || f.withheld || f.Sensitive || f.JSON == "-")
+}
+
 // vacant reports whether a value says no more than leaving its attribute out.
 func (c *comparer) vacant(v model.Value, f *field, at position) bool {
 	object, isObject := v.(model.Object)
@@ -189,7 +194,7 @@ func (c *comparer) vacant(v model.Value, f *field, at position) bool {
 	case isObject && f.Type.Kind() == schema.Object:
 		// An object without attributes says something by being there.
 		return len(f.children) > 0 && !slices.ContainsFunc(f.children, func(child *field) bool {
-			return child.compared() && !c.vacant(object[child.name], child, at.attribute(child))
+			return child.compared() && !c.oneWay(child) && !c.vacant(object[child.name], child, at.attribute(child))
 		})
 	case !model.IsZero(f.fallback):
 		return false

@@ -73,7 +73,7 @@ func (c *comparer) pair(want, got model.List, f *field, t schema.Type, at positi
 	})
 	p.byLikeness(func(i, j int) float64 { return c.likeness(want[i], got[j], f, elementType(t), at.index(i, j)) })
 	if !unordered(t) {
-		p.byPosition()
+		p.byPosition(f)
 	}
 	return p
 }
@@ -147,13 +147,19 @@ func (p *pairing) byLikeness(likeness func(i, j int) float64) {
 }
 
 // byPosition pairs what stands at the same place, unless ids say that they are two things.
-func (p *pairing) byPosition() {
+func (p *pairing) byPosition(f *field) {
 	want, _ := p.left()
 	for _, i := range want {
-		if i < len(p.got) && !p.taken[i] && (memberText(p.want[i], "id") == "" || memberText(p.got[i], "id") == "") {
+		if i < len(p.got) && !p.taken[i] && !f.tellsApart(p.want[i], p.got[i]) {
 			p.join(i, i)
 		}
 	}
+}
+
+// tellsApart reports whether the API has given two of the field's elements different ids.
+func (f *field) tellsApart(want, got model.Value) bool {
+	id, a, b := f.children.named("id"), memberText(want, "id"), memberText(got, "id")
+	return id != nil && id.Computed && a != "" && b != "" && a != b
 }
 
 // likeness is 1 for elements that mean the same, and else the share of their attributes that do.
@@ -171,7 +177,7 @@ func (c *comparer) likeness(want, got model.Value, f *field, t schema.Type, at p
 	}
 	shown, _ := c.shown(want, f, t, at).(model.Object)
 	agreeing := len(slices.DeleteFunc(shown.Keys(), func(name string) bool { return differing[name] }))
-	if a, b := memberText(want, "id"), memberText(got, "id"); a != "" && b != "" && a != b {
+	if f.tellsApart(want, got) {
 		differing["id"] = true
 	}
 	return float64(agreeing) / float64(agreeing+len(differing))

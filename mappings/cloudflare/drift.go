@@ -19,6 +19,8 @@ var respellers = map[string]func(model.Object, *mappings.Item){
 	"cloudflare_page_rule":          respellPageRule,
 	"cloudflare_zone":               func(expected model.Object, live *mappings.Item) { respell(expected, live.Values, "name", hostName) },
 	"cloudflare_zone_dnssec":        respellDNSSEC,
+
+	"cloudflare_zero_trust_access_identity_provider": respellIdentityProvider,
 }
 
 // declareDrift fills in what a declaration leaves unsaid about drift.
@@ -155,5 +157,12 @@ func respellTransforms(expected model.Object, _ *mappings.Item) {
 			object, _ := transform.(model.Object)
 			return object["enabled"] == model.Bool(false)
 		})
+	}
+}
+
+// respellIdentityProvider passes over the SCIM settings of one-time PINs, which no configuration can set.
+func respellIdentityProvider(expected model.Object, live *mappings.Item) {
+	if live.Values.Text("type") == "onetimepin" {
+		expected["scim_config"] = live.Values["scim_config"]
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/import-infra/import-infra/cmd/internal/survey"
+	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/discover"
 	"github.com/import-infra/import-infra/mappings"
 )
@@ -221,7 +222,7 @@ func (c *checker) finish() {
 	for _, lock := range c.Baseline.Locks {
 		for _, entry := range lock.Objects {
 			listing := discover.Listing{Type: entry.Type, Root: entry.Root}
-			held[listing] = held[listing] || (entry.Status == "" && !c.hushed[entry.ID()])
+			held[listing] = held[listing] || (entry.Status == workspace.Managed && !c.hushed[entry.ID()])
 		}
 	}
 	r.Incomplete = r.Summary.Unknown > 0 || c.Survey.Incomplete(func(gap discover.Gap) bool { return gap.Object == "" && held[gap.Listing] })

@@ -43,8 +43,8 @@ func driftReport(t testing.TB, env console.Env, code int, args ...string) *drift
 	return &report
 }
 
-// wantFindings compares a report with one line for each change, and for each finding without any.
-func wantFindings(t testing.TB, report *drift.Report, want ...string) {
+// wantDrift compares a report with one line for each change, and for each finding without any.
+func wantDrift(t testing.TB, report *drift.Report, want ...string) {
 	t.Helper()
 	var got []string
 	for _, f := range report.Findings {
@@ -87,8 +87,8 @@ func saveState(t testing.TB, resources ...string) string {
 
 const driftRecords = zonePath + "/dns_records"
 
-// serveRecords serves the fixtures' zone with nothing in it but records.
-func serveRecords(t testing.TB, records ...string) *cloud {
+// serveZoneWith serves the fixtures' zone with nothing in it but records.
+func serveZoneWith(t testing.TB, records ...string) *cloud {
 	t.Helper()
 	estate := fixtureEstate(t, "zone")
 	estate[driftRecords] = &fake.Route{List: rawEntries(records...), Paging: "page", MaxPage: 5_000_000}

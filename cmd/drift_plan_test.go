@@ -42,7 +42,7 @@ func TestDriftFindsOnlyWhatWasLeftOutAfterImportingEveryFixture(t *testing.T) {
 
 func TestDriftAgainstAPlanSeesWhatARefreshAbsorbed(t *testing.T) {
 	tool := plantest.Need(t, "tofu", cloudflareProvider())
-	c, out := serveRecords(t, liveHost("a"), liveHost("b"), liveHost("c")), newOut(t)
+	c, out := serveZoneWith(t, liveHost("a"), liveHost("b"), liveHost("c")), newOut(t)
 	tool = tool.With(c.variables)
 	run(t, c.env, "generate", "--zone", "example.com", "--type", "dns_record", "--out", out).want(t, 0)
 	// With a backend, the state has to be pulled.
@@ -51,11 +51,11 @@ func TestDriftAgainstAPlanSeesWhatARefreshAbsorbed(t *testing.T) {
 	writeFile(t, out, "imports.tf", "")
 	c.set(driftRecords, "id", "a", "ttl", "60")
 	changed := `changed cloudflare_dns_record.example_com["a/A/192.0.2.1"]: ttl updated 1 -> 60`
-	wantFindings(t, driftReport(t, tool.Env, 2, out), changed)
+	wantDrift(t, driftReport(t, tool.Env, 2, out), changed)
 
 	tool.Run(t, out, "apply", "-refresh-only", "-auto-approve")
-	wantFindings(t, driftReport(t, tool.Env, 0, out))
+	wantDrift(t, driftReport(t, tool.Env, 0, out))
 	c.remove(driftRecords, "id", "b")
 	shown := writeFile(t, t.TempDir(), "plan.json", string(tool.Run(t, out, "show", "-json", tool.Plan(t, out).File)))
-	wantFindings(t, driftReport(t, c.env, 2, "--plan", shown), changed, `missing cloudflare_dns_record.example_com["b/A/192.0.2.1"]`)
+	wantDrift(t, driftReport(t, c.env, 2, "--plan", shown), changed, `missing cloudflare_dns_record.example_com["b/A/192.0.2.1"]`)
 }

@@ -10,7 +10,7 @@ import (
 )
 
 func TestDriftIgnoreRulesHideWhatTheyNameUntilTheyExpire(t *testing.T) {
-	c := serveRecords(t, liveHost("home"), liveHost("www"), liveHost("_acme-1"), liveHost("trial"))
+	c := serveZoneWith(t, liveHost("home"), liveHost("www"), liveHost("_acme-1"), liveHost("trial"))
 	dir := filepath.Dir(saveState(t, savedHost("cloudflare_dns_record.home", "home"), savedHost("cloudflare_dns_record.www", "www")))
 	c.set(driftRecords, "type", "A", "content", `"192.0.2.9"`)
 	c.set(driftRecords, "id", "home", "ttl", "60")
@@ -31,7 +31,7 @@ ignore {
   reason  = "a trial"
   expires = "2020-01-01"
 }`)
-	wantFindings(t, driftReport(t, c.env, 2, dir), "changed cloudflare_dns_record.home: ttl updated 1 -> 60",
+	wantDrift(t, driftReport(t, c.env, 2, dir), "changed cloudflare_dns_record.home: ttl updated 1 -> 60",
 		`changed cloudflare_dns_record.www: content updated "192.0.2.1" -> "192.0.2.9"`, "unmanaged cloudflare_dns_record trial/A/192.0.2.9")
 	run(t, c.env, "drift", dir).want(t, 2, "dynamic DNS", "certificates", `import-infra.hcl:13: the ignore rule "a trial" expired on 2020-01-01`)
 
@@ -49,26 +49,26 @@ ignore {
 }
 
 func TestDriftSinceFailsOnlyForWhatIsNew(t *testing.T) {
-	c := serveRecords(t, liveHost("a"), liveHost("extra"))
+	c := serveZoneWith(t, liveHost("a"), liveHost("extra"))
 	state, previous := saveState(t, savedHost("cloudflare_dns_record.a", "a")), filepath.Join(t.TempDir(), "previous.json")
 	since := []string{"--state", state, "--since", previous}
 	c.set(driftRecords, "id", "a", "ttl", "60")
 	run(t, c.env, "drift", "--state", state, "--format", "json", "--output", previous).want(t, 2)
-	wantFindings(t, driftReport(t, c.env, 0, since...), "known changed cloudflare_dns_record.a: ttl updated 1 -> 60", "known unmanaged cloudflare_dns_record extra/A/192.0.2.1")
-	wantFindings(t, driftReport(t, c.env, 0, append(since, "--exclude-type", "dns_record")...))
+	wantDrift(t, driftReport(t, c.env, 0, since...), "known changed cloudflare_dns_record.a: ttl updated 1 -> 60", "known unmanaged cloudflare_dns_record extra/A/192.0.2.1")
+	wantDrift(t, driftReport(t, c.env, 0, append(since, "--exclude-type", "dns_record")...))
 
 	c.set(driftRecords, "id", "a", "ttl", "120")
 	c.remove(driftRecords, "id", "extra")
 	report := driftReport(t, c.env, 2, since...)
-	wantFindings(t, report, "new changed cloudflare_dns_record.a: ttl updated 1 -> 120", "resolved unmanaged cloudflare_dns_record extra/A/192.0.2.1")
+	wantDrift(t, report, "new changed cloudflare_dns_record.a: ttl updated 1 -> 120", "resolved unmanaged cloudflare_dns_record extra/A/192.0.2.1")
 	if report.Summary != (drift.Summary{Changed: 1}) {
 		t.Errorf("a resolved finding is counted: %+v", report.Summary)
 	}
 
 	run(t, c.env, append([]string{"drift", "--format", "json", "--output", previous}, since...)...).want(t, 2)
-	wantFindings(t, driftReport(t, c.env, 0, since...), "known changed cloudflare_dns_record.a: ttl updated 1 -> 120")
+	wantDrift(t, driftReport(t, c.env, 0, since...), "known changed cloudflare_dns_record.a: ttl updated 1 -> 120")
 	c.refuse(driftRecords)
-	wantFindings(t, driftReport(t, c.env, 3, since...), "new unknown cloudflare_dns_record.a")
+	wantDrift(t, driftReport(t, c.env, 3, since...), "new unknown cloudflare_dns_record.a")
 }
 
 // The memory is all that the process ever took from the system, the fake API's share included.
@@ -79,7 +79,7 @@ func BenchmarkDriftOf10000Records(b *testing.B) {
 		name := fmt.Sprint("host-", i)
 		live[i], saved[i] = liveHost(name), savedHost(`cloudflare_dns_record.all["`+name+`"]`, name)
 	}
-	c, state := serveRecords(b, live...), saveState(b, saved...)
+	c, state := serveZoneWith(b, live...), saveState(b, saved...)
 	for b.Loop() {
 		run(b, c.env, "drift", "--state", state, "--type", "dns_record").want(b, 0, "10000 in sync")
 	}

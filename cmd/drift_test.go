@@ -55,7 +55,7 @@ func TestDriftTakesAHandWrittenSpellingForWhatItMeans(t *testing.T) {
 		id := `"id": "` + string(rune('a'+i)) + `", `
 		saved, live = append(saved, savedResource("cloudflare_dns_record."+string(rune('a'+i)), id+pair[0])), append(live, "{"+id+pair[1]+"}")
 	}
-	c := serveRecords(t, live...)
+	c := serveZoneWith(t, live...)
 	c.route(zonePath+"/pagerules", &fake.Route{List: rawEntries(`{"id": "p", "priority": 1, "status": "active",
 		"targets": [{"constraint": {"value": "example.com/"}}], "actions": [{"id": "ssl", "value": "full"}]}`)})
 	state := saveState(t, append(saved, savedResource("cloudflare_page_rule.p",
@@ -67,13 +67,13 @@ func TestDriftTakesAHandWrittenSpellingForWhatItMeans(t *testing.T) {
 	c.set(driftRecords, "id", "d", "content", `"\"Say \\\"a\\\" b\""`)
 	c.set(driftRecords, "id", "g", "data.port", "2")
 	c.set(driftRecords, "id", "g", "content", `"0 2 s.example.net"`)
-	wantFindings(t, driftReport(t, c.env, 2, "--state", state),
+	wantDrift(t, driftReport(t, c.env, 2, "--state", state),
 		`changed cloudflare_dns_record.d: content updated "say \"a\" b" -> "\"Say \\\"a\\\" b\""`,
 		"changed cloudflare_dns_record.g: data.port updated 1 -> 2")
 }
 
 func TestDriftJoinsStatesAndCountsWhatItCannotCheck(t *testing.T) {
-	c := serveRecords(t, liveHost("a"), liveHost("b"), liveHost("old"), liveHost("new"))
+	c := serveZoneWith(t, liveHost("a"), liveHost("b"), liveHost("old"), liveHost("new"))
 	c.set(driftRecords, "id", "b", "proxied", "true")
 	first := saveState(t, savedHost(`module.dns["x"].cloudflare_dns_record.this[0]`, "a"), savedHost("cloudflare_dns_record.gone", "gone"),
 		savedHost("cloudflare_record.v4", "old"), savedResource("cloudflare_no_such_type.x", `"id": "x"`), savedResource("random_id.x", `"id": "x"`),
@@ -85,7 +85,7 @@ func TestDriftJoinsStatesAndCountsWhatItCannotCheck(t *testing.T) {
 }
 
 func TestDriftDoesNotCallUnmanagedWhatNobodyMade(t *testing.T) {
-	c := serveRecords(t, liveHost("a"), `{"id": "r2", "name": "r2.example.com", "type": "CNAME", "content": "public.r2.dev", "ttl": 1, "meta": {"read_only": true}}`)
+	c := serveZoneWith(t, liveHost("a"), `{"id": "r2", "name": "r2.example.com", "type": "CNAME", "content": "public.r2.dev", "ttl": 1, "meta": {"read_only": true}}`)
 	c.route(zonePath+"/settings", &fake.Route{List: rawEntries(`{"id": "ssl", "value": "full", "editable": true, "modified_on": null}`)})
 	c.route(zonePath+"/rulesets", &fake.Route{List: rawEntries(`{"id": "m", "kind": "managed", "phase": "ddos_l7", "name": "DDoS"}`)})
 	for path, body := range map[string]string{
@@ -96,26 +96,26 @@ func TestDriftDoesNotCallUnmanagedWhatNobodyMade(t *testing.T) {
 		c.route(zonePath+path, &fake.Route{Result: json.RawMessage(body)})
 	}
 	state := saveState(t, savedHost("cloudflare_dns_record.a", "a"))
-	wantFindings(t, driftReport(t, c.env, 0, "--state", state))
+	wantDrift(t, driftReport(t, c.env, 0, "--state", state))
 
 	c.set(zonePath+"/settings", "id", "ssl", "modified_on", `"2026-12-01T00:00:00Z"`)
 	c.route(zonePath+"/dnssec", &fake.Route{Result: json.RawMessage(`{"status": "active"}`)})
 	c.route(zonePath+"/bot_management", &fake.Route{Result: json.RawMessage(`{"fight_mode": true}`)})
-	wantFindings(t, driftReport(t, c.env, 2, "--state", state),
+	wantDrift(t, driftReport(t, c.env, 2, "--state", state),
 		"unmanaged cloudflare_zone_setting ssl", "unmanaged cloudflare_zone_dnssec", "unmanaged cloudflare_bot_management")
 }
 
 func TestDriftComparesAManagedFeatureThatIsOff(t *testing.T) {
-	c := serveRecords(t)
+	c := serveZoneWith(t)
 	state := saveState(t, savedResource("cloudflare_zone_dnssec.this", `"status": "pending", "dnssec_multi_signer": null`))
 	c.route(zonePath+"/dnssec", &fake.Route{Result: json.RawMessage(`{"status": "active", "dnssec_multi_signer": false}`)})
-	wantFindings(t, driftReport(t, c.env, 0, "--state", state))
+	wantDrift(t, driftReport(t, c.env, 0, "--state", state))
 	c.route(zonePath+"/dnssec", &fake.Route{Result: json.RawMessage(`{"status": "disabled"}`)})
-	wantFindings(t, driftReport(t, c.env, 2, "--state", state), `changed cloudflare_zone_dnssec.this: status updated "pending" -> "disabled"`)
+	wantDrift(t, driftReport(t, c.env, 2, "--state", state), `changed cloudflare_zone_dnssec.this: status updated "pending" -> "disabled"`)
 }
 
 func TestDriftNeverCallsMissingWhatItDidNotRead(t *testing.T) {
-	c := serveRecords(t, liveHost("a"), liveHost("b"))
+	c := serveZoneWith(t, liveHost("a"), liveHost("b"))
 	elsewhere := strings.ReplaceAll(savedHost("cloudflare_dns_record.other", "other"), zoneID, strings.Repeat("0", 32))
 	state := saveState(t, savedHost("cloudflare_dns_record.a", "a"), savedHost("cloudflare_dns_record.gone", "gone"), elsewhere)
 	for _, filter := range [][]string{{"--exclude-type", "dns_record"}, {"--match", "a/*"}} {
@@ -125,7 +125,7 @@ func TestDriftNeverCallsMissingWhatItDidNotRead(t *testing.T) {
 		}
 	}
 	c.refuse(driftRecords)
-	wantFindings(t, driftReport(t, c.env, 3, "--state", state, "--zone", "example.com"), "unknown cloudflare_dns_record.a", "unknown cloudflare_dns_record.gone")
+	wantDrift(t, driftReport(t, c.env, 3, "--state", state, "--zone", "example.com"), "unknown cloudflare_dns_record.a", "unknown cloudflare_dns_record.gone")
 
 	c.route(zonePath+"/workers/routes", &fake.Route{List: rawEntries(`{"id": "w", "pattern": "example.com/*"}`)})
 	if report := driftReport(t, c.env, 2, "--state", state, "--zone", "example.com"); !report.Incomplete {
@@ -134,7 +134,7 @@ func TestDriftNeverCallsMissingWhatItDidNotRead(t *testing.T) {
 }
 
 func TestDriftHonoursIgnoreChangesThroughModules(t *testing.T) {
-	c, dir := serveRecords(t, liveHost("a"), liveHost("b"), liveHost("c"), liveHost("d")), t.TempDir()
+	c, dir := serveZoneWith(t, liveHost("a"), liveHost("b"), liveHost("c"), liveHost("d")), t.TempDir()
 	c.set(driftRecords, "type", "A", "content", `"192.0.2.9"`)
 	c.set(driftRecords, "id", "a", "ttl", "60")
 	writeFile(t, dir, "main.tf", "resource \"cloudflare_dns_record\" \"a\" {\n lifecycle { ignore_changes = [content] }\n}\n"+
@@ -143,12 +143,12 @@ func TestDriftHonoursIgnoreChangesThroughModules(t *testing.T) {
 	writeFile(t, dir, "inner/main.tf.json", `{"resource": {"cloudflare_dns_record": {"c": {"lifecycle": {"ignore_changes": ["content"]}}}}}`)
 	writeFile(t, dir, "terraform.tfstate", savedState(savedHost("cloudflare_dns_record.a", "a"), savedHost(`module.dns["x.y"].cloudflare_dns_record.d[0]`, "b"),
 		savedHost("module.dns[0].module.inner.cloudflare_dns_record.c", "c"), savedHost("cloudflare_dns_record.d", "d")))
-	wantFindings(t, driftReport(t, c.env, 2, dir),
+	wantDrift(t, driftReport(t, c.env, 2, dir),
 		"changed cloudflare_dns_record.a: ttl updated 1 -> 60", `changed cloudflare_dns_record.d: content updated "192.0.2.1" -> "192.0.2.9"`)
 }
 
 func TestDriftFollowsTheLockFileAndItsParts(t *testing.T) {
-	c, out := serveRecords(t, liveHost("a"), liveHost("theirs")), newOut(t)
+	c, out := serveZoneWith(t, liveHost("a"), liveHost("theirs")), newOut(t)
 	theirs := saveState(t, savedHost("cloudflare_dns_record.theirs", "theirs"))
 	run(t, c.env, "generate", "--zone", "example.com", "--type", "dns_record", "--split", "zone", "--state", theirs, "--out", out).want(t, 0)
 	part := filepath.Join(out, "zones", "example.com")
@@ -156,20 +156,20 @@ func TestDriftFollowsTheLockFileAndItsParts(t *testing.T) {
 	c.route(zonePath+"/workers/routes", &fake.Route{List: rawEntries(`{"id": "w", "pattern": "outside.example.com/*"}`)})
 	c.add(driftRecords, liveHost("new"))
 	for _, dir := range []string{out, part} {
-		wantFindings(t, driftReport(t, c.env, 2, dir), "unmanaged cloudflare_dns_record new/A/192.0.2.1")
+		wantDrift(t, driftReport(t, c.env, 2, dir), "unmanaged cloudflare_dns_record new/A/192.0.2.1")
 	}
 }
 
 func TestDriftAgainstASnapshot(t *testing.T) {
-	c, saved := serveRecords(t, liveHost("a"), liveHost("b")), filepath.Join(t.TempDir(), "last-week.json")
+	c, saved := serveZoneWith(t, liveHost("a"), liveHost("b")), filepath.Join(t.TempDir(), "last-week.json")
 	run(t, c.env, "snapshot", "--zone", "example.com", "--type", "dns_record", "--output", saved).want(t, 0)
 	c.route(zonePath+"/workers/routes", &fake.Route{List: rawEntries(`{"id": "w", "pattern": "example.com/*"}`)})
-	wantFindings(t, driftReport(t, c.env, 0, "--baseline", saved, "--type", "*"))
+	wantDrift(t, driftReport(t, c.env, 0, "--baseline", saved, "--type", "*"))
 	c.set(driftRecords, "id", "a", "comment", `"night shift"`)
 	c.remove(driftRecords, "id", "b")
 	c.add(driftRecords, liveHost("c"))
 	report := driftReport(t, c.env, 2, "--baseline", saved)
-	wantFindings(t, report, `changed cloudflare_dns_record a/A/192.0.2.1: comment updated null -> "night shift"`,
+	wantDrift(t, report, `changed cloudflare_dns_record a/A/192.0.2.1: comment updated null -> "night shift"`,
 		"missing cloudflare_dns_record b/A/192.0.2.1", "unmanaged cloudflare_dns_record c/A/192.0.2.1")
 	if report.Baseline.Kind != drift.FromSnapshot || report.Baseline.Sources[0] != saved {
 		t.Errorf("the baseline is %+v", report.Baseline)
@@ -177,7 +177,7 @@ func TestDriftAgainstASnapshot(t *testing.T) {
 }
 
 func TestDriftHidesSecretsInEveryFormat(t *testing.T) {
-	c := serveRecords(t, liveHost("a"))
+	c := serveZoneWith(t, liveHost("a"))
 	rules := func(secret string) string {
 		return `"id": "r", "kind": "zone", "name": "n", "phase": "http_request_late_transform", "rules": [{"ref": "` + secret[:3] + `", "action": "rewrite", "expression": "true",
 			"action_parameters": {"headers": {"Authorization": {"operation": "set", "value": "` + secret + `"}}}}]`
@@ -186,7 +186,7 @@ func TestDriftHidesSecretsInEveryFormat(t *testing.T) {
 	c.set(driftRecords, "id", "a", "comment", `"s3cret too"`)
 	marked := strings.Replace(savedHost("cloudflare_dns_record.a", "a"), `"attributes"`, `"sensitive_attributes": [[{"type": "get_attr", "value": "comment"}]], "attributes"`, 1)
 	state := saveState(t, marked, savedResource("cloudflare_ruleset.r", rules("new-s3cret-of-old")))
-	wantFindings(t, driftReport(t, c.env, 2, "--state", state), `changed cloudflare_dns_record.a: comment updated null -> "(sensitive)"`,
+	wantDrift(t, driftReport(t, c.env, 2, "--state", state), `changed cloudflare_dns_record.a: comment updated null -> "(sensitive)"`,
 		`changed cloudflare_ruleset.r: rules[0].action_parameters.headers["Authorization"].value updated "(sensitive)" -> "(sensitive)"`)
 	for _, state := range []string{state, saveState(t, marked, savedResource("cloudflare_ruleset.r", `"id": "r", "rules": []`))} {
 		dir := t.TempDir()
@@ -196,7 +196,7 @@ func TestDriftHidesSecretsInEveryFormat(t *testing.T) {
 }
 
 func TestDriftRefusesBadInputWithARemedy(t *testing.T) {
-	c, dir := serveRecords(t), t.TempDir()
+	c, dir := serveZoneWith(t), t.TempDir()
 	state, cut := saveState(t, savedHost("cloudflare_dns_record.a", "a")), writeFile(t, dir, "cut.json", `{"format_version": 1, "find`)
 	broken := filepath.Dir(saveState(t))
 	writeFile(t, broken, "main.tf", "resource {")

@@ -64,7 +64,7 @@ func (a *attachmentNamer) variable(item *Item, at model.Path, before string, v m
 		return v
 	}
 	what := Slug(at.String())
-	if setting, _, assigned := strings.Cut(before, "="); assigned && !strings.Contains(setting, "/") {
+	if setting, _, assigned := strings.Cut(lastSetting(before), "="); assigned && !strings.Contains(setting, "/") {
 		what = Slug(setting)
 	} else if last := len(at) - 1; at[last].IsIndex() && at[last].Index == 0 {
 		what = Slug(at[:last].String())
@@ -73,6 +73,14 @@ func (a *attachmentNamer) variable(item *Item, at model.Path, before string, v m
 	v.Name = a.unique(strings.ReplaceAll(identifier(a.catalog.Short(item.Type.Name), strings.TrimPrefix(item.Name.Label, "_"), what), "-", "_"))
 	v.Description = strings.TrimSpace(at.String() + " of " + item.Type.Name + " " + item.Name.Key)
 	return v
+}
+
+// lastSetting drops the earlier settings of a list such as "user=me,password=".
+func lastSetting(text string) string {
+	if !strings.HasSuffix(text, "=") {
+		return text
+	}
+	return text[strings.LastIndexAny(text, ",; ")+1:]
 }
 
 // fileSuffix tells apart the files of an item that may have several.

@@ -21,7 +21,9 @@ type module struct {
 	items   []*mappings.Item
 	// occupied holds the addresses of the directory's own state.
 	occupied []string
-	report   *Report
+	// seesState says that the directory's own state is among those that were read.
+	seesState bool
+	report    *Report
 }
 
 func newModule(job *Job, t *target, next *workspace.Lock) *module {

@@ -14,6 +14,7 @@ import (
 // reconcile sets the module's items from the live ones, by root id, and from its
 // lock file, and then lets the states have their say.
 func (m *module) reconcile(live map[string][]*mappings.Item) error {
+	m.followReplacements(live)
 	m.markRejected()
 	seen := map[mappings.ID]bool{}
 	for _, root := range m.next.Roots {
@@ -102,6 +103,7 @@ func (m *module) takeUnseen(entry *workspace.Entry, wasRead bool) error {
 	case entry.Status == workspace.Elsewhere:
 	case m.parentIsForgotten(entry):
 		forget(entry)
+	case m.forgetIfReplaced(entry):
 	default:
 		retire(entry, workspace.Gone)
 		m.report.Dropped++

@@ -153,6 +153,8 @@ func (c *comparer) attribute(want, got model.Value, f *field, at position) {
 	case c.absent(got) && (c.unreturned(f, at) || at.masks(want)), f.standIn != "" && want == model.String(f.standIn):
 		c.pass(want, at)
 	case want == nil && c.vacant(got, f, at), got == nil && c.vacant(want, f, at):
+	case got == nil && c.setAside(at):
+		c.pass(want, at)
 	default:
 		c.value(want, got, f, f.Type, at)
 	}

@@ -36,6 +36,7 @@ const comparedTable = `{"resources": {"x_thing": {"attributes": {
 	"rules": {"type": "list object", "optional": true},
 	"rules.id": {"type": "string", "computed": true},
 	"rules.ref": {"type": "string", "optional": true, "computed": true},
+	"rules.echo": {"type": "string", "optional": true},
 	"rules.when": {"type": "string", "required": true},
 	"rules.then": {"type": "string", "required": true}
 }}}}`
@@ -50,6 +51,11 @@ func compareThing(t failer, state, body string, zeroIsAbsent bool) mappings.Comp
 	}
 	catalog := &mappings.Catalog{Table: table, ZeroIsAbsent: zeroIsAbsent, Types: []*mappings.Type{{
 		Name: "x_thing", ImportID: func(model.Object) string { return "1" },
+		Reshape: func(live *mappings.Live) {
+			for _, rule := range live.Body.Objects("rules") {
+				delete(rule, "echo")
+			}
+		},
 		Rules: mappings.Rules{"derived": {mappings.Omit}, "policy": {mappings.JSONEncoded}, "cache": {mappings.Whole}, "env": {mappings.SecretIf(mappings.SecretByName)}},
 	}}}
 	items, err := catalog.Convert(&discover.Inventory{Objects: []*discover.Object{{Type: "x_thing", ID: "1", Body: "{" + body + "}"}}}, mappings.Selection{Types: catalog.Types})
@@ -101,6 +107,8 @@ func TestCompareGoesByMeaning(t *testing.T) {
 		{name: "newly set", state: `"extra": null`, body: `"extra": "x"`, want: "extra updated"},
 		{name: "not read back", state: `"once": null`, body: `"once": "x"`, want: "once unchecked"},
 		{name: "not read back, but known", state: `"once": "y"`, body: `"once": "x"`, want: "once updated"},
+		{name: "reshaped away", state: `"rules": [{"echo": "a"}]`, body: `"rules": [{"echo": "a"}]`, want: "rules[0].echo unchecked"},
+		{name: "gone before the reshaping", state: `"rules": [{"echo": "a"}]`, body: `"rules": [{"echo": ""}]`, want: "rules[0].echo updated"},
 		{name: "JSON", state: `"policy": "{\"a\": 1, \"b\": 2}"`, body: `"policy": "{\"b\":2,\"a\":1.0}"`},
 		{name: "other JSON", state: `"policy": "{\"a\": 1}"`, body: `"policy": "{\"a\": 2}"`, want: "policy updated"},
 		{name: "normal form", state: `"env": {"A": "\u00e9"}`, body: `"env": {"A": "e\u0301"}`},

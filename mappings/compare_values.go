@@ -2,8 +2,10 @@ package mappings
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/tidwall/gjson"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 	"golang.org/x/text/unicode/norm"
 
@@ -82,6 +84,23 @@ func (at position) concealed(shown, other model.Value) bool {
 		end = last + len(Redacted)
 	}
 	return strings.HasPrefix(model.Text(other), string(text[:start])) && strings.HasSuffix(model.Text(other), string(text[end:]))
+}
+
+// setAside reports whether the API returned a value that the type's Reshape then
+// dropped, such as one of two that conflict. A state may hold it all the same.
+func (c *comparer) setAside(at position) bool {
+	node, all := gjson.Parse(c.item.body), c.item.Type.compiled.fields
+	for _, step := range at.live {
+		name := step.Name
+		if step.IsIndex() {
+			name = strconv.Itoa(step.Index)
+		} else if f := all.named(name); f != nil && !step.Key {
+			name, all = f.jsonName(), f.children
+		}
+		node = node.Get(gjson.Escape(name))
+	}
+	returned, _ := model.ParseJSON(node.Raw) // it is null where the path leads nowhere
+	return !c.expected.Observed && !at.inSet && !model.IsZero(returned)
 }
 
 // shown returns a value as a Change carries it.

@@ -64,7 +64,7 @@ func (c *converter) convert(object *discover.Object) (*draft, error) {
 		t.Reshape(live)
 	}
 	item.Values = valuesOf(item, compiled.fields, object, live.Body)
-	item.Lifecycle.PreventDestroy = t.PreventDestroy
+	item.body, item.Lifecycle.PreventDestroy = object.Body, t.PreventDestroy
 	d := &draft{item: item, zeroIsAbsent: c.catalog.ZeroIsAbsent}
 	item.Attributes = d.object(item.Values, compiled.fields, place{})
 	if !utf8.ValidString(object.Body) {

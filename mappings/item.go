@@ -45,6 +45,9 @@ type Item struct {
 	Fixed model.Address
 	// Address is where Assemble put the item.
 	Address model.Address
+
+	// body is the API's answer, before it was reshaped.
+	body string
 }
 
 // ID is what identifies an object between runs.

@@ -31,7 +31,7 @@ type Starter struct {
 	// the same to every caller. If nil, all but those by opaque id do.
 	Portable func(Referent) bool
 	// Parts names, by type, a list of objects that each work without the others.
-	Parts map[string]string
+	Parts map[string]Parts
 	// Guards returns the preconditions of a module. They must hold for the items.
 	Guards func(items []*Item) []Guard
 }
@@ -48,6 +48,15 @@ type Subject struct {
 	Outputs map[string]string
 	// Ready is what a new one does not yet meet. Its code reads the resource as "it".
 	Ready Condition
+}
+
+// Parts is an ordered list of objects within a resource, which a module lets its
+// callers add to, override and remove one by one.
+type Parts struct {
+	// Attribute holds the list, and Noun is what one element is called.
+	Attribute, Noun string
+	// Names are the attributes that may name an element, best first.
+	Names []string
 }
 
 // Condition is a test in HCL, with the message for when it fails.

@@ -30,7 +30,7 @@ func starter() mappings.Starter {
 		Origin:       holdsOrigin,
 		Assigned:     isAssignedRef,
 		Portable:     isPortable,
-		Parts:        map[string]string{"cloudflare_ruleset": "rules"},
+		Parts:        map[string]mappings.Parts{"cloudflare_ruleset": {Attribute: "rules", Noun: "rule", Names: []string{"ref", "description", "action"}}},
 		Guards:       recordGuards,
 	}
 }

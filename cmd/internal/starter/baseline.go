@@ -1,7 +1,7 @@
 package starter
 
 import (
-	"maps"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -36,43 +36,12 @@ func (m *Module) exists(place model.Address) string {
 	}
 }
 
-// parts splits an entry of the baseline into the list whose elements are each
-// on or off by themselves, if it has one, and the rest.
-func (m *Module) parts(e *entry) (name string, parts model.List, rest model.Object) {
-	name, rest = m.catalog.Starter.Parts[e.group.Name], maps.Clone(e.general)
-	if parts = rest.List(name); parts != nil {
-		delete(rest, name)
-	}
-	return name, parts, rest
-}
-
 // spelt returns an entry as the baseline has it: null while it lacks what it needs.
 func (m *Module) spelt(e *entry) model.Value {
-	name, parts, attributes := m.parts(e)
-	needs := m.needs(attributes)
-	attributes, _ = m.resolved(attributes).(model.Object)
-	if parts != nil {
-		attributes[name] = m.speltParts(parts, e.group.order())
+	if needs := m.needs(e.general); len(needs) > 0 {
+		return emit.When(strings.Join(needs, " && "), m.resolved(e.general), e.group.order())
 	}
-	return gated(needs, attributes, e.group.order())
-}
-
-func (m *Module) speltParts(parts model.List, order []string) model.Value {
-	if len(m.needs(parts)) == 0 {
-		return parts
-	}
-	var lines strings.Builder
-	for _, part := range parts {
-		lines.WriteString(emit.Expression(gated(m.needs(part), m.resolved(part), order), order) + ",\n")
-	}
-	return code("[for part in [\n%s] : part if can(keys(part))]", lines.String())
-}
-
-func gated(needs []string, v model.Value, order []string) model.Value {
-	if len(needs) == 0 {
-		return v
-	}
-	return emit.When(strings.Join(needs, " && "), v, order)
+	return m.resolved(e.general)
 }
 
 // resolved spells out the references in a value, with their addresses in the module.
@@ -109,13 +78,12 @@ func (m *Module) isOn(place model.Address, given bool) bool {
 	if e == nil {
 		return false
 	}
-	_, _, attributes := m.parts(e)
-	for expression := range model.Find[model.Code](attributes) {
+	for expression := range model.Find[model.Code](e.general) {
 		if p := m.used[expression]; p != nil && p.given() != "" && !given {
 			return false
 		}
 	}
-	for reference := range model.Find[model.Reference](attributes) {
+	for reference := range model.Find[model.Reference](e.general) {
 		if !m.isOn(reference.To, given) {
 			return false
 		}
@@ -139,18 +107,27 @@ func (m *Module) localsBlock(b *block) emit.Block {
 			rows[key] = m.spelt(e)
 		}
 	}
-	stated := table(baseline, rows, b.order())
+	stated, comment := table(baseline, rows, b.order()), "Each key is an address in the state: edit the values, never the key."
 	for i, row := range stated.Entries {
 		stated.Entries[i].Comments = m.warningsOf(b.baseline[row.Name])
+	}
+	if b.whole != nil {
+		comment = "Each key is one of " + b.whole.input + ", a slash, and a name."
+		slices.SortStableFunc(stated.Entries, func(x, y emit.Argument) int {
+			return cmp.Compare(slices.Index(b.keys, x.Name), slices.Index(b.keys, y.Name))
+		})
 	}
 	merged := code(`{
 		for key, entry in merge(local.%[1]s, {
 			for key, change in var.%[2]s :
-			key => can(keys(change)) ? merge(merge({ (key) = {} }, local.%[1]s)[key], %[3]s) : null%[4]s
+			key => !can(keys(change)) ? null : merge(
+				merge({ (key) = {} }, local.%[1]s)[key],
+				%[3]s,
+			)%[4]s
 		}) : key => entry if var.%[5]s && can(keys(entry))
 	}`, baseline, b.input, b.stated("change"), b.keyFilter(), b.toggle)
 	return emit.Block{Type: "locals", Groups: [][]emit.Argument{
-		{commented(stated, "Each key is an address in the state: edit the values, never the key.")},
+		{commented(stated, comment)},
 		{commented(argument(b.local, merged), "The baseline with var."+b.input+" laid over it. What is null is left out.")},
 	}}
 }
@@ -160,7 +137,7 @@ func (m *Module) singleLocals(b *block, baseline string) emit.Block {
 	if e := b.baseline[""]; e != nil {
 		stated = emit.Argument{Comments: m.warningsOf(e), Name: baseline, Value: m.spelt(e), Order: b.order()}
 	}
-	merged := code("merge(local.%s, %s)", baseline, b.stated("var."+b.input))
+	merged := code("merge(\nlocal.%s,\n%s,\n)", baseline, b.stated("var."+b.input))
 	if !b.isSubject {
 		merged = code("can(keys(var.%s)) && can(keys(local.%s)) ? %s : null", b.input, baseline, merged)
 	}
@@ -168,6 +145,9 @@ func (m *Module) singleLocals(b *block, baseline string) emit.Block {
 }
 
 func (m *Module) warningsOf(e *entry) (comments []string) {
+	if e.group.whole != nil {
+		return nil
+	}
 	for _, warning := range e.item.Warnings {
 		comments = append(comments, "Warning: "+m.scrub(m.sources[0], warning)+".")
 	}
@@ -184,8 +164,12 @@ func (g *group) stated(change string) string {
 
 // keyFilter keeps a block to its own share of the caller's changes.
 func (b *block) keyFilter() string {
+	key := "key"
+	if b.of != nil {
+		b, key = b.of, wholeKeyCode
+	}
 	if b != b.blocks[0] {
-		return "\nif contains(" + list(b.keys) + ", key)"
+		return "\nif contains(" + list(b.keys) + ", " + key + ")"
 	}
 	var others []string
 	for _, other := range b.blocks[1:] {
@@ -194,5 +178,5 @@ func (b *block) keyFilter() string {
 	if len(others) == 0 {
 		return ""
 	}
-	return "\nif !contains(" + list(others) + ", key)"
+	return "\nif !contains(" + list(others) + ", " + key + ")"
 }

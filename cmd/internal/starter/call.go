@@ -1,6 +1,7 @@
 package starter
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -113,7 +114,7 @@ func (c *call) identity() (arguments []emit.Argument) {
 // changes returns, by group and key, what the source has that the baseline does not.
 func (c *call) changes() map[*group]model.Object {
 	changes := map[*group]model.Object{}
-	for _, e := range c.src.entries {
+	for _, e := range slices.Concat(c.src.entries, c.src.parts) {
 		own := maps.Clone(e.exact)
 		if base := e.group.baseline[e.key]; base != nil {
 			if maps.DeleteFunc(own, func(name string, v model.Value) bool { return model.Equal(v, base.general[name]) }); len(own) == 0 {
@@ -125,7 +126,7 @@ func (c *call) changes() map[*group]model.Object {
 		if changes[e.group] == nil {
 			changes[e.group] = model.Object{}
 		}
-		changes[e.group][e.key] = c.concrete(own, e.group)
+		changes[e.group][e.key] = c.concrete(own, cmp.Or(e.group.whole, e.group))
 	}
 	return changes
 }

@@ -30,6 +30,7 @@ func (m *Module) generalise(src *source, e *entry) {
 		e.exact = g.object(e.Attributes, e.group.schema, nil)
 	}
 	if e.group.isSubject {
+		src.fixed(owner, ownerInput, src.root.Owner)
 		maps.Copy(e.general, m.subject.Attributes)
 		maps.Copy(e.exact, m.subject.Attributes)
 	}
@@ -105,7 +106,7 @@ func (g *generaliser) subjectID() model.Code {
 }
 
 func (g *generaliser) usedBy(attribute string) string {
-	return strings.TrimSpace(attribute + " of " + g.catalog.Short(g.entry.group.Name) + " " + g.entry.key)
+	return strings.TrimSpace(g.catalog.Short(g.entry.group.Name)+" "+g.entry.key) + ": " + attribute
 }
 
 // originOr returns an input for text that is an origin's address, and else the value.
@@ -126,7 +127,7 @@ func (g *generaliser) originOr(v model.Value, f *mappings.Field) model.Value {
 func (g *generaliser) text(text string, f *mappings.Field) model.Value {
 	whole := slices.DeleteFunc(slices.Clone(f.Links), func(link mappings.Link) bool { return link.Within != nil })
 	switch {
-	case text == "" || text == g.src.root.ID || text == g.src.root.Owner || text == g.src.root.Name:
+	case isBlank(text) || text == g.src.root.ID || text == g.src.root.Owner || text == g.src.root.Name:
 		return g.plain(text)
 	case len(whole) > 0:
 		return g.outside(g.known.referent(whole, text), f.Path)
@@ -168,6 +169,9 @@ func (g *generaliser) external(to mappings.Referent, attribute string) model.Cod
 		name = g.scrub(g.src, to.Value)
 	}
 	proposed := placeholder{value: model.String(to.Value), referent: to, usedBy: g.usedBy(attribute)}
+	if declared := g.entry.item.Locals[attribute]; declared != "" {
+		return g.src.keyed(external, to.Value, proposed, g.scrub(g.src, declared)).code
+	}
 	return g.src.keyed(external, to.Type+" "+to.Value, proposed, g.catalog.Short(to.Type), name).code
 }
 
@@ -182,7 +186,7 @@ func (g *generaliser) plain(text string) model.Value {
 	}
 	v = replaceSpans(v, func(text string) [][]int { return opaqueID.FindAllStringIndex(text, -1) }, func(id string) model.Value {
 		if to, known := g.known.byID[id]; known && to.Item != g.entry.item && !g.isPortable(to) {
-			return g.external(to, "text")
+			return g.external(to, "in its text")
 		}
 		return model.String(id)
 	})

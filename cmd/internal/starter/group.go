@@ -2,7 +2,6 @@ package starter
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -30,17 +29,13 @@ type group struct {
 	blockOf map[string]*block
 	// refersTo holds the groups that its entries refer to.
 	refersTo map[*group]bool
+	// parts is the group that one of its lists makes. That has a whole, and names the attribute.
+	parts, whole *group
+	attribute    string
 }
 
-// block is one resource block. A group needs several when its entries differ in
-// what they ignore, or would otherwise refer to their own block.
-type block struct {
-	*group
-	name string
-	// local names the map of its entries.
-	local     string
-	keys      []string
-	lifecycle model.Lifecycle
+func newGroup(t *mappings.Type, fields []*mappings.Field) *group {
+	return &group{Type: t, schema: fields, baseline: map[string]*entry{}, shared: model.Object{}, blockOf: map[string]*block{}, refersTo: map[*group]bool{}}
 }
 
 func (m *Module) groupOf(t *mappings.Type) (*group, error) {
@@ -49,11 +44,9 @@ func (m *Module) groupOf(t *mappings.Type) (*group, error) {
 		if err != nil {
 			return nil, err
 		}
-		m.byType[t.Name] = &group{
-			Type: t, schema: fields, isSubject: m.subject != nil && m.subject.Type == t.Name,
-			baseline: map[string]*entry{}, shared: model.Object{}, blockOf: map[string]*block{}, refersTo: map[*group]bool{},
-		}
-		m.groups = append(m.groups, m.byType[t.Name])
+		g := newGroup(t, fields)
+		g.isSubject, g.parts = m.subject != nil && m.subject.Type == t.Name, m.partsOf(g)
+		m.byType[t.Name], m.groups = g, append(m.groups, g)
 	}
 	return m.byType[t.Name], nil
 }
@@ -76,7 +69,11 @@ func (m *Module) arrange() {
 	}
 	depths := map[model.Address]int{}
 	for _, g := range m.groups {
-		m.divide(g, taken, depths)
+		if g.whole != nil { // its name sorts it after its whole
+			g.divideParts(taken)
+		} else {
+			m.divide(g, taken, depths)
+		}
 	}
 	m.findUsed()
 	if guards := m.catalog.Starter.Guards; guards != nil {
@@ -119,12 +116,16 @@ func (m *Module) settle(g *group, taken names) {
 		g.toggle += "_extras"
 	}
 	absent := m.findShared(g)
+	if g.hasParts() {
+		absent[g.parts.attribute] = true
+	}
 	var objects []model.Object
 	byKey := map[string][]*entry{}
 	for _, e := range g.entries {
 		objects, byKey[e.key] = append(objects, e.exact), append(byKey[e.key], e)
 		for reference := range model.Find[model.Reference](e.general) {
 			g.refersTo[m.byType[reference.To.Type]] = true
+			cmp.Or(g.whole, g).refersTo[m.byType[reference.To.Type]] = true
 		}
 	}
 	g.fields = slices.DeleteFunc(offered(g.schema, objects, g.order()), func(f *mappings.Field) bool { return absent[f.Name] })
@@ -173,61 +174,6 @@ func (m *Module) findShared(g *group) map[string]bool {
 	return fixed
 }
 
-// divide deals a group's keys out to blocks.
-func (m *Module) divide(g *group, taken names, depths map[model.Address]int) {
-	ignored := map[string][]model.Ignored{}
-	for _, e := range g.entries {
-		merged := &mappings.Item{Lifecycle: model.Lifecycle{Ignored: ignored[e.key]}}
-		for _, one := range e.Lifecycle.Ignored {
-			merged.Ignore(one.Path, one.Reason)
-		}
-		ignored[e.key] = merged.Lifecycle.Ignored
-	}
-	first := &block{group: g, name: "this", local: g.input, lifecycle: model.Lifecycle{PreventDestroy: g.PreventDestroy}}
-	if g.single {
-		first.lifecycle.Ignored = ignored[""]
-	}
-	g.blocks = []*block{first}
-	bySignature := map[string]*block{fmt.Sprint(0, first.lifecycle.Ignored): first}
-	labels, circular := names{first.name: true}, !g.single && g.reaches(g, map[*group]bool{})
-	for _, key := range slices.Sorted(maps.Keys(ignored)) {
-		depth := 0
-		if circular {
-			depth = m.depthOf(model.Address{Type: g.Name, Key: key}, depths)
-		}
-		signature := fmt.Sprint(depth, ignored[key])
-		if bySignature[signature] == nil {
-			b := &block{group: g, name: labels.take(key), lifecycle: model.Lifecycle{PreventDestroy: g.PreventDestroy, Ignored: ignored[key]}}
-			b.local, bySignature[signature], g.blocks = taken.take(g.input, b.name), b, append(g.blocks, b)
-		}
-		b := bySignature[signature]
-		b.keys, g.blockOf[key] = append(b.keys, key), b
-	}
-}
-
-// reaches reports whether a chain of references leads from the group to another.
-func (g *group) reaches(to *group, seen map[*group]bool) bool {
-	seen[g] = true
-	for next := range g.refersTo {
-		if next == to || (!seen[next] && next.reaches(to, seen)) {
-			return true
-		}
-	}
-	return false
-}
-
-// depthOf is the length of the longest chain of references from an entry of the baseline.
-func (m *Module) depthOf(place model.Address, depths map[model.Address]int) int {
-	depth, known := depths[place]
-	if e := m.byType[place.Type].baseline[place.Key]; !known && e != nil {
-		for reference := range model.Find[model.Reference](e.general) {
-			depth = max(depth, 1+m.depthOf(reference.To, depths))
-		}
-		depths[place] = depth
-	}
-	return depth
-}
-
 // findUsed notes the placeholders of the baseline. Each has the first source's value.
 func (m *Module) findUsed() {
 	m.used = map[model.Code]*placeholder{}
@@ -243,13 +189,3 @@ func (m *Module) findUsed() {
 		}
 	}
 }
-
-// address is where the entry with a key is, within the module.
-func (g *group) address(key string) string {
-	if g.single {
-		return g.Name + ".this[0]"
-	}
-	return model.Address{Type: g.Name, Name: g.blockOf[key].name, Key: key}.String()
-}
-
-func (b *block) resource() string { return b.Name + "." + b.name }

@@ -94,7 +94,7 @@ func (m *Module) domainInputs() []input {
 	}}
 }
 
-func (m *Module) takesOwner() bool { return m.createsSubject() || m.used[ownerInput] != nil }
+func (m *Module) takesOwner() bool { return m.used[ownerInput] != nil }
 
 func (m *Module) ownerInputs() []input {
 	if !m.takesOwner() {
@@ -164,8 +164,15 @@ func (g *group) variable() input {
 		in.description = "Changes to the baseline of " + g.Name + ", by key: a new key adds an entry, a known one overrides the attributes it sets, and null removes it."
 		in.typ = "map(" + in.typ + ")"
 	}
+	if g.whole != nil {
+		in.description = fmt.Sprintf("Changes to the %[1]s of %[2]s, one by one, as for any collection. A key is one of %[2]s, a slash, and a name. "+
+			"They are in order of position, and those without one come last.", g.attribute, g.whole.input)
+		in.validations = slices.Concat(
+			validation(code(`alltrue([for key in keys(%s) : strcontains(key, "/")])`, entries), text("Each key of %s must be one of %s, a slash, and a name.", g.input, g.whole.input)),
+			validation(code("alltrue([for entry in %s : try(entry.%s >= 0, true)])", entries, position), text("In %s, a position must not be negative.", g.input)))
+	}
 	if holdsDynamic(g.fields) {
-		in.typ, in.validations = "any", g.shapeValidation(entries)
+		in.typ, in.validations = "any", append(g.shapeValidation(entries), in.validations...)
 	}
 	for _, f := range g.fields {
 		in.validations = append(in.validations, g.limitValidation(f, entries)...)

@@ -39,6 +39,9 @@ func (m *Module) outputs() []output {
 			} else {
 				out.description, out.value = "The "+attribute+" of each "+g.Name+", by key.", g.byKey(attribute)
 			}
+			if g.hasParts() && attribute == "id" {
+				out.preconditions = []emit.Block{g.parts.orphanGuard()}
+			}
 			outputs = append(outputs, out)
 		}
 	}
@@ -72,7 +75,7 @@ func (m *Module) subjectOutputs() []output {
 // ids, and whatever other entries refer to.
 func (m *Module) exported(g *group) []string {
 	attributes := map[string]bool{}
-	if !g.single && fieldNamed(g.schema, "id").Computed {
+	if !g.single && g.whole == nil && fieldNamed(g.schema, "id").Computed {
 		attributes["id"] = true
 	}
 	for _, other := range m.groups {

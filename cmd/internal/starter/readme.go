@@ -48,7 +48,7 @@ func (m *Module) readme(name string) []byte {
 		m.placeholderRows(origin, func(p *placeholder) string { return console.MarkdownCode(model.Text(p.value)) }))
 	p.section("Things outside the module", "Give these in `external_ids`. An entry, or a rule, that needs one is off without it.", "Key | What | First used by",
 		m.placeholderRows(external, func(p *placeholder) string {
-			return "the " + p.referent.Attribute + " of a " + console.MarkdownCode(p.referent.Type)
+			return "the " + p.referent.Attribute + " of the " + console.MarkdownCode(p.referent.Type)
 		}))
 	p.section("Secrets", "Give these in `secrets`. An entry, or a rule, that needs one is off without it.", "Key | Default | Used by",
 		m.placeholderRows(secret, func(*placeholder) string { return "none" }))
@@ -58,7 +58,7 @@ func (m *Module) readme(name string) []byte {
 	p.section("Inputs", "", "Name | Description | Type | Default", m.inputRows())
 	var outputs []string
 	for _, out := range m.outputs() {
-		outputs = append(outputs, row(console.MarkdownCode(out.name), console.Markdown(out.description)))
+		outputs = append(outputs, row(console.MarkdownCode(out.name), out.description))
 	}
 	p.section("Outputs", "", "Name | Description", outputs)
 	p.section("The baseline", "A key marked † is off until what it needs is given.", "Input | Keys", m.baselineRows())
@@ -72,6 +72,9 @@ func (m *Module) describeChanges(p *page) {
 	p.paragraph("Each collection is a map that is laid over the baseline. A new key adds an entry, a known key overrides\n" +
 		"the attributes that it sets, and `null` removes the entry, and with it whatever refers to it. An attribute is\n" +
 		"replaced whole, be it a list or an object. Each `enable_` input switches a product area off.")
+	if b, key := m.removable(); b != nil {
+		p.paragraph("````hcl\n%s = %s\n````", b.input, emit.Inline(model.Object{key: nil}, nil))
+	}
 	if slices.ContainsFunc(m.plainBlocks(), func(b *block) bool { return len(b.lifecycle.Ignored) > 0 }) {
 		p.paragraph("Some blocks have `ignore_changes`, for what the provider cannot read back. Those values are used when an object\nis created, and a later edit of one takes `-replace`.")
 	}
@@ -82,7 +85,7 @@ func (m *Module) describeChanges(p *page) {
 
 func (m *Module) placeholderRows(kind placeholderKind, describe func(*placeholder) string) (rows []string) {
 	for _, p := range m.usedOf(kind) {
-		rows = append(rows, row(console.MarkdownCode(p.name), describe(p), console.Markdown(p.usedBy)))
+		rows = append(rows, row(console.MarkdownCode(p.name), describe(p), console.MarkdownCode(p.usedBy)))
 	}
 	return rows
 }
@@ -137,7 +140,7 @@ func (m *Module) inputRows() (rows []string) {
 		if outer, _, nested := strings.Cut(typ, "({"); nested {
 			typ = outer + strings.Repeat(")", strings.Count(outer, "("))
 		}
-		rows = append(rows, row(console.MarkdownCode(in.name), console.Markdown(in.description), console.MarkdownCode(typ), fallback))
+		rows = append(rows, row(console.MarkdownCode(in.name), in.description, console.MarkdownCode(typ), fallback))
 	}
 	return rows
 }
@@ -180,6 +183,7 @@ func (a *adopter) adoptionReadme(adoption *Adoption) []byte {
 			"here, then `tofu init && tofu plan`. The plan moves %s, and must destroy nothing. After the apply,\n"+
 			"delete the old configuration: a plan of it would now try to destroy everything that moved.", console.Count(adoption.Moved, "object"))
 	}
+	p.paragraph("Delete `imports.tf` after the first apply: a plan fails if it imports an entry that you have since removed.")
 	var variables, forgotten []string
 	for _, variable := range adoption.Variables {
 		variables = append(variables, row(console.MarkdownCode("TF_VAR_"+variable.Name), console.Markdown(variable.Description)))

@@ -49,16 +49,8 @@ func (m *Module) removalCheck() []emit.Block {
 		if g.single || len(g.baseline) == 0 {
 			continue
 		}
-		var keys []string
-		for _, b := range g.blocks {
-			keys = append(keys, "keys(local.baseline_"+b.local+")")
-		}
-		known := keys[0]
-		if len(keys) > 1 {
-			known = "concat(" + strings.Join(keys, ", ") + ")"
-		}
 		check.Blocks = append(check.Blocks, emit.Condition("assert",
-			code("alltrue([for key, entry in var.%s : can(keys(entry)) || contains(%s, key)])", g.input, known),
+			code("alltrue([for key, entry in var.%s : can(keys(entry)) || contains(%s, key)])", g.input, g.keysOf("baseline_")),
 			text("%s removes a key that the baseline does not have. The README lists the keys.", g.input)))
 	}
 	if len(check.Blocks) == 0 {
@@ -68,18 +60,25 @@ func (m *Module) removalCheck() []emit.Block {
 }
 
 func (m *Module) groupBlocks(g *group) (blocks []emit.Block) {
-	for _, b := range g.blocks {
+	if g.whole != nil {
+		return nil // its blocks stand with those of its whole
+	}
+	for i, b := range g.blocks {
 		locals, resource := m.localsBlock(b), b.resourceBlock(m.repetition(b))
+		if blocks = append(blocks, locals); g.hasParts() {
+			blocks = append(blocks, m.localsBlock(g.parts.blocks[i]))
+			resource.Groups = append(resource.Groups, []emit.Argument{g.parts.blocks[i].gathered()})
+		}
 		conditions := b.requiredGuard()
 		for _, guard := range m.guards {
-			if guard.Type == g.Name && b == g.blocks[0] {
+			if guard.Type == g.Name && i == 0 {
 				groups, _ := emit.Arguments(guard.Locals, nil)
-				locals.Groups = append(locals.Groups, groups...)
+				blocks = append(blocks, emit.Block{Type: "locals", Groups: groups})
 				conditions = append(conditions, emit.Condition("precondition", guard.Test, guard.Message))
 			}
 		}
 		resource.Blocks = append(resource.Blocks, emit.LifecycleBlocks(b.lifecycle, append(conditions, b.standInGuards()...))...)
-		blocks = append(blocks, locals, resource)
+		blocks = append(blocks, resource)
 	}
 	if g.isSubject && m.subject.Ready.Test != "" {
 		blocks = append(blocks, emit.Block{Type: "check", Labels: []string{m.readyCheck()}, Blocks: []emit.Block{

@@ -19,9 +19,10 @@ type source struct {
 	// label names the call, and its example.
 	label string
 	// domain is nil if none names the source.
-	domain  *domain
-	items   []*mappings.Item
-	entries []*entry
+	domain *domain
+	items  []*mappings.Item
+	// entries are its objects, and parts the elements that were split from them.
+	entries, parts []*entry
 	// byAddress finds an entry by the address that references to it were made with.
 	byAddress map[model.Address]*entry
 	byPlace   map[model.Address]*entry
@@ -52,6 +53,7 @@ type entry struct {
 	// general is the attributes with placeholders, and with references by type and
 	// key. exact is the same, but for a domain in an unusual case, which it keeps.
 	general, exact model.Object
+	parts          []*entry
 }
 
 // fill makes the entries of a source's items.
@@ -77,6 +79,7 @@ func (m *Module) fill(src *source) error {
 	m.assignKeys(src)
 	for _, e := range src.entries {
 		m.generalise(src, e)
+		m.splitParts(src, e)
 		e.group.entries = append(e.group.entries, e)
 	}
 	return nil
@@ -109,11 +112,16 @@ func (m *Module) assignKeys(src *source) {
 			cmp.Compare(a.item.Identity, b.item.Identity), cmp.Compare(a.item.ImportID, b.item.ImportID))
 	})
 	for _, e := range src.entries {
-		for natural, i := e.key, 2; src.byPlace[e.place()] != nil; i++ {
-			e.key = natural + "/" + strconv.Itoa(i)
-		}
-		src.byPlace[e.place()] = e
+		src.place(e, "/")
 	}
+}
+
+// place records where an entry is, and numbers its key if another has that.
+func (src *source) place(e *entry, separator string) {
+	for natural, i := e.key, 2; src.byPlace[e.place()] != nil; i++ {
+		e.key = natural + separator + strconv.Itoa(i)
+	}
+	src.byPlace[e.place()] = e
 }
 
 // place identifies an entry within the module, whichever source it is from.
@@ -134,6 +142,9 @@ const shortestID = 10
 // opaqueID matches what platforms make their ids of.
 var opaqueID = regexp.MustCompile(`\b(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{32,64}|[a-z]+(?:-[a-z]+)?-(?:[0-9a-f]{17}|[0-9a-f]{8}))\b`)
 
+// isBlank reports whether an id is all zeros, which means the same everywhere.
+func isBlank(id string) bool { return strings.Trim(id, "0-") == "" }
+
 // knownObjects finds what was read, by what others may call it.
 type knownObjects struct {
 	byExport map[mappings.Referent]*mappings.Item
@@ -152,7 +163,7 @@ func knowObjects(items []*mappings.Item, roots []discover.Root) knownObjects {
 			known.byExport[mappings.Referent{Type: item.Type.Name, Attribute: attribute, Value: value}] = item
 		}
 	}
-	maps.DeleteFunc(known.byID, func(id string, _ mappings.Referent) bool { return opaqueID.FindString(id) != id })
+	maps.DeleteFunc(known.byID, func(id string, _ mappings.Referent) bool { return opaqueID.FindString(id) != id || isBlank(id) })
 	return known
 }
 

@@ -30,6 +30,9 @@ func (m *Module) Held() (count int) {
 func (m *Module) Summary() []string {
 	var baseline, owned, differing int
 	for _, g := range m.groups {
+		if g.whole != nil {
+			continue
+		}
 		baseline += len(g.baseline)
 		for _, e := range g.entries {
 			if e.owned != "" {

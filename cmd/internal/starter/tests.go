@@ -140,20 +140,20 @@ func countAssertion(b *block, count int) emit.Block {
 	return emit.Condition("assert", code("length(%s) == %d", b.resource(), count), text("Expected %d of %s.", count, b.resource()))
 }
 
-// plainBlocks are all but the subject's.
+// plainBlocks are the resource blocks, but for the subject's.
 func (m *Module) plainBlocks() (blocks []*block) {
 	for _, g := range m.groups {
-		if !g.isSubject {
+		if !g.isSubject && g.whole == nil {
 			blocks = append(blocks, g.blocks...)
 		}
 	}
 	return blocks
 }
 
-// countAssertions count each block's objects.
+// countAssertions count each block's objects: with given, only where that makes a difference.
 func (m *Module) countAssertions(given bool) (assertions []emit.Block) {
 	for _, b := range m.plainBlocks() {
-		if count := m.countOn(b, given); !given || count > 0 {
+		if count := m.countOn(b, given); !given || count != m.countOn(b, false) {
 			assertions = append(assertions, countAssertion(b, count))
 		}
 	}
@@ -185,14 +185,21 @@ func (m *Module) domainAssertion() []emit.Block {
 	return nil
 }
 
-// removalRun removes an entry that nothing refers to, from the largest such block.
-func (m *Module) removalRun() []emit.Block {
+// removable returns an entry that is on and that nothing refers to, from the largest such block, or nil.
+func (m *Module) removable() (b *block, key string) {
 	blocks := slices.DeleteFunc(m.plainBlocks(), func(b *block) bool { return b.single || m.isReferredTo(b.group) || m.countOn(b, false) == 0 })
 	if len(blocks) == 0 {
+		return nil, ""
+	}
+	b = slices.MaxFunc(blocks, func(a, b *block) int { return cmp.Compare(len(a.keys), len(b.keys)) })
+	return b, b.keys[slices.IndexFunc(b.keys, func(key string) bool { return m.isOn(model.Address{Type: b.Name, Key: key}, false) })]
+}
+
+func (m *Module) removalRun() []emit.Block {
+	b, key := m.removable()
+	if b == nil {
 		return nil
 	}
-	b := slices.MaxFunc(blocks, func(a, b *block) int { return cmp.Compare(len(a.keys), len(b.keys)) })
-	key := b.keys[slices.IndexFunc(b.keys, func(key string) bool { return m.isOn(model.Address{Type: b.Name, Key: key}, false) })]
 	return []emit.Block{testRun("removes_one_entry", model.Object{b.input: model.Object{key: nil}},
 		countAssertion(b, m.countOn(b, false)-1),
 		emit.Condition("assert", code("!contains(keys(%s), %s)", b.resource(), model.Quote(key)), model.String("The removed entry is still there.")))}
@@ -200,14 +207,15 @@ func (m *Module) removalRun() []emit.Block {
 
 func (m *Module) switchedOffRun() []emit.Block {
 	off := model.Object{}
-	var assertions []emit.Block
+	var counts model.List
 	for _, b := range m.plainBlocks() {
-		off[b.toggle], assertions = model.Bool(false), append(assertions, countAssertion(b, 0))
+		off[b.toggle], counts = model.Bool(false), append(counts, code("length(%s)", b.resource()))
 	}
 	if len(off) == 0 {
 		return nil
 	}
-	return []emit.Block{testRun("switches_every_area_off", off, assertions...)}
+	return []emit.Block{testRun("switches_every_area_off", off,
+		emit.Condition("assert", code("sum(%s) == 0", emit.Expression(counts, nil)), model.String("Something is planned although its area is off.")))}
 }
 
 func (m *Module) guardRuns() (runs []emit.Block) {

@@ -25,6 +25,9 @@ func TestDockerIsAdoptedAndRebuilt(t *testing.T) {
 			t.Fatalf("%d clean imports among %d changes", plan.Imports(), len(plan.Changes))
 		}
 
+		env := tool.Env // for the commands that run the tool
+		run(t, env, "drift", out).want(t, 0, "No drift", "not checked")
+
 		rebuildContainers(t, tool, engine, out)
 		differences := differingSettings("", originals, engine.inspections(t))
 		// What the provider cannot spell as the original did. docs/docker.md lists these.
@@ -38,7 +41,70 @@ func TestDockerIsAdoptedAndRebuilt(t *testing.T) {
 			t.Errorf("the rebuilt containers differ:\n%s", strings.Join(differences, "\n"))
 		}
 		tool.Plan(t, out).WantNoChanges(t)
+		run(t, env, "drift", out).want(t, 0, "No drift")
+
+		// Every container has a new id, at its old address.
+		run(t, env, "generate", "--out", out).want(t, 0)
+		wantText(t, "containers.tf", readFile(t, out, "containers.tf"), `"docker_container" "web" {`, "var.container_web_db_password")
+		tool.Plan(t, out).WantNoChanges(t)
 	})
+}
+
+// smallEstate is a container with a secret, a port, a network and a volume, and one beside it.
+func smallEstate(t *testing.T) (*dockerEngine, plantest.Tool) {
+	t.Helper()
+	tool, engine := plantest.Need(t, "tofu", dockerProvider()), startDocker(t)
+	engine.docker(t, "network create front")
+	engine.docker(t, "run -d --name web --network front -p 18090:80 -p 9000 -v data:/data -e DB_PASSWORD=hunter2 --memory 64m base:1")
+	engine.docker(t, "run -d --name worker --mount src=data,dst=/data,volume-label=owner=worker base:1")
+	return engine, tool.With(engine.variables)
+}
+
+func TestDockerIsVerifiedAndItsDriftIsSeen(t *testing.T) {
+	engine, tool := smallEstate(t)
+	out, env := newOut(t), tool.Env
+	run(t, env, "generate", "--platform", "docker", "--out", out).want(t, 0)
+	run(t, env, "verify", out).want(t, 0, "4 to import unchanged")
+	tool.Adopt(t, out)
+
+	engine.docker(t, "restart --time 0 web") // which picks another port
+	run(t, env, "drift", out).want(t, 0, "No drift: 4 in sync", "docker_container.env")
+	engine.docker(t, "update --memory 96m --cpus 1.5 --restart always web")
+	engine.docker(t, "rm --force worker")
+	engine.docker(t, "create --name worker base:1")
+	drifted := run(t, env, "drift", out).want(t, 2, "memory: 64 -> 96", `"1.5"`, `restart: "no" -> "always"`, "1 changed, 1 missing, 1 unmanaged")
+	wantNoText(t, "the report", drifted.output()+run(t, env, "verify", out).want(t, 2, "memory").output(), "hunter2")
+
+	run(t, env, "generate", "--out", out).want(t, 0)
+	plan := tool.Plan(t, out)
+	if plan.WantNoChanges(t); plan.Imports() != 1 {
+		t.Errorf("%d imports, want the new worker's", plan.Imports())
+	}
+}
+
+func TestADockerModuleAdoptsItsSourceAndFillsAnEmptyEngine(t *testing.T) {
+	engine, tool := smallEstate(t)
+	dir := t.TempDir()
+	module, live, elsewhere := filepath.Join(dir, "module"), filepath.Join(dir, "live"), filepath.Join(dir, "elsewhere")
+	run(t, tool.Env, "module", "--platform", "docker", "--out", module, "--adopt", live).want(t, 0)
+	wantNoText(t, "the module", configText(t, module), "hunter2")
+	plan := tool.Plan(t, live)
+	if plan.WantNoChanges(t); plan.Imports() != 4 {
+		t.Errorf("%d clean imports, want 4", plan.Imports())
+	}
+
+	empty := startDocker(t)
+	tool = tool.With(empty.variables)
+	writeFile(t, elsewhere, "main.tf", `module "copy" {
+		source  = "../module"
+		secrets = { container_web_db_password = "hunter2" }
+	}`)
+	tool.Init(t, elsewhere)
+	tool.Run(t, elsewhere, "apply", "-auto-approve", "-no-color")
+	const settings = "{{.State.Running}} {{.Config.Env}} {{.HostConfig.Memory}} {{.HostConfig.NetworkMode}} {{range .Mounts}}{{.Name}}{{end}}"
+	if got, want := empty.docker(t, "inspect web worker --format", settings), engine.docker(t, "inspect web worker --format", settings); got != want {
+		t.Errorf("the copy has\n%s\nwant\n%s", got, want)
+	}
 }
 
 func wantDockerConfiguration(t *testing.T, out string) {

@@ -1,0 +1,149 @@
+package cmd_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/import-infra/import-infra/cmd/internal/console"
+)
+
+// fakeDocker is a fake engine with two projects. A test may change its answers between runs.
+type fakeDocker struct {
+	// answers holds bodies by path, and statuses the errors. Any other path is not found.
+	answers  map[string]string
+	statuses map[string]int
+	env      console.Env
+}
+
+func serveDocker(t *testing.T) *fakeDocker {
+	t.Helper()
+	const image = `{"Id": "sha256:1", "Config": {"Env": ["IMAGE_TOKEN=inherited-secret", "OLD_TOKEN=overridden-secret"], "Cmd": ["serve"]}}`
+	f := &fakeDocker{statuses: map[string]int{}, answers: map[string]string{
+		"/_ping":                "OK",
+		"/info":                 `{"ID": "e1", "Name": "host", "LoggingDriver": "json-file", "DefaultRuntime": "runc"}`,
+		"/images/sha256:1/json": image, "/images/app:1/json": image,
+		"/containers/json":    `[{"Id": "c1"}, {"Id": "c2"}]`,
+		"/containers/c1/json": fakeContainer("c1", "shop", 1), "/containers/c2/json": fakeContainer("c2", "blog", 1),
+		"/networks":     `[{"Id": "n0"}, {"Id": "n1"}]`,
+		"/networks/n0":  `{"Id": "n0", "Name": "bridge"}`,
+		"/networks/n1":  `{"Id": "n1", "Name": "front", "Driver": "bridge", "IPAM": {"Driver": "default"}, "Labels": {"project": "shop"}}`,
+		"/volumes":      `{"Volumes": [{"Name": "data"}]}`,
+		"/volumes/data": `{"Name": "data", "Driver": "local"}`,
+	}}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method != http.MethodGet && r.Method != http.MethodHead {
+			t.Errorf("a request that is not a read: %s %s", r.Method, r.URL)
+		}
+		path := strings.TrimPrefix(r.URL.Path, "/v1.47")
+		w.Header().Set("Api-Version", "1.47")
+		switch {
+		case f.statuses[path] != 0:
+			w.WriteHeader(f.statuses[path])
+		case f.answers[path] == "":
+			w.WriteHeader(http.StatusNotFound)
+		default:
+			fmt.Fprint(w, f.answers[path])
+		}
+	}))
+	t.Cleanup(server.Close)
+	f.env = console.Env{"DOCKER_HOST=tcp://" + server.Listener.Addr().String()}
+	return f
+}
+
+// fakeContainer is a container of the project with its name, after some starts.
+func fakeContainer(id, name string, starts int) string {
+	return fmt.Sprintf(`{"Id": %[1]q, "Name": "/%[2]s", "Image": "sha256:1", "RestartCount": %[3]d, "Args": ["--token=argument-secret"],
+		"State": {"Running": true, "Pid": %[3]d, "Health": {"Log": [{"Output": "logged-secret"}]}},
+		"Config": {"Image": "app:1", "Labels": {"project": %[2]q}, "Cmd": ["serve", "--token=argument-secret"],
+			"Env": ["IMAGE_TOKEN=inherited-secret", "OLD_TOKEN=own-secret", "PIN_PASSWORD=x1y", "DSN=mysql://me:url-secret@db/x", "MODE=live"]},
+		"HostConfig": {"NetworkMode": "front", "RestartPolicy": {"Name": "no"}, "Binds": ["data:/data"], "Memory": 67108864},
+		"NetworkSettings": {"SandboxKey": "/run/%[3]d", "Networks": {"front": {"NetworkID": "n1", "IPAddress": "10.0.0.%[3]d"}}}}`, id, name, starts)
+}
+
+func (f *fakeDocker) run(t *testing.T, command string, args ...string) result {
+	t.Helper()
+	return run(t, f.env, append([]string{command, "--platform", "docker"}, args...)...)
+}
+
+func TestAContainerThatDisappearsIsDroppedQuietly(t *testing.T) {
+	f, out := serveDocker(t), newOut(t)
+	f.answers["/containers/json"] = `[{"Id": "c1"}, {"Id": "vanished"}, {"Id": "leaving"}]`
+	f.answers["/containers/leaving/json"] = `{"Id": "leaving", "State": {"Status": "removing"}}`
+	generated := f.run(t, "generate", "--out", out, "--strict").want(t, 0, "1 container")
+	wantNoText(t, "the output", generated.output()+readFile(t, out, "README.md"), "vanished", "leaving")
+}
+
+func TestWhatDockerCouldNotListIsNotTakenToBeGone(t *testing.T) {
+	for name, spoil := range map[string]func(*fakeDocker){
+		"an inspection fails":  func(f *fakeDocker) { f.statuses["/containers/c2/json"] = http.StatusInternalServerError },
+		"an image's fails":     func(f *fakeDocker) { f.statuses["/images/sha256:1/json"] = http.StatusInternalServerError },
+		"a listing is refused": func(f *fakeDocker) { f.statuses["/networks"] = http.StatusForbidden },
+		"a driver is silent":   func(f *fakeDocker) { f.answers["/volumes"] = `{"Volumes": [], "Warnings": ["nfs: timed out"]}` },
+	} {
+		t.Run(name, func(t *testing.T) {
+			f, out := serveDocker(t), newOut(t)
+			f.run(t, "generate", "--out", out).want(t, 0)
+			before := readFile(t, out, "imports.tf")
+			spoil(f)
+			f.run(t, "generate", "--out", out).want(t, 3)
+			if after := readFile(t, out, "imports.tf"); after != before {
+				t.Errorf("the imports changed:\n%s", after)
+			}
+		})
+	}
+}
+
+func TestAnotherEngineDoesNotShowTheFirstOnesObjectsAsDeleted(t *testing.T) {
+	f, out := serveDocker(t), newOut(t)
+	f.run(t, "generate", "--out", out).want(t, 0)
+	f.answers["/info"], f.answers["/containers/json"] = `{"ID": "e2", "Name": "laptop"}`, "[]"
+	f.run(t, "generate", "--out", out)
+	wantText(t, "containers.tf", readFile(t, out, "containers.tf"), `"docker_container" "shop"`, `"docker_container" "blog"`)
+}
+
+func TestALabelNarrowsARunAndDeletesNothing(t *testing.T) {
+	f, out := serveDocker(t), newOut(t)
+	f.run(t, "generate", "--out", out, "--label", "project=shop").want(t, 0, "do not match --label")
+	wantText(t, "containers.tf", readFile(t, out, "containers.tf"), `docker_network.front.name`, `volume_name = "data"`)
+	f.run(t, "generate", "--out", out).want(t, 0) // the directory remembers the label
+	wantNoText(t, "the configuration", configText(t, out), "blog", "docker_volume")
+
+	f.run(t, "generate", "--out", out, "--label", "project", "--label", "project=blog").want(t, 0)
+	wantText(t, "the configuration", configText(t, out), `"docker_container" "shop"`, `"docker_container" "blog"`, `"docker_network" "front"`)
+
+	baseline := writeFile(t, t.TempDir(), "snapshot.json", f.run(t, "snapshot", "--output", "-").want(t, 0).stdout)
+	f.run(t, "drift", "--baseline", baseline, "--label", "project=blog").want(t, 0, "0 missing")
+}
+
+func TestADockerSnapshotIsStableAndHoldsNoSecret(t *testing.T) {
+	f, live, replayed := serveDocker(t), newOut(t), newOut(t)
+	snapshot := f.run(t, "snapshot", "--output", "-").want(t, 0, "MODE=live").stdout
+	wantNoText(t, "the snapshot", snapshot, "-secret", "x1y")
+
+	f.answers["/containers/json"], f.answers["/containers/c1/json"] = `[{"Id": "c2"}, {"Id": "c1"}]`, fakeContainer("c1", "shop", 2)
+	if again := f.run(t, "snapshot", "--output", "-").want(t, 0).stdout; again != snapshot {
+		t.Errorf("a restart changed the snapshot:\n%s", again)
+	}
+
+	path := writeFile(t, t.TempDir(), "snapshot.json", snapshot)
+	f.run(t, "generate", "--out", live).want(t, 0)
+	f.run(t, "generate", "--out", replayed, "--snapshot", path).want(t, 0)
+	for _, name := range []string{"containers.tf", "networks.tf", "volumes.tf", "variables.tf", "imports.tf"} {
+		if text := readFile(t, replayed, name); text != readFile(t, live, name) {
+			t.Errorf("the snapshot gives another %s:\n%s", name, text)
+		}
+	}
+
+	f.run(t, "drift", "--baseline", path).want(t, 0)
+	f.answers["/containers/c1/json"] = strings.NewReplacer("67108864", "134217728", "MODE=live", "NEW_TOKEN=new-secret").Replace(fakeContainer("c1", "shop", 2))
+	drifted := f.run(t, "drift", "--baseline", path).want(t, 2, "memory: 64 -> 128", "env")
+	wantNoText(t, "the report", drifted.output(), "-secret", "x1y")
+}
+
+func TestDockersTypesAreAllExplained(t *testing.T) {
+	listed := serveDocker(t).run(t, "types").want(t, 0, "docker_container engine yes", "docker_image other no: the provider has no importer")
+	wantNoText(t, "the list", listed.stdout, "has no mapping")
+}

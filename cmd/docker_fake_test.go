@@ -108,7 +108,7 @@ func TestALabelNarrowsARunAndDeletesNothing(t *testing.T) {
 	f, out := serveDocker(t), newOut(t)
 	f.run(t, "generate", "--out", out, "--label", "project=shop").want(t, 0, "do not match --label")
 	wantText(t, "containers.tf", readFile(t, out, "containers.tf"), `docker_network.front.name`, `volume_name = "data"`)
-	f.run(t, "generate", "--out", out).want(t, 0) // the directory remembers the label
+	run(t, f.env, "generate", "--out", out).want(t, 0) // the directory remembers the label
 	wantNoText(t, "the configuration", configText(t, out), "blog", "docker_volume")
 
 	f.run(t, "generate", "--out", out, "--label", "project", "--label", "project=blog").want(t, 0)

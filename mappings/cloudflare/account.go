@@ -16,7 +16,7 @@ func accountArea() area {
 			ImportID:       importID("{id}"),
 			PreventDestroy: true,
 			Reshape:        unitFromManager,
-			Rules:          mappings.Rules{"managed_by": {mappings.Omit}, "unit": {mappings.ReadBack}},
+			Rules:          mappings.Rules{"managed_by": {mappings.Omit}, "unit": {mappings.ReadBack}, "unit.id": {mappings.Refers("cloudflare_organization")}},
 		},
 		{
 			Name:     "cloudflare_account_subscription",
@@ -39,8 +39,9 @@ func accountArea() area {
 			Rules:       mappings.Rules{"parent.id": {mappings.Refers("cloudflare_organization")}},
 		},
 		{
+			// The documented entry has an id, and no name.
 			Name:        "cloudflare_registrar_domain",
-			Endpoint:    knownBy("name", listed(accounts+"/registrar/domains")),
+			Endpoint:    knownBy("[name,id]|0", listed(accounts+"/registrar/domains")),
 			Permissions: []string{"Registrar Domains Read"},
 			Set:         map[string]string{"domain_name": "{id}"},
 			ImportID:    importID("{account_id}/{domain_name}"),

@@ -26,7 +26,7 @@ func kvArea() area {
 			OptIn:    true,
 			Reads:    2,
 			Set:      map[string]string{"namespace_id": "{parent}", "key_name": "{id}"},
-			ImportID: importID("{account_id}/{namespace_id}/{key_name}"),
+			ImportID: importID("{account_id}/{namespace_id}/{key_name}{key}"), // provider 4 calls the name "key"
 			Skip: mappings.FirstOf(
 				mappings.Unimportable.Because("the key expires, which the provider cannot say").When("expiration"),
 				skipBinaryValue,

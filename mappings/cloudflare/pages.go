@@ -23,7 +23,7 @@ func pagesArea() area {
 			Parent:   "cloudflare_pages_project",
 			Endpoint: knownBy("name", listed(accounts+"/pages/projects/{parent}/domains")),
 			Set:      map[string]string{"project_name": "{parent}"},
-			ImportID: importID("{account_id}/{project_name}/{name}"),
+			ImportID: importID("{account_id}/{project_name}/{name}{domain}"), // provider 4 calls the name "domain"
 			Rules:    mappings.Rules{"project_name": {mappings.RefersBy("cloudflare_pages_project", "name")}},
 		},
 	}}

@@ -10,14 +10,14 @@ import (
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
-// workerScript makes the provider's three reads: the settings, the script as its service describes it, and the code.
+// workerScript reads the settings as a part, not as the detail: a Worker that was never deployed has none.
 func workerScript() *mappings.Type {
 	return &mappings.Type{
 		Name: "cloudflare_workers_script",
 		Endpoint: discover.Endpoint{
-			List: workerScripts, Get: workerScripts + "/{id}/settings", Detail: true,
+			List: workerScripts,
 			Parts: []discover.Part{
-				{Field: "script", From: discover.Endpoint{Get: accounts + "/workers/services/{parent}", Single: "default_environment.script"}},
+				{Field: "settings", From: single(workerScripts + "/{parent}/settings")},
 				{Field: "code", From: discover.Endpoint{Get: workerScripts + "/{parent}/content/v2", Raw: true}},
 			},
 		},
@@ -28,7 +28,7 @@ func workerScript() *mappings.Type {
 			{Type: "cloudflare_workers_deployment", ImportID: importID("{account_id}/{script_name}")},
 		},
 		Set:     map[string]string{"script_name": "{id}"},
-		Key:     func(live *mappings.Live) string { return live.ID },
+		Key:     mappings.Fields("id"),
 		Skip:    skipScript,
 		Reshape: reshapeScript,
 		Adjust:  adjustScript,
@@ -37,6 +37,7 @@ func workerScript() *mappings.Type {
 		Order:   []string{"content", "main_module", "content_type", "compatibility_date", "compatibility_flags"},
 		Rules: mappings.Rules{
 			"annotations": {mappings.Omit}, // they describe the last upload, and are not read back
+			"bindings":    {mappings.From("settings.bindings")},
 			"content":     {mappings.From("content"), mappings.InFile(".js")},
 
 			"bindings.app_id":                  {mappings.Refers("cloudflare_flagship_app")},
@@ -67,27 +68,31 @@ func skipScript(live *mappings.Live) mappings.Skip {
 	files := live.Body.Objects("code.files")
 	hasPart := func(binding model.Object) bool { return binding["part"] != nil }
 	switch {
-	case live.Body.Flag("script.has_assets"):
+	case live.Body.Flag("has_assets"):
 		return mappings.Unimportable.Because("has static assets, which the API does not hand back")
-	case len(files) > 1 || slices.ContainsFunc(live.Body.Objects("bindings"), hasPart):
+	case len(files) > 1 || slices.ContainsFunc(live.Body.Objects("settings.bindings"), hasPart):
 		return mappings.Unimportable.Because("has several modules, and the provider keeps only one")
 	case len(files) == 0 || files[0].Text("content") == "":
 		return mappings.Unimportable.Because("has no code that can be read as text")
-	case live.Body.Object("placement") == nil:
+	case live.Body.Object("settings.placement") == nil:
 		return mappings.Unimportable.Because("the provider crashes on a Worker whose settings have no placement")
 	}
 	return mappings.Skip{}
 }
 
+// reshapeScript lays the settings over the script, as the provider does. Those
+// of a collection or of the placement win even where they are absent.
 func reshapeScript(live *mappings.Live) {
-	settings := live.Body
-	// The provider takes these from the service where the settings lack them.
-	for field, value := range settings.Object("script").Pick("cache_options", "compatibility_date", "limits", "logpush", "observability", "usage_model") {
-		if settings[field] == nil {
-			settings[field] = value
+	script, settings := live.Body, live.Body.Object("settings")
+	for _, field := range []string{"compatibility_flags", "placement", "tail_consumers"} {
+		delete(script, field)
+	}
+	for field, value := range settings {
+		if value != nil {
+			script[field] = value
 		}
 	}
-	settings["content"] = firstFile(settings, "code")["content"]
+	script["content"] = firstFile(script, "code")["content"]
 }
 
 // firstFile is the first file of a raw part, or nil.
@@ -107,10 +112,10 @@ func adjustScript(item *mappings.Item, live *mappings.Live) {
 	if len(live.Body.Object("placement").Pick("region", "host", "hostname", "target")) > 0 {
 		item.Warn("the provider cannot set a placement's target, and will drop it at the next upload")
 	}
-	if live.Body.Text("script.migration_tag") != "" {
+	if live.Body.Text("migration_tag") != "" {
 		item.Warn("the API does not return Durable Object migrations, so a rebuild needs them added")
 	}
-	if live.Body.Text("script.last_deployed_from") == "wrangler" {
+	if live.Body.Text("last_deployed_from") == "wrangler" {
 		item.Warn("last deployed by Wrangler: an apply after its next deployment would put this code back")
 	}
 }
@@ -120,7 +125,7 @@ func describeModule(item *mappings.Item, body model.Object) {
 	file := firstFile(body, "code")
 	contentType, _, _ := strings.Cut(file.Text("content_type"), ";")
 	isPython := contentType == "text/x-python"
-	if !body.Flag("script.has_modules") && !isPython && !strings.HasSuffix(contentType, "+module") {
+	if !body.Flag("has_modules") && !isPython && !strings.HasSuffix(contentType, "+module") {
 		return
 	}
 	setForUploads(item, "main_module", model.String(cmp.Or(file.Text("name"), "worker.js")))

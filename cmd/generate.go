@@ -28,6 +28,7 @@ type generation struct {
 	verifies bool
 	dryRun   bool
 	strict   bool
+	resume   bool
 }
 
 func (a *app) generateCommand() *cobra.Command {
@@ -56,6 +57,7 @@ repeats the last one. Addresses do not move, and your edits are not overwritten.
 	g.flags.BoolVar(&g.strict, "strict", false, "exit 3 if any type was not read or any object was held")
 	g.flags.BoolVar(&g.verifies, "verify", false, "run a real plan, and move what it rejects to review/")
 	g.plan.add(g.flags)
+	g.flags.BoolVar(&g.resume, "resume", false, "go on from what an interrupted or incomplete run read in the last 24 hours")
 	addBinaryFlag(g.flags, &g.plan.Binary)
 	allowSettings(g.flags, "", "out", "strict")
 	return command
@@ -106,12 +108,13 @@ func (g *generation) run(ctx context.Context) (err error) {
 
 // prepare completes the job from the directory's lock file, if it has one.
 func (g *generation) prepare(ctx context.Context, lock *workspace.Lock) (err error) {
-	request := g.scope.request()
+	journal := survey.OpenJournal(g.user.Env, g.job.Out, g.resume)
+	request, err := g.request(lock, journal)
+	if err != nil {
+		return err
+	}
 	if lock != nil {
 		inheritOptions(g.flags, &g.job.Options, lock.Options)
-		if request, err = lock.Request(request); err != nil {
-			return err
-		}
 	}
 	if err := errors.Join(checkOptions(g.job.Options), g.prepareVerification()); err != nil {
 		return err
@@ -119,8 +122,24 @@ func (g *generation) prepare(ctx context.Context, lock *workspace.Lock) (err err
 	if g.job.States, err = (terraform.StateReader{User: g.user, Binary: g.plan.Binary}).ReadAll(ctx, g.states); err != nil {
 		return err
 	}
-	g.job.Survey, err = survey.Prepare(ctx, g.user, request)
+	if g.job.Survey, err = survey.Prepare(ctx, g.user, request); err == nil && !request.Demo && !g.dryRun {
+		g.job.Survey.Journal = journal
+	}
 	return err
+}
+
+// request is what the flags ask for, completed from the run that is resumed, or else from the last one.
+func (g *generation) request(lock *workspace.Lock, journal *survey.Journal) (request survey.Request, err error) {
+	request = g.scope.request()
+	if journal != nil && journal.Request != nil {
+		request, err = survey.Repeat(*journal.Request, request)
+	} else if g.resume {
+		g.user.Note("There is no run to resume; reading everything.")
+	}
+	if err != nil || lock == nil {
+		return request, err
+	}
+	return lock.Request(request)
 }
 
 func (g *generation) build(ctx context.Context) (_ *generate.Output, err error) {
@@ -171,11 +190,21 @@ func (g *generation) conclude(report *generate.Report) error {
 		g.user.Warn(warning)
 	}
 	if !g.user.Quiet || g.dryRun || incomplete {
-		report.Summary(g.user, g.dryRun)
+		report.Summary(g.user, g.stage())
 	}
 	if incomplete {
 		g.user.Warn("the result is incomplete: see what was not read or was held, mend the cause, and run again")
 		return exitIncomplete
 	}
 	return nil
+}
+
+func (g *generation) stage() generate.Stage {
+	switch {
+	case g.dryRun:
+		return generate.Rehearsed
+	case g.verifies:
+		return generate.Verified
+	}
+	return generate.Written
 }

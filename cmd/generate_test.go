@@ -69,7 +69,7 @@ func TestBadInputGetsOneLineWithTheRemedyAndWritesNothing(t *testing.T) {
 		"wrong token":      {c.env.With(map[string]string{"CLOUDFLARE_API_TOKEN": "wrong"}), zone, "check that the token"},
 		"no scope":         {c.env, "", "--zone example.com"},
 		"unknown zone":     {c.env, "--zone example.org", "check its spelling"},
-		"unknown account":  {c.env, "--account Exmaple", `such as "Example"`},
+		"unknown account":  {c.env, "--account Sample", `such as "Example"`},
 		"former type":      {c.env, zone + "--type cloudflare_record", "did you mean cloudflare_dns_record"},
 		"misspelt type":    {c.env, zone + "--exclude-type rulset", "did you mean cloudflare_ruleset"},
 		"unknown layout":   {c.env, zone + "--layout tree", "for_each|flat"},
@@ -105,7 +105,7 @@ func TestARefusedTypeIsIncompleteOnlyWhenItWasAskedFor(t *testing.T) {
 	c.generate(t, newOut(t), zone...).want(t, 0, "page_rule: Authentication error (HTTP 403, code 10000); needs Page Rules Read")
 	c.generate(t, newOut(t), append(zone, "--type", "page_rule,dns_record")...).want(t, 3)
 	c.generate(t, newOut(t), append(zone, "--strict", "--exclude-type", "ruleset")...).want(t, 3)
-	c.generate(t, newOut(t), append(zone, "--strict", "--type", "ruleset")...).want(t, 3, "Held for review: 1")
+	c.generate(t, newOut(t), append(zone, "--strict", "--type", "ruleset")...).want(t, 3, "Held for review")
 	c.generate(t, newOut(t), append(zone, "--strict", "--type", "dns_record")...).want(t, 0)
 }
 

@@ -9,20 +9,23 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// release is set by the linker in a release build.
-var release string
+// The linker sets these in a release build. Otherwise Go's own record of the build speaks.
+var release, commit string
 
 func version() string {
-	name, commit := release, ""
+	name, revision := release, commit
 	if info, ok := debug.ReadBuildInfo(); ok {
 		name = cmp.Or(name, info.Main.Version)
 		for _, setting := range info.Settings {
 			if setting.Key == "vcs.revision" {
-				commit = fmt.Sprintf("commit %.12s, ", setting.Value)
+				revision = cmp.Or(revision, setting.Value)
 			}
 		}
 	}
-	return fmt.Sprintf("%s (%s%s, %s/%s)", cmp.Or(name, "(devel)"), commit, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	if revision != "" {
+		revision = fmt.Sprintf("commit %.12s, ", revision)
+	}
+	return fmt.Sprintf("%s (%s%s, %s/%s)", cmp.Or(name, "(devel)"), revision, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }
 
 func versionCommand() *cobra.Command {

@@ -103,8 +103,10 @@ func (s *source) get(ctx context.Context, path string, header http.Header) (gjso
 		return gjson.Result{}, err
 	case response.Status == http.StatusNoContent:
 		return gjson.Parse(`{"result":null}`), nil
-	case !isJSON(response) && !json.Valid([]byte(response.Body)):
-		return gjson.Result{}, errors.New("the answer is not JSON")
+	case !isJSON(response): // so the client has not checked it
+		if err := brokenEnvelope(response); err != nil {
+			return gjson.Result{}, err
+		}
 	}
 	return gjson.Parse(response.Body), nil
 }
@@ -113,11 +115,17 @@ func isJSON(response *rest.Response) bool {
 	return response.Status == http.StatusOK && strings.HasPrefix(response.Header.Get("Content-Type"), "application/json")
 }
 
-// damaged finds the answers that have status 200 and yet are worth asking for again.
+// damaged finds the answers that have status 200 and yet are worth asking for
+// again. One of another type may be a script, which is no envelope.
 func damaged(response *rest.Response) error {
-	switch {
-	case !isJSON(response):
+	if !isJSON(response) {
 		return nil
+	}
+	return brokenEnvelope(response)
+}
+
+func brokenEnvelope(response *rest.Response) error {
+	switch {
 	case !json.Valid([]byte(response.Body)):
 		return errors.New("the answer is cut short or is not JSON")
 	case gjson.Get(response.Body, "success").Type == gjson.False:

@@ -19,11 +19,21 @@ const (
 	summaryWidth    = 100
 )
 
+// Stage is how far a run went.
+type Stage int
+
+// The stages. After Verified, the plan's own report says what is next.
+const (
+	Rehearsed Stage = iota
+	Written
+	Verified
+)
+
 // Summary writes what became of the run, and what to type next.
-func (r *Report) Summary(user *console.Console, dryRun bool) {
+func (r *Report) Summary(user *console.Console, stage Stage) {
 	s := summary{Report: r, user: user}
 	verb := "Wrote"
-	if dryRun {
+	if stage == Rehearsed {
 		verb = "Would write"
 	}
 	s.heading(console.Green, fmt.Sprintf("%s %s of %s to %s", verb, console.Count(r.Total(), "object"), survey.Describe(r.Roots), r.job.Out))
@@ -42,7 +52,7 @@ func (r *Report) Summary(user *console.Console, dryRun bool) {
 		s.heading(console.Bold, "Cost of a plan")
 		s.wrapped(strings.Fields(cost))
 	}
-	if !dryRun {
+	if stage == Written {
 		s.heading(console.Bold, "Next")
 		for _, command := range r.nextCommands(console.ShellWord(r.job.Out)) {
 			s.line(command)

@@ -44,6 +44,8 @@ type Survey struct {
 	Inventory *discover.Inventory
 	// Env reaches the same platform from a child process, until Close.
 	Env console.Env
+	// Journal, if set before Read, lets the reading be resumed.
+	Journal *Journal
 
 	demo *providers.Demo
 }
@@ -128,9 +130,7 @@ func (s *Survey) Read(ctx context.Context, user *console.Console) (err error) {
 		return err
 	}
 	user.Note(s.announcement(source.Roots(), kinds))
-	report, done := user.Progress()
-	defer done()
-	if s.Inventory, err = discover.Run(ctx, source, kinds, report); err != nil {
+	if s.Inventory, err = s.discover(ctx, user, source, kinds); err != nil {
 		return err
 	}
 	s.Inventory.Platform, s.Inventory.Scope = s.Platform.Name, maps.Clone(s.Request.Scope)
@@ -148,12 +148,21 @@ func (s *Survey) checkReach(roots []discover.Root) error {
 }
 
 // announcement says what is about to be read and, if the allowance makes it
-// slow, how long that will take.
+// slow, how long that will take. Ids that are asked for one by one make the range.
 func (s *Survey) announcement(roots []discover.Root, kinds []discover.Kind) string {
-	text := "Reading " + Describe(roots) + "."
-	requests := discover.Steps(roots, slices.DeleteFunc(slices.Clone(kinds), func(kind discover.Kind) bool { return kind.Parent != "" }))
-	if wait := s.Platform.Limit.Duration(requests); wait > 0 {
-		text += fmt.Sprintf(" That takes at least %d requests, and so %.0f minutes or more within the API's budget.", requests, wait.Minutes())
+	least, probes := 0, 0
+	for _, kind := range kinds {
+		if listings := discover.Steps(roots, []discover.Kind{kind}); kind.Parent == "" {
+			least, probes = least+listings, probes+listings*len(kind.Endpoint.Known)
+		}
+	}
+	if s.Journal != nil && len(s.Journal.earlier) > 0 {
+		return fmt.Sprintf("Reading %s, of which %s are done.", Describe(roots), console.Count(len(s.Journal.earlier), "listing"))
+	}
+	text, limit := "Reading "+Describe(roots)+".", s.Platform.Limit
+	if longest := limit.Duration(least + probes); longest > 0 {
+		text += fmt.Sprintf(" That takes about %d to %d requests, and so %.0f to %.0f minutes within the API's budget.",
+			least, least+probes, limit.Duration(least).Minutes(), longest.Minutes())
 	}
 	return text
 }

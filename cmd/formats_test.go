@@ -1,0 +1,113 @@
+package cmd_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/import-infra/import-infra/cmd/internal/settings"
+	"github.com/import-infra/import-infra/cmd/internal/terraform"
+	"github.com/import-infra/import-infra/cmd/internal/textfile"
+	"github.com/import-infra/import-infra/cmd/internal/workspace"
+	"github.com/import-infra/import-infra/discover"
+)
+
+// formats holds a sample of every format that users may have stored. The samples never change.
+const formats = "../testdata/formats"
+
+func TestFormatOneStillOpensWhole(t *testing.T) {
+	out := newOut(t)
+	if err := os.CopyFS(out, os.DirFS(filepath.Join(formats, "directory-1"))); err != nil {
+		t.Fatal(err)
+	}
+	before := readLock(t, out)
+	// With a type that has no objects, everything must come from the lock file.
+	run(t, nil, "generate", "--out", out, "--demo", "--type", "healthcheck").want(t, 0, "kept as they were")
+	for _, entry := range before.Objects {
+		wantText(t, "imports.tf", readFile(t, out, "imports.tf"), "to = "+entry.Address+` id = "`+entry.ImportID)
+	}
+	wantText(t, "the configuration", configText(t, out), `content = "192.0.2.30"`, "nonsensitive(var.", "moved {", "prevent_destroy")
+
+	fresh := newOut(t)
+	run(t, nil, "generate", "--snapshot", filepath.Join(formats, "snapshot-1.json"), "--config", filepath.Join(formats, "import-infra-1.hcl"), "--out", fresh).want(t, 0)
+	wantText(t, "the configuration", configText(t, fresh), `"www.example.org/CNAME" = {`)
+}
+
+func TestABadSnapshotIsExplained(t *testing.T) {
+	sample := readFile(t, formats, "snapshot-1.json")
+	for cause, content := range map[string]string{
+		"cut short":          sample[:len(sample)/2],
+		"newer import-infra": strings.Replace(sample, `"format_version": 1`, `"format_version": 99`, 1),
+		"not a snapshot":     readFile(t, formats, "directory-1/"+workspace.LockFile),
+	} {
+		run(t, nil, "generate", "--dry-run", "--snapshot", writeFile(t, t.TempDir(), "s.json", content)).want(t, 1, cause)
+	}
+	saved := writeFile(t, t.TempDir(), "s.json", asPowerShellSavesIt(sample))
+	run(t, nil, "generate", "--dry-run", "--snapshot", saved, "--zone", "https://Example.ORG/", "--type", "dns_record").want(t, 0, "5 dns_record")
+	run(t, nil, "generate", "--dry-run", "--snapshot", saved, "--type", "page_rule").want(t, 3, "the snapshot does not hold this type")
+	run(t, nil, "generate", "--dry-run", "--snapshot", saved, "--zone", "example.net").want(t, 1, "it holds zone example.org")
+}
+
+// fuzzReader checks that a reader either refuses its input with a reason, or accepts it. It must never crash.
+func fuzzReader(f *testing.F, read func(t *testing.T, text []byte) error, samples ...string) {
+	for _, sample := range samples {
+		f.Add([]byte(sample))
+		f.Add([]byte(asPowerShellSavesIt(sample)))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		text, err := textfile.Decode(data)
+		if err == nil {
+			err = read(t, text)
+		}
+		if err != nil && err.Error() == "" {
+			t.Error("refused without a reason")
+		}
+	})
+}
+
+func FuzzState(f *testing.F) {
+	fuzzReader(f, func(_ *testing.T, text []byte) error {
+		instances, err := terraform.ParseState(text)
+		for _, instance := range instances {
+			cloudflareCatalog().Claims(instance.Type, instance.Attributes)
+		}
+		return err
+	}, stateWith(`"type": "cloudflare_record", "name": "a"`, `"index_key": "k",`, `"id": "1"`), `{"format_version": "1.0", "values": {"root_module": {}}}`)
+}
+
+func FuzzLock(f *testing.F) {
+	fuzzReader(f, func(t *testing.T, text []byte) error {
+		lock, err := workspace.ParseLock(text)
+		if err != nil {
+			return err
+		}
+		if _, err := workspace.ParseLock(must(lock.Encode())); err != nil {
+			t.Errorf("what was read cannot be read again: %v", err)
+		}
+		for _, entry := range lock.Objects {
+			if _, err := entry.Item(cloudflareCatalog(), discover.Root{}); err != nil {
+				return err
+			}
+		}
+		return nil
+	}, readFile(f, formats, "directory-1/"+workspace.LockFile))
+}
+
+func FuzzSnapshot(f *testing.F) {
+	everything := must(cloudflareCatalog().Select(nil, nil))
+	fuzzReader(f, func(_ *testing.T, text []byte) error {
+		inventory, err := discover.ParseSnapshot(text)
+		if err == nil {
+			_, err = cloudflareCatalog().Convert(inventory, everything)
+		}
+		return err
+	}, readFile(f, formats, "snapshot-1.json"))
+}
+
+func FuzzSettings(f *testing.F) {
+	fuzzReader(f, func(_ *testing.T, text []byte) error {
+		_, err := settings.Parse(text, settings.FileName, []string{"type", "layout", "strict"})
+		return err
+	}, readFile(f, formats, "import-infra-1.hcl"))
+}

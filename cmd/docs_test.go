@@ -47,3 +47,11 @@ func TestPermissionsAreTheLeastForTheScope(t *testing.T) {
 	}
 	wantNoText(t, "a zone's permissions", run(t, nil, "permissions", "--zone", "example.com").want(t, 0, "Zone WAF Read").stdout, "Account Rulesets", "Write", "Edit")
 }
+
+func TestTheReadmeShowsRealOutput(t *testing.T) {
+	_, sample, _ := strings.Cut(readFile(t, "..", "README.md"), "```hcl\n")
+	sample, _, _ = strings.Cut(sample, "  # ...")
+	out := newOut(t)
+	run(t, nil, "generate", "--demo", "--out", out).want(t, 0)
+	wantText(t, "the demo", readFile(t, out, "zone_example_org.tf"), sample, "example_org_dns_records")
+}

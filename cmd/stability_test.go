@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -28,8 +30,8 @@ func TestTheOrderOfTheAPIsAnswersChangesNoByte(t *testing.T) {
 	c, fixtures := serve(t, fixtureEstate(t)), loadFixtures(t)
 	want := readTree(t, generateFixtures(t, c, fixtures))
 	for seed := range 3 {
-		for _, route := range c.estate {
-			if route.List != nil && !isOrdered(route.List) {
+		for path, route := range c.estate {
+			if len(route.List) > 1 && !isOneObject(path) {
 				route.List = append([]json.RawMessage{}, rapid.Permutation(route.List).Example(seed)...)
 			}
 		}
@@ -40,11 +42,13 @@ func TestTheOrderOfTheAPIsAnswersChangesNoByte(t *testing.T) {
 	}
 }
 
-// isOrdered finds the listings that are one object's list of rules, in which order is meaning.
-func isOrdered(entries []json.RawMessage) bool {
-	return slices.ContainsFunc(entries, func(entry json.RawMessage) bool {
-		var fields model.Object
-		return json.Unmarshal(entry, &fields) != nil || fields["expression"] != nil || fields["suffix"] != nil
+// isOneObject finds the listings that are the content of a singleton, such as a
+// group's members. The provider keeps those in the API's order, and so must we.
+func isOneObject(path string) bool {
+	return slices.ContainsFunc(cloudflareCatalog().Types, func(t *mappings.Type) bool {
+		pattern := regexp.MustCompile(`\{[^}]*\}`).ReplaceAllString(t.Endpoint.Get, "*")
+		matches, _ := filepath.Match(pattern, path)
+		return t.Endpoint.List == "" && matches
 	})
 }
 

@@ -80,7 +80,18 @@ func attributeName(path model.Path) (name string) {
 	return name
 }
 
+// touches reports whether a path is, encloses or is within one of the named attributes.
+func touches(path model.Path, names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return overlap(name, attributeName(path)) })
+}
+
 func overlap(a, b string) bool { return strings.HasPrefix(a, b) || strings.HasPrefix(b, a) }
+
+func isConfigurable(typeName string, path model.Path) bool {
+	name := attributeName(slices.DeleteFunc(slices.Clone(path), func(step model.Step) bool { return step.Key }))
+	attribute := must(cloudflareCatalog().Table.Resource(typeName)).Attributes[strings.TrimSuffix(name, ".")]
+	return attribute != nil && (attribute.Required || attribute.Optional)
+}
 
 // rewritten returns the attributes that generate writes differently for two items
 // because their own values differ. It is the oracle, and shares no code with the comparison.
@@ -119,20 +130,20 @@ func checkOneEdit(f liveField, earlier, later string) (reported bool, err error)
 		return false, nil // it is another object
 	}
 	comparison := must(cloudflareCatalog().Compare(mappings.Expected{Attributes: before.Values, Observed: true}, after))
-	edited, accounted := rewritten(before, after), slices.Clone(comparison.Unchecked)
-	related := func(path model.Path, name string) bool { return overlap(name, attributeName(path)) }
+	accounted, differing := slices.Clone(comparison.Unchecked), differingLeaves(before.Values, after.Values)
 	for _, change := range comparison.Changes {
-		if accounted = append(accounted, change.Path); !slices.ContainsFunc(edited, func(name string) bool { return related(change.Path, name) }) {
-			return false, fmt.Errorf("%s: %s is reported, but the configuration differs in %q", f, change.Path, edited)
+		accounted = append(accounted, change.Path)
+		if !touches(change.Path, differing) || !isConfigurable(f.object.Type, change.Path) {
+			return false, fmt.Errorf("%s: %s is reported, but is computed or is not among %q", f, change.Path, differing)
 		}
 	}
-	for _, name := range edited {
-		if !slices.ContainsFunc(accounted, func(path model.Path) bool { return related(path, name) }) {
-			return false, fmt.Errorf("%s: the configuration differs in %s, which is not reported", f, name)
-		}
+	// One field rewrites several attributes only if it says what kind of object this is.
+	edited := rewritten(before, after)
+	if len(edited) > 0 && !slices.ContainsFunc(accounted, func(path model.Path) bool { return touches(path, edited) }) {
+		return false, fmt.Errorf("%s: the configuration differs in %q, which is not reported", f, edited)
 	}
 	// An element of a set that is no longer like itself is removed, and another is added.
-	if changes := comparison.Changes; len(edited) == 1 && len(changes) > 1 && (len(changes) > 2 || !changes[0].InSet) {
+	if changes := comparison.Changes; len(differing) == 1 && len(changes) > 1 && (len(changes) > 2 || !changes[0].InSet) {
 		return false, fmt.Errorf("%s: one edit is reported as %+v", f, changes)
 	}
 	return len(comparison.Changes) > 0, nil

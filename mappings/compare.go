@@ -131,7 +131,7 @@ func (c *comparer) object(expected, live model.Object, all fields, at position) 
 		got := live[f.name]
 		switch {
 		case !f.compared() || (want == nil && got == nil):
-		case f.Computed && echoesID(want, expected) && echoesID(got, live):
+		case f.Computed && f.name != "id" && echoesID(want, expected) && echoesID(got, live):
 		case !recorded && !c.expected.Observed && f.Computed && f.fallback == nil:
 			// The state is from a release of the provider that lacked the attribute.
 			c.pass(got, at.attribute(f))

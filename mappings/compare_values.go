@@ -147,7 +147,7 @@ func (c *comparer) worthShowing(v model.Value, f *field, owner model.Object) boo
 	case f.Required:
 		return true
 	}
-	return !model.Equal(v, f.fallback) && (!f.Computed || !echoesID(v, owner)) && (!c.absent(v) || f.fallback != nil)
+	return !model.Equal(v, f.fallback) && (!f.Computed || f.name == "id" || !echoesID(v, owner)) && (!c.absent(v) || f.fallback != nil)
 }
 
 func (c *comparer) isSecret(v model.Value, at position) bool {

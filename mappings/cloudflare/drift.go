@@ -20,13 +20,19 @@ var respellers = map[string]func(model.Object, *mappings.Item){
 	"cloudflare_zone":               func(expected model.Object, live *mappings.Item) { respell(expected, live.Values, "name", hostName) },
 	"cloudflare_zone_dnssec":        respellDNSSEC,
 
+	"cloudflare_zero_trust_access_application":       respellDestinations,
 	"cloudflare_zero_trust_access_identity_provider": respellIdentityProvider,
 }
 
 // declareDrift fills in what a declaration leaves unsaid about drift.
 func declareDrift(t *mappings.Type) {
-	if t.Drift.Respell == nil {
-		t.Drift.Respell = respellers[t.Name]
+	if own, common := t.Drift.Respell, respellers[t.Name]; own == nil {
+		t.Drift.Respell = common
+	} else if common != nil {
+		t.Drift.Respell = func(expected model.Object, live *mappings.Item) {
+			own(expected, live)
+			common(expected, live)
+		}
 	}
 	if t.Drift.Untouched == nil {
 		t.Drift.Untouched = untouchedTest(t)
@@ -164,5 +170,12 @@ func respellTransforms(expected model.Object, _ *mappings.Item) {
 func respellIdentityProvider(expected model.Object, live *mappings.Item) {
 	if live.Values.Text("type") == "onetimepin" {
 		expected["scim_config"] = live.Values["scim_config"]
+	}
+}
+
+// respellDestinations compares an application's domains once: the API repeats its destinations under an older name.
+func respellDestinations(expected model.Object, live *mappings.Item) {
+	if len(expected.List("destinations")) > 0 && live.Values["destinations"] != nil {
+		expected["self_hosted_domains"] = live.Values["self_hosted_domains"]
 	}
 }

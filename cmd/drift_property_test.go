@@ -142,11 +142,15 @@ func checkOneEdit(f liveField, earlier, later string) (reported bool, err error)
 	if len(edited) > 0 && !slices.ContainsFunc(accounted, func(path model.Path) bool { return touches(path, edited) }) {
 		return false, fmt.Errorf("%s: the configuration differs in %q, which is not reported", f, edited)
 	}
-	// An element of a set that is no longer like itself is removed, and another is added.
-	if changes := comparison.Changes; len(differing) == 1 && len(changes) > 1 && (len(changes) > 2 || !changes[0].InSet) {
+	// Where order means nothing, an element that is no longer like itself is removed, and another is added.
+	if changes := comparison.Changes; len(differing) == 1 && len(changes) > 1 && !isReplacement(changes) {
 		return false, fmt.Errorf("%s: one edit is reported as %+v", f, changes)
 	}
 	return len(comparison.Changes) > 0, nil
+}
+
+func isReplacement(changes []mappings.Change) bool {
+	return len(changes) == 2 && changes[0].Edit == mappings.Removed && changes[1].Edit == mappings.Added
 }
 
 func TestDriftReportsExactlyTheOneAttributeThatChanged(t *testing.T) {

@@ -26,8 +26,11 @@ type pairing struct {
 
 func (c *comparer) elements(want, got model.List, f *field, t schema.Type, at position) {
 	at.inSet = at.inSet || unordered(t)
-	element := elementType(t)
+	element, ordered := elementType(t), !unordered(t) && !slices.Contains(c.item.Type.Drift.Unordered, f.path)
 	p := c.pair(want, got, f, t, at)
+	if ordered {
+		p.byPosition(f)
+	}
 	inOrder := longestRise(p.partner)
 	for i, j := range p.partner {
 		if j == unpaired {
@@ -35,7 +38,7 @@ func (c *comparer) elements(want, got model.List, f *field, t schema.Type, at po
 			continue
 		}
 		inner := c.enter(at.index(i, j), want[i], f)
-		if !inOrder[i] && !unordered(t) {
+		if ordered && !inOrder[i] {
 			c.report(Moved, want[i], got[j], f, element, inner)
 		}
 		c.value(want[i], got[j], f, element, inner)
@@ -72,9 +75,6 @@ func (c *comparer) pair(want, got model.List, f *field, t schema.Type, at positi
 		return ""
 	})
 	p.byLikeness(func(i, j int) float64 { return c.likeness(want[i], got[j], f, elementType(t), at.index(i, j)) })
-	if !unordered(t) {
-		p.byPosition(f)
-	}
 	return p
 }
 

@@ -7,6 +7,8 @@ type Drift struct {
 	// Respell rewrites, in place, each expected value that means the same as the
 	// live one to the live spelling. It must leave the item as it is.
 	Respell func(expected model.Object, live *Item)
+	// Unordered names, by dotted path, the lists whose order means nothing.
+	Unordered []string
 	// Untouched reports whether an object is still as the platform made it. If
 	// nil, that holds for a singleton whose attributes are all zero.
 	Untouched func(*Item) bool

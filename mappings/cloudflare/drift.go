@@ -18,10 +18,18 @@ var respellers = map[string]func(model.Object, *mappings.Item){
 	"cloudflare_managed_transforms": respellTransforms,
 	"cloudflare_page_rule":          respellPageRule,
 	"cloudflare_zone":               func(expected model.Object, live *mappings.Item) { respell(expected, live.Values, "name", hostName) },
+	"cloudflare_workers_script":     respellSecretBindings,
 	"cloudflare_zone_dnssec":        respellDNSSEC,
 
 	"cloudflare_zero_trust_access_application":       respellDestinations,
 	"cloudflare_zero_trust_access_identity_provider": respellIdentityProvider,
+}
+
+// unorderedLists are those that the provider sorts, or that the API returns in an order of its own.
+var unorderedLists = map[string][]string{
+	"cloudflare_account_token":  {"policies", "policies.permission_groups"},
+	"cloudflare_api_token":      {"policies", "policies.permission_groups"},
+	"cloudflare_workers_script": {"bindings"},
 }
 
 // declareDrift fills in what a declaration leaves unsaid about drift.
@@ -34,6 +42,7 @@ func declareDrift(t *mappings.Type) {
 			common(expected, live)
 		}
 	}
+	t.Drift.Unordered = append(t.Drift.Unordered, unorderedLists[t.Name]...)
 	if t.Drift.Untouched == nil {
 		t.Drift.Untouched = untouchedTest(t)
 	}
@@ -177,5 +186,17 @@ func respellIdentityProvider(expected model.Object, live *mappings.Item) {
 func respellDestinations(expected model.Object, live *mappings.Item) {
 	if len(expected.List("destinations")) > 0 && live.Values["destinations"] != nil {
 		expected["self_hosted_domains"] = live.Values["self_hosted_domains"]
+	}
+}
+
+// respellSecretBindings expects the secrets that the state does not have: they are
+// set outside Terraform, and the provider leaves them out when it reads a script.
+func respellSecretBindings(expected model.Object, live *mappings.Item) {
+	known := expected.Objects("bindings")
+	for _, binding := range live.Values.Objects("bindings") {
+		sameName := func(other model.Object) bool { return other.Text("name") == binding.Text("name") }
+		if binding.Text("type") == "secret_text" && !slices.ContainsFunc(known, sameName) {
+			expected["bindings"] = append(expected.List("bindings"), binding)
+		}
 	}
 }

@@ -161,7 +161,7 @@ func (c *checker) nextStep(f Finding) string {
 	case f.Status == Changed && f.Changes[0].Sensitive:
 		return "To keep the change, put it in the code and the secret in its variable; to undo it, apply."
 	case f.Status == Changed:
-		return "To keep the change, bring it into the code with `import-infra patch`; to undo it, apply (or undo it by hand, if the plan does not show it)."
+		return "To keep the change, run `import-infra patch`. To undo it, apply, or change it back if the plan does not show it."
 	case f.Status == Missing && f.ID == "":
 		return "Apply the plan to create it, or import it if it exists under another id."
 	case f.Status == Missing:

@@ -27,6 +27,9 @@ type Endpoint struct {
 	SizeParameter string
 	// Paged says that the listing has pages even if the answer does not mention them.
 	Paged bool
+	// After is for a listing that has no cursor: each page is asked for as the
+	// one after the last entry.
+	After After
 	// Detail says that list entries are incomplete, so that each is read from Get.
 	Detail bool
 	// Shallow picks out the entries that are not worth a Detail call or Parts,
@@ -57,6 +60,9 @@ type Part struct {
 	Field string
 	From  Endpoint
 }
+
+// After names the query parameter that takes a Field of the last entry so far.
+type After struct{ Parameter, Field string }
 
 // Variants are the values of a field that each need a listing of their own.
 // The first is available to everyone: a refusal of another means "none there".

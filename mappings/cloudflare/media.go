@@ -43,8 +43,11 @@ func mediaArea() area {
 			byUID("cloudflare_calls_sfu_app", accounts+"/calls/apps"),
 			byUID("cloudflare_calls_turn_app", accounts+"/calls/turn_keys"),
 			{
-				Name:        "cloudflare_moq_relay",
-				Endpoint:    discover.Endpoint{List: accounts + "/moq/relays", Get: accounts + "/moq/relays/{id}", ID: "uid", Detail: true},
+				Name: "cloudflare_moq_relay",
+				Endpoint: discover.Endpoint{
+					List: accounts + "/moq/relays?asc=true", Get: accounts + "/moq/relays/{id}", ID: "uid", Detail: true,
+					After: discover.After{Parameter: "created_after", Field: "created"},
+				},
 				Permissions: []string{"MoQ Read"},
 				// A relay's token travels in its URL.
 				Rules: mappings.Rules{"config.upstreams.upstreams.url": {mappings.Secret}},

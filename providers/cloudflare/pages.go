@@ -24,7 +24,13 @@ func (s *source) entries(ctx context.Context, endpoint *discover.Endpoint, in *d
 		if err != nil {
 			return rest.Page[gjson.Result]{}, err
 		}
-		return pageOf(envelope, endpoint)
+		page, err := pageOf(envelope, endpoint)
+		if last := len(page.Entries) - 1; endpoint.After.Field != "" && last >= 0 {
+			if position := page.Entries[last].Get(endpoint.After.Field).String(); position != at.Cursor {
+				page.Cursor = position
+			}
+		}
+		return page, err
 	}
 	entries, err := rest.Collect(read, func(entry gjson.Result) string { return cmp.Or(idOf(entry, endpoint), entry.Raw) })
 	if hasCode(err, endpoint.Absent) {
@@ -40,7 +46,7 @@ func pagePath(path string, endpoint *discover.Endpoint, at rest.Position) string
 		query.Set(cmp.Or(endpoint.SizeParameter, "per_page"), strconv.Itoa(endpoint.PerPage))
 	}
 	if at.Cursor != "" {
-		query.Set("cursor", at.Cursor)
+		query.Set(cmp.Or(endpoint.After.Parameter, "cursor"), at.Cursor)
 	} else if at.Number > 1 {
 		query.Set("page", strconv.Itoa(at.Number))
 	}

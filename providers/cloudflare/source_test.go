@@ -81,6 +81,18 @@ func TestEveryPagingStyleIsReadWholeUnderACap(t *testing.T) {
 	}
 }
 
+func TestAListingThatPagesByItsLastEntryIsReadWhole(t *testing.T) {
+	api := fake.New(estateOf(t, `"~/x": {"list": [{"id": "a"}]}, "~/x-a": {"list": [{"id": "b"}]}, "~/x-b": {"list": []}`), nil)
+	paging := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		r.URL.Path = strings.TrimSuffix(r.URL.Path+"-"+r.FormValue("after"), "-")
+		api.ServeHTTP(w, r)
+	})
+	endpoint := discover.Endpoint{List: "/zones/{root}/x", After: discover.After{Parameter: "after", Field: "id"}}
+	if got := listFrom(t, paging, endpoint); got != `{"id":"a"}{"id":"b"}` {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestAnswersAreToldApart(t *testing.T) {
 	failing := func(path string, status, code int) string {
 		return fmt.Sprintf(`%q: {"error": {"status": %d, "code": %d}}`, path, status, code)

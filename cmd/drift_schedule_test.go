@@ -40,7 +40,7 @@ ignore {
 		"would hide everything":  `reason = "r"`,
 		"quoted date":            "key = \"a\"\nreason = \"r\"\nexpires = \"31/12/2027\"",
 		`has no "name"`:          `name = "a"`,
-		"did you mean":           "type = \"dns_recrod\"\nreason = \"r\"",
+		"did you mean":           "type = \"dns_records\"\nreason = \"r\"",
 		"must be one quoted tex": "key = [\"a\", \"b\"]\nreason = \"r\"",
 	} {
 		writeFile(t, dir, "import-infra.hcl", "ignore {\n"+body+"\n}")

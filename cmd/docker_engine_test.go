@@ -82,7 +82,7 @@ func (e *dockerEngine) launch(t *testing.T) {
 	cgroup := "import-infra-" + filepath.Base(e.dir)
 	daemon := exec.CommandContext(context.WithoutCancel(t.Context()), "unshare", "--net", "--mount", "--pid", "--fork", "--kill-child", "--mount-proc",
 		"sh", "-ec", isolated, "sh", "dockerd", "-H", "unix://"+e.socket,
-		"--config-file", writeFile(t, e.dir, "daemon.json", `{"deprecated-key-path": "`+e.dir+`/key.json"}`),
+		"--config-file", writeFile(t, e.dir, "daemon.json", e.settings(t)),
 		"--data-root", e.dir+"/data", "--exec-root", e.dir+"/exec", "--pidfile", e.dir+"/pid", "--cgroup-parent", "/"+cgroup,
 		"--iptables=false", "--ip6tables=false", "--ip-masq=false", "--storage-driver", "vfs", "--dns", "127.0.0.1")
 	var log bytes.Buffer
@@ -110,6 +110,16 @@ func (e *dockerEngine) launch(t *testing.T) {
 		case <-time.After(300 * time.Millisecond):
 		}
 	}
+}
+
+// settings keep Docker 20.10 from writing a key to /etc. Later engines have none, and refuse the setting.
+func (e *dockerEngine) settings(t *testing.T) string {
+	t.Helper()
+	version := must(exec.CommandContext(t.Context(), filepath.Join(e.programs, "usr/sbin/dockerd"), "--version").Output())
+	if bytes.Contains(version, []byte(" 20.10.")) {
+		return `{"deprecated-key-path": "` + e.dir + `/key.json"}`
+	}
+	return "{}"
 }
 
 // removeCgroup removes the groups that killed containers leave, once they are empty.

@@ -28,7 +28,7 @@ func removedBlocks(forgotten []model.Address) []Block {
 	var blocks []Block
 	for _, address := range slices.SortedFunc(slices.Values(forgotten), model.Address.Compare) {
 		blocks = append(blocks, Block{
-			Comments: []string{"Deleted, although the API still returns it: forget it, and destroy nothing."},
+			Comments: []string{"Deleted or replaced: forget it, and destroy nothing."},
 			Type:     "removed",
 			Groups:   [][]Argument{{{Name: "from", Value: model.Keyword(address.String())}}},
 			Blocks:   []Block{{Type: "lifecycle", Groups: [][]Argument{{{Name: "destroy", Value: model.Bool(false)}}}}},

@@ -104,7 +104,7 @@ func TestASettingsFileShowsWhereItIsWrong(t *testing.T) {
 		"\n\nlayout = \"tree\"":                       ":3: invalid argument",
 		"zone = example.com":                          ":1: zone must be quoted text",
 		"zone = \"example.com":                        "import-infra.hcl:1",
-		"keys {\n  dns_record = \"{hostname}\"\n}":        `:2: cloudflare_dns_record has no attribute "hostname"`,
+		"keys {\n  dns_record = \"{hostname}\"\n}":    `:2: cloudflare_dns_record has no attribute "hostname"`,
 		"keys {\n  cloudflare_record = \"{name}\"\n}": "did you mean cloudflare_dns_record",
 	} {
 		c.generate(t, newOut(t), "--all-zones", "--config", writeFile(t, t.TempDir(), "import-infra.hcl", content)).want(t, 1, remedy)

@@ -28,7 +28,7 @@ type Starter struct {
 	// up, and would make up again. It is left out.
 	Assigned func(item *Item, at model.Path, text string) bool
 	// Portable reports whether a reference to something outside the module means
-	// the same to every caller. If nil, all but those by opaque id do.
+	// the same to every caller. If nil, those do that hold no opaque id.
 	Portable func(Referent) bool
 	// Parts names, by type, a list of objects that each work without the others.
 	Parts map[string]Parts

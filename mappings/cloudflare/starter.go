@@ -36,7 +36,7 @@ func starter() mappings.Starter {
 }
 
 func outsideAnyModule(item *mappings.Item) string {
-	if item.Type.Name == "cloudflare_account" {
+	if item.Type.Name == "cloudflare_account" || item.Type.Name == "cloudflare_organization" {
 		return "a module is called in an account that exists"
 	}
 	return ""
@@ -46,8 +46,8 @@ func outsideAnyModule(item *mappings.Item) string {
 var ownedTypes = map[string]*regexp.Regexp{
 	"a certificate or key of the source's owner": regexp.MustCompile(
 		`_(certificate|certificate_pack|custom_ssl|custom_csr|custom_origin_trust_store|tsig|signing_key|stream_key|authenticated_origin_pulls)$`),
-	"a person or credential of the source's owner":   regexp.MustCompile(`_(account_member|account_token|api_token|email_routing_address|user_group_members)$`),
-	"a domain or subscription of the source's owner": regexp.MustCompile(`_(custom_hostname|registrar_domain|subscription|byo_ip_prefix)$`),
+	"a person or credential of the source's owner":            regexp.MustCompile(`_(account_member|account_token|api_token|email_routing_address|user_group_members)$`),
+	"a domain, address or subscription of the source's owner": regexp.MustCompile(`_(custom_hostname|registrar_domain|sso_connector|subscription|byo_ip_prefix|address_map|google_tag_gateway)$`),
 }
 
 func ownersAlone(item *mappings.Item) string {

@@ -101,6 +101,9 @@ func (c *call) identity() (arguments []emit.Argument) {
 	if c.takesOwner() {
 		arguments = append(arguments, argument(string(owner), c.fillIn(&placeholder{kind: owner, value: model.String(root.Owner)})))
 	}
+	for _, p := range c.usedOf(region) {
+		arguments = append(arguments, argument(c.src.region.Kind, p.value))
+	}
 	if c.subject == nil || slices.ContainsFunc(c.src.entries, func(e *entry) bool { return e.group.isSubject }) {
 		return arguments
 	}

@@ -151,7 +151,7 @@ func (g *generaliser) isPortable(to mappings.Referent) bool {
 	if portable := g.catalog.Starter.Portable; portable != nil {
 		return portable(to)
 	}
-	return to.Attribute != "id" || !opaqueID.MatchString(to.Value)
+	return !opaqueID.MatchString(to.Value)
 }
 
 func (g *generaliser) outside(to mappings.Referent, attribute string) model.Value {
@@ -175,7 +175,7 @@ func (g *generaliser) external(to mappings.Referent, attribute string) model.Cod
 	return g.src.keyed(external, to.Type+" "+to.Value, proposed, g.catalog.Short(to.Type), name).code
 }
 
-// plain replaces the source's ids and its domain, wherever they stand in text.
+// plain replaces the source's ids, its region and its domain, wherever they stand in text.
 func (g *generaliser) plain(text string) model.Value {
 	var v model.Value = model.String(text)
 	if id := g.src.root.ID; len(id) >= shortestID {
@@ -183,6 +183,9 @@ func (g *generaliser) plain(text string) model.Value {
 	}
 	if id := g.src.root.Owner; len(id) >= shortestID {
 		v = replaceSpans(v, wordFinder(id), func(string) model.Value { return g.src.fixed(owner, ownerInput, id) })
+	}
+	if at := g.src.region; at.ID != "" {
+		v = replaceSpans(v, wordFinder(at.ID), func(string) model.Value { return g.src.fixed(region, code("var.%s", at.Kind), at.ID) })
 	}
 	v = replaceSpans(v, func(text string) [][]int { return opaqueID.FindAllStringIndex(text, -1) }, func(id string) model.Value {
 		if to, known := g.known.byID[id]; known && to.Item != g.entry.item && !g.isPortable(to) {

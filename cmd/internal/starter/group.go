@@ -59,11 +59,11 @@ func (m *Module) arrange() {
 	taken := names{}
 	for _, reserved := range []string{
 		"source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals", "given_secrets",
-		string(domainName), string(owner), string(origin), string(external), string(secret),
+		string(domainName), string(owner), string(origin), string(external), string(secret), m.catalog.Partition + "_id",
 	} {
 		taken[reserved] = true
 	}
-	m.findPlaces(taken)
+	taken[m.sources[0].region.Kind] = true
 	for _, g := range m.groups {
 		m.settle(g, taken)
 	}
@@ -82,26 +82,6 @@ func (m *Module) arrange() {
 			items = append(items, src.items...)
 		}
 		m.guards = slices.DeleteFunc(guards(items), func(guard mappings.Guard) bool { return m.byType[guard.Type] == nil })
-	}
-}
-
-// findPlaces makes an input of each attribute that comes from the root and has
-// one literal value throughout.
-func (m *Module) findPlaces(taken names) {
-	m.places = model.Object{}
-	varies := map[string]bool{}
-	for _, g := range m.groups {
-		for _, e := range g.entries {
-			for name, v := range e.general.Pick(e.Style.Shared...) {
-				_, literal := v.(model.String)
-				varies[name] = varies[name] || !literal || taken[name] || (m.places[name] != nil && !model.Equal(m.places[name], v))
-				m.places[name] = v
-			}
-		}
-	}
-	maps.DeleteFunc(m.places, func(name string, _ model.Value) bool { return varies[name] })
-	for name := range m.places {
-		taken[name] = true
 	}
 }
 
@@ -161,9 +141,7 @@ func (m *Module) findShared(g *group) map[string]bool {
 		if len(m.needs(v)) > 0 || slices.ContainsFunc(g.entries, func(e *entry) bool { return !model.Equal(e.general[name], v) }) {
 			continue
 		}
-		if fixed[name] = true; v != nil && m.places[name] != nil {
-			g.shared[name] = code("var.%s", name)
-		} else if v != nil {
+		if fixed[name] = true; v != nil {
 			g.shared[name] = v
 		}
 		for _, e := range g.entries {

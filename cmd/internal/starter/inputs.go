@@ -45,10 +45,11 @@ func inputBlocks(inputs []input) []emit.Block {
 
 func (m *Module) inputs() []input {
 	inputs := slices.Concat(m.domainInputs(), m.ownerInputs(), m.subjectInputs())
-	for _, name := range m.places.Keys() {
+	for _, p := range m.usedOf(region) {
+		kind := m.sources[0].region.Kind
 		inputs = append(inputs, input{
-			name: name, description: "The " + name + " of every object.", typ: "string", fallback: m.places[name],
-			validations: validation(code(`var.%s != ""`, name), text("%s must not be empty.", name)),
+			name: kind, description: "The " + kind + " of the objects that have one.", typ: "string", fallback: p.value,
+			validations: validation(matches("", p.code), text("%[1]s must be the name of a %[1]s.", kind)),
 		})
 	}
 	inputs = slices.Concat(inputs,

@@ -28,7 +28,8 @@ const (
 	origin     placeholderKind = "origins"
 	external   placeholderKind = "external_ids"
 	secret     placeholderKind = "secrets"
-	// subjectID is filled by the module itself, and body names a file.
+	// A region's input is named after its kind. subjectID is filled by the module itself, and body names a file.
+	region    placeholderKind = "region"
 	subjectID placeholderKind = "subject"
 	body      placeholderKind = "body"
 )

@@ -16,6 +16,8 @@ import (
 // source is what one call of the module stands for.
 type source struct {
 	root discover.Root
+	// region is where all of it lives, if it is one of several places that a caller may choose.
+	region discover.Root
 	// label names the call, and its example.
 	label string
 	// domain is nil if none names the source.

@@ -38,8 +38,6 @@ type Module struct {
 	leftOut map[*mappings.Item]string
 	// used holds the placeholders that the module's own files read.
 	used map[model.Code]*placeholder
-	// places are the inputs for what all objects take from their root, such as a region.
-	places model.Object
 }
 
 // New makes the module of a survey that has been read.
@@ -82,7 +80,7 @@ func (m *Module) findSources() {
 		for _, root := range roots {
 			whole.root.Owner, byRoot[root.ID] = cmp.Or(whole.root.Owner, root.Owner), whole
 		}
-		m.sources = []*source{whole}
+		whole.region, m.sources = onlyRoot(roots, m.catalog.Partition), []*source{whole}
 	}
 	labels := names{"basic": true}
 	for _, src := range m.sources {
@@ -95,6 +93,15 @@ func (m *Module) findSources() {
 			byRoot[item.Root.ID].items = append(byRoot[item.Root.ID].items, item)
 		}
 	}
+}
+
+// onlyRoot returns the root of a kind if there is just one, and else the zero Root.
+func onlyRoot(roots []discover.Root, kind string) discover.Root {
+	roots = slices.DeleteFunc(slices.Clone(roots), func(root discover.Root) bool { return root.Kind != kind })
+	if len(roots) != 1 {
+		return discover.Root{}
+	}
+	return roots[0]
 }
 
 func (m *Module) whyLeftOut(item *mappings.Item, src *source) string {

@@ -26,9 +26,9 @@ func (m *Module) testBlocks() []emit.Block {
 }
 
 var (
-	hexRun   = regexp.MustCompile(`[0-9a-f]{4,}`)
-	wordRun  = regexp.MustCompile(`[A-Z0-9]{12,}`)
-	anyDigit = regexp.MustCompile(`[0-9]`)
+	hexRun = regexp.MustCompile(`[0-9a-f]{4,}`)
+	// longRun matches a number, or an id in capitals, and not the digits in a name such as s3.
+	longRun = regexp.MustCompile(`[A-Z0-9]{12,}|[0-9a-f]{16,}|[0-9]{6,}`)
 )
 
 // sampleOf returns an id that has the shape of a real one, for the provider's
@@ -36,7 +36,7 @@ var (
 func sampleOf(id string) model.String {
 	blank := func(run string) string { return strings.Repeat("1", len(run)) }
 	id = opaqueID.ReplaceAllStringFunc(id, func(found string) string { return hexRun.ReplaceAllStringFunc(found, blank) })
-	return model.String(anyDigit.ReplaceAllString(wordRun.ReplaceAllStringFunc(id, blank), "1"))
+	return model.String(longRun.ReplaceAllStringFunc(id, blank))
 }
 
 func (m *Module) sampleID(id string) model.String {

@@ -1,0 +1,211 @@
+package cmd_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/import-infra/import-infra/cmd/internal/console"
+	"github.com/import-infra/import-infra/cmd/internal/plantest"
+	"github.com/import-infra/import-infra/mappings/model"
+	"github.com/import-infra/import-infra/providers/cloudflare/fake"
+)
+
+// starterDirs are the directories of one run of module --adopt.
+type starterDirs struct{ module, adopt string }
+
+func writeModule(t *testing.T, env console.Env, args ...string) starterDirs {
+	t.Helper()
+	top := t.TempDir()
+	dirs := starterDirs{filepath.Join(top, "modules", "zone"), filepath.Join(top, "live")}
+	run(t, env, append([]string{"module", "--out", dirs.module, "--adopt", dirs.adopt}, args...)...).want(t, 0)
+	return dirs
+}
+
+// wantSound checks the module with fmt, validate, tflint and its own tests.
+func (d starterDirs) wantSound(t *testing.T, tool plantest.Tool) {
+	t.Helper()
+	tool.Lint(t, d.module)
+	wantText(t, "the module's tests", string(tool.Run(t, d.module, "test", "-no-color")), "passed, 0 failed")
+}
+
+// wantImportsOnly checks that the adoption imports every object that it declares, and nothing else.
+func (d starterDirs) wantImportsOnly(t *testing.T, tool plantest.Tool) plantest.Plan {
+	t.Helper()
+	plan := tool.Plan(t, d.adopt)
+	plan.WantNoChanges(t)
+	if want := strings.Count(readFile(t, d.adopt, "imports.tf"), "import {"); plan.Imports() != want || len(plan.Changes) != want {
+		t.Errorf("%d clean imports among %d changes, want %d", plan.Imports(), len(plan.Changes), want)
+	}
+	return plan
+}
+
+// actionsOf counts a plan's changes by action, without those that change nothing.
+func actionsOf(plan plantest.Plan) string {
+	counts := map[string]int{}
+	for _, change := range plan.Changes {
+		if change.Action() != "no-op" {
+			counts[change.Action()]++
+		}
+	}
+	return fmt.Sprint(counts)
+}
+
+func plannedValues(plan plantest.Plan) string {
+	var text strings.Builder
+	for _, change := range plan.Changes {
+		text.WriteString(change.Address + " " + model.JSON(change.Change.After) + "\n")
+	}
+	return text.String()
+}
+
+// appliedState generates a scope, applies it, and returns the directory.
+func appliedState(t *testing.T, c *cloud, tool plantest.Tool, scope ...string) (dir string, objects int) {
+	t.Helper()
+	dir = newOut(t)
+	run(t, c.env, append([]string{"generate", "--out", dir}, scope...)...).want(t, 0)
+	return dir, tool.Adopt(t, dir).Imports()
+}
+
+func planOnState(t *testing.T, tool plantest.Tool, dir, stateDir string) plantest.Plan {
+	t.Helper()
+	writeFile(t, dir, "terraform.tfstate", readFile(t, stateDir, "terraform.tfstate"))
+	return tool.Plan(t, dir)
+}
+
+func wantMovesOnly(t *testing.T, plan plantest.Plan, objects int) {
+	t.Helper()
+	plan.WantNoChanges(t)
+	if plan.Imports() > 0 || len(plan.Changes) != objects {
+		t.Errorf("%d imports among %d objects, want none among %d", plan.Imports(), len(plan.Changes), objects)
+	}
+	for _, change := range plan.Changes {
+		if strings.HasPrefix(change.Address, "module.") && change.Moved == "" {
+			t.Errorf("%s was not moved", change.Address)
+		}
+	}
+}
+
+var anyID = regexp.MustCompile(`[0-9a-f]{32}|[0-9a-f]{8}-[0-9a-f-]{27}`)
+
+// demoIDs returns the ids of the demo's objects, but for Cloudflare's own ruleset, which is the same for all.
+func demoIDs(t *testing.T) []string {
+	t.Helper()
+	ids := anyID.FindAllString(readFile(t, "../providers/cloudflare/fake", "demo.json"), -1)
+	return slices.DeleteFunc(ids, func(id string) bool { return id == "e2badfd513df88bed747adbcd180b03e" })
+}
+
+const newTeam = `
+resource "terraform_data" "later" {}
+
+module "shop" {
+  source     = "../modules/zone"
+  domain     = "shop.example"
+  account_id = "0123456789abcdef0123456789abcdef"
+
+  origins      = { apex_a = "203.0.113.1" }
+  external_ids = { list_office = "ours", workers_script_geo = terraform_data.later.id }
+
+  dns_records = {
+    "www/CNAME" = { proxied = false }
+    "vpn/A"     = null
+    "new/A"     = { name = "new.shop.example", type = "A", content = terraform_data.later.id, ttl = 60 }
+  }
+  zone_settings = { browser_cache_ttl = { value = 200 } }
+  page_rules    = { "www/blog/*" = { priority = 7 } }
+  tiered_cache  = null
+
+  ruleset_rules = {
+    "http_request_firewall_custom/last"            = { action = "log", expression = "ssl" }
+    "http_request_firewall_custom/second"          = { action = "block", expression = "not ssl", position = 15 }
+    "http_request_firewall_custom/challenge_login" = { enabled = false }
+    "http_ratelimit/api_limit"                     = null
+  }
+}
+`
+
+func TestModuleOfAZoneServesANewTeamAndItsSource(t *testing.T) {
+	c := serve(t, must(fake.Demo()))
+	plantest.EachTool(t, cloudflareProvider(), func(t *testing.T, tool plantest.Tool) {
+		tool = tool.With(c.variables)
+		dirs := writeModule(t, c.env, "--zone", "example.com")
+		dirs.wantSound(t, tool)
+
+		team := filepath.Join(filepath.Dir(dirs.adopt), "team")
+		writeFile(t, team, "main.tf", newTeam)
+		plan := tool.Plan(t, team)
+		if got, want := actionsOf(plan), fmt.Sprintf("map[create:%d]", len(plan.Changes)); got != want {
+			t.Errorf("a new team plans %s, want %s", got, want)
+		}
+		planned := plannedValues(plan)
+		wantNoText(t, "the plan", planned, append(demoIDs(t), "example.com", "vpn.", "cloudflare_tiered_cache", "cfargotunnel", "verification", "api_limit")...)
+		wantText(t, "the plan", planned, `"content":"203.0.113.1"`, `"content":"192.0.2.20"`, `"name":"new.shop.example"`, `ip.src in $ours`,
+			`"name":"www.shop.example","priority":null,"private_routing":null,"proxied":false`, `"value":200`, `"flags":0`,
+			`"priority":7,"status":"active","target":"www.shop.example/blog/*"`, `"pattern":"www.shop.example/geo*"`)
+		if !regexp.MustCompile(`\$ours.*"not ssl".*"enabled":false,.*/login.*"expression":"ssl"`).MatchString(planned) {
+			t.Errorf("the custom rules are not in order of position, with one disabled:\n%s", planned)
+		}
+
+		tool.Run(t, dirs.adopt, "apply", "-no-color", dirs.wantImportsOnly(t, tool).File)
+		writeFile(t, dirs.adopt, "imports.tf", "")
+		editFile(t, dirs.adopt, "main.tf", "dns_records = {", "dns_records = {\n\"api/A\" = null")
+		if got := actionsOf(tool.Plan(t, dirs.adopt)); got != "map[delete:1]" {
+			t.Errorf("removing one record plans %s", got)
+		}
+	})
+}
+
+func TestModuleAdoptsAStateByMovesAlone(t *testing.T) {
+	c, scope := serve(t, must(fake.Demo())), []string{"--account", fake.DemoAccount, "--all-zones"}
+	plantest.EachTool(t, cloudflareProvider(), func(t *testing.T, tool plantest.Tool) {
+		tool = tool.With(c.variables)
+		state, objects := appliedState(t, c, tool, scope...)
+		dirs := writeModule(t, c.env, append(scope, "--state", state)...)
+		dirs.wantSound(t, tool)
+		dirs.wantImportsOnly(t, tool)
+		wantMovesOnly(t, planOnState(t, tool, dirs.adopt, state), objects)
+		for _, example := range []string{"basic", "example_com"} {
+			tool.Lint(t, filepath.Join(dirs.module, "examples", example))
+		}
+
+		narrower := writeModule(t, c.env, "--zone", "example.org", "--match", "www/*", "--state", state)
+		if got, want := actionsOf(planOnState(t, tool, narrower.adopt, state)), "map[forget:"; !strings.HasPrefix(got, want) || strings.Contains(got, " ") {
+			t.Errorf("a state that holds more than was read plans %s, want objects forgotten and nothing else", got)
+		}
+	})
+}
+
+func TestModulesOfEveryCloudflareFixtureAreSoundAndAdoptTheirSource(t *testing.T) {
+	c, fixtures := serve(t, fixtureEstate(t)), chosenFixtures(t)
+	// Beside an empty zone nothing is shared, so that every object goes in through an input.
+	c.add("/zones", `{"id": "0e5b7d1c2f3a4b5c6d7e8f9a0b1c2d3e", "name": "empty.example", "status": "active", "type": "full", "paused": false, "account": {"id": "`+accountID+`"}}`)
+	for name, scope := range map[string][]string{
+		"zone": {"--zone", zoneID}, "account": {"--account", accountID}, "pair": {"--zone", zoneID, "--zone", "empty.example"},
+	} {
+		kind := strings.TrimPrefix(scope[0], "--")
+		for _, f := range fixtures {
+			if slices.Contains(cloudflareCatalog().Type(f.Type).Roots, kind) {
+				scope = append(scope, "--type", f.Type)
+			}
+		}
+		t.Run(name, func(t *testing.T) {
+			dirs := writeModule(t, c.env, scope...)
+			for path, content := range readTree(t, dirs.module) {
+				wantNoText(t, path, content, zoneID, accountID)
+				for _, f := range fixtures {
+					wantNoText(t, path, content, f.Secrets...)
+				}
+			}
+			plantest.EachTool(t, cloudflareProvider(), func(t *testing.T, tool plantest.Tool) {
+				dirs := writeModule(t, c.env, scope...)
+				dirs.wantImportsOnly(t, tool.With(c.variables))
+				if name != "pair" {
+					dirs.wantSound(t, tool)
+				}
+			})
+		})
+	}
+}

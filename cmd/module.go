@@ -14,6 +14,7 @@ import (
 	"github.com/import-infra/import-infra/cmd/internal/starter"
 	"github.com/import-infra/import-infra/cmd/internal/survey"
 	"github.com/import-infra/import-infra/cmd/internal/terraform"
+	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/discover"
 )
 
@@ -72,7 +73,14 @@ func (r *moduleRun) check() error {
 	if _, err := starter.PathFrom(r.adopt, r.out); err != nil {
 		return err
 	}
-	return errors.Join(starter.CheckDir(r.out, "--out", r.force), starter.CheckDir(r.adopt, "--adopt", r.force))
+	if err := errors.Join(starter.CheckDir(r.out, "--out", r.force), starter.CheckDir(r.adopt, "--adopt", r.force)); err != nil {
+		return err
+	}
+	local, _ := workspace.ReadFile(r.adopt, terraform.LocalState) // one that cannot be read is no use to Terraform either
+	if len(r.states) == 0 && (local != nil || terraform.HasBackend(r.adopt, nil)) {
+		return fmt.Errorf("%s has a state, whose objects the new configuration could plan to destroy; add --state %[1]s", console.ShellWord(r.adopt))
+	}
+	return nil
 }
 
 func (r *moduleRun) run(ctx context.Context) error {

@@ -78,7 +78,8 @@ type Guard struct {
 	Refused model.Object
 }
 
-// Referent is what a declared reference names.
+// Referent is what a reference names. For an id in an attribute that is not
+// declared as one, Type is what the attribute is called after.
 type Referent struct {
 	Type, Attribute, Value string
 	// Item is the object, if it was read.

@@ -46,8 +46,8 @@ func outsideAnyModule(item *mappings.Item) string {
 var ownedTypes = map[string]*regexp.Regexp{
 	"a certificate or key of the source's owner": regexp.MustCompile(
 		`_(certificate|certificate_pack|custom_ssl|custom_csr|custom_origin_trust_store|tsig|signing_key|stream_key|authenticated_origin_pulls)$`),
-	"a person or credential of the source's owner":            regexp.MustCompile(`_(account_member|account_token|api_token|email_routing_address|user_group_members)$`),
-	"a domain, address or subscription of the source's owner": regexp.MustCompile(`_(custom_hostname|registrar_domain|sso_connector|subscription|byo_ip_prefix|address_map|google_tag_gateway)$`),
+	"a person or credential of the source's owner":                    regexp.MustCompile(`_(account_member|account_token|api_token|email_routing_address|user_group_members)$`),
+	"a domain, address, device or subscription of the source's owner": regexp.MustCompile(`_(custom_hostname|registrar_domain|sso_connector|subscription|byo_ip_prefix|address_map|google_tag_gateway|magic_transit_connector)$`),
 }
 
 func ownersAlone(item *mappings.Item) string {
@@ -90,11 +90,19 @@ func isAssignedRef(item *mappings.Item, at model.Path, text string) bool {
 	return slices.ContainsFunc(item.Values.Objects("rules"), func(rule model.Object) bool { return rule.Text("id") == text })
 }
 
-// isPortable holds for Cloudflare's own rulesets, whose ids are the same in every
-// account, and for a word such as "current" that stands where an id could.
+// sameEverywhere are the lists whose ids are Cloudflare's own: managed rules,
+// permissions, and predefined DLP entries.
+var sameEverywhere = []string{"rules", "permission_groups", "entries"}
+
+// isPortable holds for Cloudflare's own rulesets and the like, whose ids are the
+// same in every account, and for what merely stands where a reference could: a
+// word such as "current", or a host that is no load balancer.
 func isPortable(to mappings.Referent) bool {
-	if to.Item != nil {
+	switch {
+	case to.Item != nil:
 		return to.Type == "cloudflare_ruleset" && to.Item.Values.Text("kind") == "managed"
+	case to.Attribute == "id":
+		return slices.Contains(sameEverywhere, to.Type) || !strings.ContainsAny(to.Value, "0123456789")
 	}
-	return to.Attribute == "id" && !strings.ContainsAny(to.Value, "0123456789")
+	return to.Type == "cloudflare_load_balancer"
 }

@@ -49,11 +49,18 @@ func isNamedByToken(record model.Object) bool {
 	return tokenName.MatchString(record.Text("name")) || proofTarget.MatchString(record.Text("content"))
 }
 
-// starterKey drops from a record's key what differs from one owner to the next.
+// starterKey drops from a key what differs from one owner to the next.
 func starterKey(item *mappings.Item) string {
-	if item.Type.Name != "cloudflare_dns_record" {
-		return item.Identity
+	switch item.Type.Name {
+	case "cloudflare_dns_record":
+		return portableRecordKey(item)
+	case "cloudflare_account_member", "cloudflare_email_routing_address":
+		return "person-" + mappings.Digest(item.Identity)
 	}
+	return item.Identity
+}
+
+func portableRecordKey(item *mappings.Item) string {
 	name, _, _ := strings.Cut(item.Identity, "/")
 	kind, owned := item.Values.Text("type"), ownedRecord(item.Values) != ""
 	switch topic := textTopic.FindString(strings.Trim(item.Values.Text("content"), `"`)); {

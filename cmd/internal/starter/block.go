@@ -39,7 +39,7 @@ func (m *Module) divide(g *group, taken names, depths map[model.Address]int) {
 	}
 	g.blocks = []*block{first}
 	bySignature := map[string]*block{fmt.Sprint(0, first.lifecycle.Ignored): first}
-	labels, circular := names{first.name: true}, !g.single && g.reaches(g, map[*group]bool{})
+	circular := !g.single && g.reaches(g, map[*group]bool{})
 	for _, key := range slices.Sorted(maps.Keys(ignored)) {
 		depth := 0
 		if circular {
@@ -47,12 +47,28 @@ func (m *Module) divide(g *group, taken names, depths map[model.Address]int) {
 		}
 		signature := fmt.Sprint(depth, ignored[key])
 		if bySignature[signature] == nil {
-			b := &block{group: g, name: labels.take(key), lifecycle: model.Lifecycle{PreventDestroy: g.PreventDestroy, Ignored: ignored[key]}}
-			b.local, bySignature[signature], g.blocks = taken.take(g.input, b.name), b, append(g.blocks, b)
+			b := &block{group: g, lifecycle: model.Lifecycle{PreventDestroy: g.PreventDestroy, Ignored: ignored[key]}}
+			bySignature[signature], g.blocks = b, append(g.blocks, b)
 		}
 		b := bySignature[signature]
 		b.keys, g.blockOf[key] = append(b.keys, key), b
 	}
+	labels := names{first.name: true}
+	for _, b := range g.blocks[1:] {
+		b.name = labels.take(b.purpose())
+		b.local = taken.take(g.input, b.name)
+	}
+}
+
+// purpose says what sets a block apart from its group's first.
+func (b *block) purpose() string {
+	switch {
+	case len(b.keys) == 1:
+		return b.keys[0]
+	case len(b.lifecycle.Ignored) > 0:
+		return "ignoring " + b.lifecycle.Ignored[0].Path.String()
+	}
+	return "dependent"
 }
 
 // reaches reports whether a chain of references leads from the group to another.

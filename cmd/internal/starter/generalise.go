@@ -1,6 +1,7 @@
 package starter
 
 import (
+	"cmp"
 	"maps"
 	"net/netip"
 	"path"
@@ -119,7 +120,8 @@ func (g *generaliser) originOr(v model.Value, f *mappings.Field) model.Value {
 	if _, err := netip.ParseAddr(string(address)); err != nil && !strings.ContainsAny(string(address), "./") {
 		return v // a word of the platform's, such as a status to answer with
 	}
-	return g.src.keyed(origin, string(address), placeholder{value: address, usedBy: g.usedBy(f.Path)}, g.entry.key).code
+	return g.src.keyed(origin, string(address), placeholder{value: address, usedBy: g.usedBy(f.Path)},
+		cmp.Or(g.entry.key, g.catalog.Short(g.entry.group.Name))).code
 }
 
 // text replaces what a declared reference names outside the module, and then
@@ -131,9 +133,8 @@ func (g *generaliser) text(text string, f *mappings.Field) model.Value {
 		return g.plain(text)
 	case len(whole) > 0:
 		return g.outside(g.known.referent(whole, text), f.Path)
-	case (strings.HasSuffix(f.Name, "_id") || strings.HasSuffix(f.Name, "_ids")) && opaqueID.FindString(text) == text && g.known.byID[text].Value == "":
-		kind, _ := strings.CutSuffix(strings.TrimSuffix(f.Name, "s"), "_id")
-		return g.external(mappings.Referent{Type: kind, Attribute: "id", Value: text}, f.Path)
+	case kindNamedBy(f) != "" && opaqueID.FindString(text) == text && g.known.byID[text].Value == "":
+		return g.outside(mappings.Referent{Type: kindNamedBy(f), Attribute: "id", Value: text}, f.Path)
 	}
 	var v model.Value = model.String(text)
 	for _, link := range f.Links {
@@ -147,7 +148,21 @@ func (g *generaliser) text(text string, f *mappings.Field) model.Value {
 	return replaceSpans(v, wholeSpan, g.plain)
 }
 
+// kindNamedBy says what a field that is no declared reference holds the ids of,
+// going by its name: cluster for cluster_id, and device for device.id.
+func kindNamedBy(f *mappings.Field) string {
+	for _, suffix := range []string{"_id", "_ids", ".id"} {
+		if before, found := strings.CutSuffix(f.Path, suffix); found {
+			return before[strings.LastIndex(before, ".")+1:]
+		}
+	}
+	return ""
+}
+
 func (g *generaliser) isPortable(to mappings.Referent) bool {
+	if root := g.src.root; g.subject != nil && (to.Value == root.Name || to.Value == root.ID) {
+		return true // it follows the module's own inputs
+	}
 	if portable := g.catalog.Starter.Portable; portable != nil {
 		return portable(to)
 	}

@@ -25,6 +25,9 @@ type Position struct {
 // maxPages ends a listing that invents pages for ever.
 const maxPages = 100_000
 
+// attempts is how often a listing that shifts is read.
+const attempts = 4
+
 var errShifted = errors.New("objects kept being added or deleted while their pages were read")
 
 // Collect reads every page of a listing, and returns each entry once, by id.
@@ -32,7 +35,6 @@ var errShifted = errors.New("objects kept being added or deleted while their pag
 // pages shift when the listing changes, and can hide an entry that was there
 // all along, so a listing whose total changes is read again.
 func Collect[T any](read func(Position) (Page[T], error), id func(T) string) (entries []T, err error) {
-	const attempts = 4
 	for range attempts {
 		c := collector[T]{id: id, seen: map[string]bool{}, cursors: map[string]bool{}}
 		if entries, err = c.collect(read); !errors.Is(err, errShifted) {
@@ -57,8 +59,7 @@ func (c *collector[T]) collect(read func(Position) (Page[T], error)) ([]T, error
 		page, err := read(at)
 		if err != nil {
 			if at.Number > 1 {
-				// Not wrapped: a refusal of a later page is a failure of the listing.
-				err = fmt.Errorf("page %d: %s", at.Number, err.Error())
+				err = pageFailure(at.Number, err)
 			}
 			return nil, err
 		}
@@ -73,6 +74,9 @@ func (c *collector[T]) collect(read func(Position) (Page[T], error)) ([]T, error
 	}
 	return nil, fmt.Errorf("the listing did not end after %d pages", maxPages)
 }
+
+// pageFailure does not wrap: once a listing has begun, a refusal is a failure.
+func pageFailure(number int, err error) error { return fmt.Errorf("page %d: %s", number, err.Error()) }
 
 func (c *collector[T]) add(at Position, page Page[T]) (more bool, err error) {
 	before := len(c.entries)

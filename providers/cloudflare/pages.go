@@ -32,7 +32,7 @@ func (s *source) entries(ctx context.Context, endpoint *discover.Endpoint, in *d
 		}
 		return page, err
 	}
-	entries, err := rest.Collect(read, func(entry gjson.Result) string { return cmp.Or(idOf(entry, endpoint), entry.Raw) })
+	entries, err := rest.CollectChecked(read, func(entry gjson.Result) string { return cmp.Or(idOf(entry, endpoint), entry.Raw) })
 	if hasCode(err, endpoint.Absent) {
 		return nil, nil
 	}

@@ -168,7 +168,7 @@ func (g *generation) write(ctx context.Context, dir *workspace.Dir, changes []wo
 	}
 	if len(edited) > 0 {
 		g.showDiff(edited)
-		return fmt.Errorf("%s would have to change, and you have edited or deleted that; nothing was written. Make the change by hand, or pass --force to overwrite", strings.Join(names, ", "))
+		return fmt.Errorf("%s would have to change, and you have edited or deleted that; nothing was written. `import-infra patch` brings live changes into edited files; --force overwrites them", strings.Join(names, ", "))
 	}
 	if err := ctx.Err(); err != nil {
 		return err

@@ -27,7 +27,8 @@ const (
 func Files(config *model.Config, syntax Syntax) map[string][]byte {
 	resources := slices.SortedFunc(slices.Values(config.Resources), func(a, b *model.Resource) int { return a.Address.Compare(b.Address) })
 	locals := newLocals(config.ReservedLocals)
-	documents := resourceDocuments(config.Provider, locals.substitute(resources), locals)
+	undeclared := slices.DeleteFunc(slices.Clone(locals.substitute(resources)), func(r *model.Resource) bool { return config.Declared[r.Address.Block()] })
+	documents := resourceDocuments(config.Provider, undeclared, locals)
 	documents[versionsFile(config.Provider)] = VersionsBlocks(config.Provider)
 	documents[ProvidersFile] = providerBlocks(config.Provider)
 	documents[VariablesFile] = VariableBlocks(ConfigVariables(config))

@@ -11,6 +11,8 @@ type Config struct {
 	Forgotten []Address
 	// ReservedLocals are names of local values that other files of the module use.
 	ReservedLocals map[string]bool
+	// Declared holds the blocks that the module already has. Only their imports are written.
+	Declared map[Address]bool
 }
 
 // Provider is the requirement for a provider, and its configuration.

@@ -99,6 +99,9 @@ func (j *Job) Build() (*Output, error) {
 		output.Changes = append(output.Changes, changes...)
 		output.Report.add(m.report)
 	}
+	if err := j.noticeMissingRoots(top, output.Report); err != nil {
+		return nil, err
+	}
 	if j.Options.Split == "" {
 		return output, nil
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/import-infra/import-infra/cmd/internal/terraform"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/discover"
 	"github.com/import-infra/import-infra/mappings"
@@ -23,7 +24,11 @@ type module struct {
 	occupied []string
 	// seesState says that the directory's own state is among those that were read.
 	seesState bool
-	report    *Report
+	// ownInstances are the resources of the directory's own state.
+	ownInstances []terraform.Instance
+	// stateIsUnreadable says that there is a local state, which is encrypted or damaged.
+	stateIsUnreadable bool
+	report            *Report
 }
 
 func newModule(job *Job, t *target, next *workspace.Lock) *module {
@@ -44,7 +49,7 @@ func (m *module) isManaged(item *mappings.Item) bool {
 func (m *module) assemble() (config *model.Config, err error) {
 	catalog, options := m.job.Survey.Catalog, m.job.Options
 	catalog.Assign(m.items, mappings.Reserved{Addresses: m.reserved(), Variables: m.theirs.Variables})
-	config = &model.Config{Provider: m.provider(), ReservedLocals: m.theirs.Locals}
+	config = &model.Config{Provider: m.provider(), ReservedLocals: m.theirs.Locals, Declared: m.takenOver}
 	if config.Resources, config.Review, err = catalog.Assemble(m.items, options.Layout); err != nil {
 		return nil, err
 	}

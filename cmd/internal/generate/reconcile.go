@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -41,7 +42,7 @@ func (m *module) reconcile(live map[string][]*mappings.Item) error {
 		return err
 	}
 	m.applyStates()
-	return nil
+	return cmp.Or(m.checkOverwrite(), m.checkNewObjects())
 }
 
 // checkOwners refuses another account's root of the same id, such as a region:
@@ -70,6 +71,9 @@ func (m *module) takeLive(item *mappings.Item) error {
 		if !item.Skipped() { // it is back, under the same id
 			item.Name = entry.Name
 		}
+	case m.pinTakenOver(entry):
+		m.report.Kept++
+		return m.takeStored(entry)
 	case item.Skipped() || (item.Held() && len(entry.Holds) == 0):
 		m.report.keep(item)
 		return m.takeStored(entry)
@@ -98,12 +102,13 @@ func (m *module) takeUnseen(entry *workspace.Entry, wasRead bool) error {
 	switch {
 	case entry.Status == workspace.Gone || entry.Status == workspace.Forgotten:
 	case !wasRead:
+		m.pinTakenOver(entry)
 		m.report.keepUnread(entry)
 		return m.takeStored(entry)
 	case entry.Status == workspace.Elsewhere:
 	case m.parentIsForgotten(entry):
 		forget(entry)
-	case m.forgetIfReplaced(entry):
+	case m.forgetIfReplaced(entry), m.forgetIfDoubtful(entry):
 	default:
 		retire(entry, workspace.Gone)
 		m.report.Dropped++

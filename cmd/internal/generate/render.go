@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	readmeFile = "README.md"
-	ignoreFile = ".gitignore"
+	readmeFile  = "README.md"
+	ignoreFile  = ".gitignore"
+	backendFile = "backend.tf"
 )
 
 const ignoreRules = `# States, saved plans and variable files hold secrets.
@@ -55,6 +56,7 @@ func (m *module) render() ([]workspace.Change, error) {
 	for name, content := range files {
 		named[m.freeName(name)] = content
 	}
+	m.noticeMissing(named)
 	changes, err := m.changes(named, m.next, m.job.Force)
 	if err != nil || m.job.Options.NoSecrets {
 		return changes, err
@@ -71,8 +73,10 @@ func (m *module) addCompanions(files map[string][]byte, variables []model.Variab
 			break
 		}
 	}
-	if m.lock.Files["backend.tf"] != "" || !m.hasTheirFiles {
-		files["backend.tf"] = fmt.Appendf(nil, backendExample, path.Join(m.job.Survey.Platform.Name, m.name))
+	if m.lock.Files[backendFile] != "" {
+		files[backendFile] = nil // it is there to be edited, and says where the state is
+	} else if !m.hasTheirFiles {
+		files[backendFile] = fmt.Appendf(nil, backendExample, path.Join(m.job.Survey.Platform.Name, m.name))
 	}
 	theirRules, _ := workspace.ReadFile(m.path, ignoreFile)
 	if m.lock.Files[ignoreFile] != "" || theirRules == nil || string(theirRules) == ignoreRules {
@@ -96,9 +100,6 @@ func (t *target) secretsFile() string {
 // changes compares files, and the lock file that describes them, with the directory.
 func (t *target) changes(files map[string][]byte, lock *workspace.Lock, force bool) ([]workspace.Change, error) {
 	update := workspace.Update{Files: files, Before: t.before(), Disposable: isDisposable, Restore: force}
-	if force && t.lock.Files["backend.tf"] != "" {
-		files["backend.tf"] = nil // it is there to be edited, and says where the state is
-	}
 	changes, hashes, err := update.Changes(t.path)
 	if err != nil {
 		return nil, err

@@ -34,6 +34,8 @@ type Report struct {
 	// inStates holds the types that a state manages.
 	inStates       map[string]bool
 	ignoresChanges bool
+	// lacksRoot says that a root of the lock file is in the scope, and was not listed.
+	lacksRoot bool
 }
 
 // failedPrefix begins the reason for a listing that failed, and was not merely refused.
@@ -153,7 +155,7 @@ func (r *Report) Total() int {
 // Incomplete reports whether the run fell short of what was asked of it. A
 // strict run falls short by any type not read, and by any object held.
 func (r *Report) Incomplete(strict bool) bool {
-	return (strict && len(r.Held) > 0) || r.job.Survey.Incomplete(func(gap discover.Gap) bool {
+	return r.lacksRoot || (strict && len(r.Held) > 0) || r.job.Survey.Incomplete(func(gap discover.Gap) bool {
 		return r.needed[gap.Listing] || (!gap.Guessed && (strict || r.inStates[gap.Type]))
 	})
 }

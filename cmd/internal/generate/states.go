@@ -58,6 +58,7 @@ func (m *module) applyStates() {
 
 func (m *module) holders() []holder {
 	var holders []holder
+	m.ownInstances = nil
 	states := append(m.localState(), m.job.States...)
 	for _, state := range states {
 		first, inDirectory, knowsLock := len(holders), m.holdsState(state.Source), false
@@ -66,6 +67,9 @@ func (m *module) holders() []holder {
 				holders = append(holders, holder{Instance: instance, claim: claim, inDirectory: inDirectory})
 				knowsLock = knowsLock || isAt(m.entries[claim.ID], instance.Address)
 			}
+		}
+		if knowsLock || inDirectory || len(m.unlocked) > 0 {
+			m.ownInstances = append(m.ownInstances, state.Instances...)
 		}
 		for i := first; i < len(holders); i++ {
 			if holders[i].knowsLock = knowsLock; knowsLock || inDirectory {
@@ -99,15 +103,16 @@ func (m *module) inlineHolders(states []terraform.State) (holders []holder) {
 	return holders
 }
 
-// localState is the directory's own state, where that is a plain file. One that
-// cannot be read is passed over: the lock file is enough for a safe run.
+// localState is the directory's own state, where that is a plain file. --no-state
+// speaks of other configuration, so it does not hide the state of generated files.
 func (m *module) localState() []terraform.State {
 	path := filepath.Join(m.path, terraform.LocalState)
-	if m.job.NoState || terraform.HasBackend(m.path, m.job.Survey.Env) {
+	if (m.job.NoState && len(m.before()) == 0) || terraform.HasBackend(m.path, m.job.Survey.Env) {
 		return nil
 	}
 	data, _ := textfile.Read(path)
-	instances, _ := terraform.ParseState(data)
+	instances, err := terraform.ParseState(data)
+	m.stateIsUnreadable = len(data) > 0 && err != nil
 	return []terraform.State{{Source: path, Instances: instances}}
 }
 

@@ -25,6 +25,8 @@ type target struct {
 	// are not as the lock file has them.
 	theirs, edited *terraform.Module
 	hasTheirFiles  bool
+	// takenOver holds the generated blocks that the user moved to files of their own.
+	takenOver map[model.Address]bool
 	// unlocked holds the files that are marked as generated and have no lock file.
 	unlocked map[string]bool
 }
@@ -38,7 +40,7 @@ func openTarget(out, name string) (*target, error) {
 	if t.lock = lock; lock == nil {
 		t.lock = &workspace.Lock{}
 	}
-	theirs, edited, err := t.sortFiles()
+	theirs, edited, untouched, err := t.sortFiles()
 	if err != nil {
 		return nil, err
 	}
@@ -46,6 +48,7 @@ func openTarget(out, name string) (*target, error) {
 	if t.theirs, err = terraform.ReadModule(t.path, theirs); err != nil {
 		return nil, err
 	}
+	t.findTakenOver(slices.Concat(edited, untouched))
 	if t.edited, err = terraform.ReadModule(t.path, edited); err != nil {
 		// A generated file that was edited until it broke can still be replaced.
 		t.edited, err = terraform.ReadModule(t.path, nil)
@@ -55,18 +58,19 @@ func openTarget(out, name string) (*target, error) {
 
 func (t *target) isNew() bool { return t.lock.Platform == "" }
 
-func (t *target) sortFiles() (theirs, edited []string, err error) {
+func (t *target) sortFiles() (theirs, edited, untouched []string, err error) {
 	names, err := terraform.ConfigFiles(t.path)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, nil, err
 	}
 	for _, name := range names {
 		content, err := workspace.ReadFile(t.path, name)
 		if err != nil {
-			return nil, nil, err
+			return nil, nil, nil, err
 		}
 		switch hash, locked := t.lock.Files[name]; {
 		case locked && workspace.Matches(content, hash):
+			untouched = append(untouched, name)
 		case locked:
 			edited = append(edited, name)
 		case t.isNew() && isGenerated(content):
@@ -75,7 +79,7 @@ func (t *target) sortFiles() (theirs, edited []string, err error) {
 			theirs = append(theirs, name)
 		}
 	}
-	return theirs, edited, nil
+	return theirs, edited, untouched, nil
 }
 
 func isGenerated(content []byte) bool {

@@ -27,6 +27,10 @@ type Module struct {
 	Requirements map[string]Requirement
 	// Providers holds each provider block as its name, a dot, and any alias.
 	Providers map[string]bool
+	// Keys holds the keys of the local values that are written as maps.
+	Keys map[string]bool
+	// Backend says that there is a backend or a cloud block.
+	Backend bool
 }
 
 // Requirement is an entry of required_providers.
@@ -71,7 +75,7 @@ func ParseFile(path string) (*hcl.File, error) {
 func ReadModule(dir string, names []string) (*Module, error) {
 	m := &Module{
 		Resources: map[model.Address]bool{}, Imports: map[mappings.ID]bool{}, Providers: map[string]bool{},
-		Variables: map[string]bool{}, Locals: map[string]bool{}, Calls: map[string]bool{},
+		Variables: map[string]bool{}, Locals: map[string]bool{}, Calls: map[string]bool{}, Keys: map[string]bool{},
 	}
 	named := []string{"name"}
 	for _, name := range names {
@@ -111,12 +115,17 @@ func (m *Module) add(block *hcl.Block) {
 		m.Providers[block.Labels[0]+"."+literalText(argument(block.Body, "alias"))] = true
 	case "locals":
 		attributes, _ := block.Body.JustAttributes()
-		for name := range attributes {
+		for name, attribute := range attributes {
 			m.Locals[name] = true
+			pairs, _ := hcl.ExprMap(attribute.Expr)
+			for _, pair := range pairs {
+				m.Keys[literalText(pair.Key)] = true
+			}
 		}
 	case "import":
 		m.Imports[mappings.ID{Type: typeIn(argument(block.Body, "to")), ImportID: literalText(argument(block.Body, "id"))}] = true
 	case "terraform":
+		m.Backend = m.Backend || len(blocksOf(block.Body, []hcl.BlockHeaderSchema{{Type: "backend", LabelNames: []string{"type"}}, {Type: "cloud"}})) > 0
 		for _, requirements := range blocksOf(block.Body, []hcl.BlockHeaderSchema{{Type: "required_providers"}}) {
 			m.addRequirements(requirements.Body)
 		}

@@ -1,0 +1,83 @@
+package generate
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/import-infra/import-infra/cmd/internal/workspace"
+	"github.com/import-infra/import-infra/discover"
+	"github.com/import-infra/import-infra/providers"
+)
+
+// doubt says why an object may exist although a whole listing lacks it, or is empty.
+func (m *module) doubt(entry *workspace.Entry) string {
+	endpoint := m.job.Survey.Catalog.Type(entry.Type).Endpoint
+	variants := endpoint.Variants
+	switch {
+	case m.job.Survey.Request.Snapshot != "":
+		return "the snapshot may be older than they are"
+	case variants.Field != "" && slices.Contains(variants.Values[1:], entry.Model.Text(variants.Field)):
+		return "the credentials may no longer cover their " + variants.Field
+	case len(endpoint.Known) > 0 && !slices.Contains(endpoint.Known, path.Base(entry.ImportID)):
+		return "the API may have stopped listing them"
+	}
+	return ""
+}
+
+// forgetIfDoubtful settles an entry whose object may or may not be gone.
+// Forgetting it plans neither a destroy nor a create, and a run that sees it again takes it back.
+func (m *module) forgetIfDoubtful(entry *workspace.Entry) bool {
+	doubt := m.doubt(entry)
+	if doubt == "" || entry.Status != workspace.Managed {
+		return false
+	}
+	m.report.warn(fmt.Sprintf("objects of %s that were not seen are forgotten, not destroyed: %s", entry.Type, doubt))
+	forget(entry)
+	m.report.Dropped++
+	return true
+}
+
+// isMissing reports whether the scope asks for every root of a root's kind and owner, and did not get it.
+func (j *Job) isMissing(root discover.Root) bool {
+	s := j.Survey
+	all := slices.ContainsFunc(s.Platform.Flags, func(flag providers.Flag) bool {
+		return flag.Switch && flag.Root == root.Kind && s.Request.Scope.On(flag.Name)
+	})
+	return all && !slices.ContainsFunc(s.Inventory.Roots, func(read discover.Root) bool {
+		return read.ID == root.ID || (read.Kind != root.Kind && read.Owner != root.Owner)
+	})
+}
+
+// noticeMissingRoots makes the run incomplete for each root of a lock file that
+// is no longer listed. The API does not tell a deletion from a lost permission.
+func (j *Job) noticeMissingRoots(top *target, report *Report) error {
+	notice := func(roots []discover.Root, remedy string) {
+		for _, root := range roots {
+			if j.isMissing(root) {
+				report.lacksRoot = true
+				report.warn(fmt.Sprintf("%s %s (%s) is no longer listed, and stays as it was. Give the credentials access to it; if it was deleted, a plan would create it, so %s",
+					root.Kind, root.Name, root.ID, remedy))
+			}
+		}
+	}
+	if j.Options.Split == "" {
+		notice(report.Roots, `take the objects with that "root" out of `+workspace.LockFile+" and run again")
+	}
+	for _, id := range slices.Sorted(maps.Keys(top.lock.Parts)) {
+		if slices.ContainsFunc(j.Survey.Inventory.Roots, func(root discover.Root) bool { return root.ID == id }) {
+			continue
+		}
+		dir := filepath.Join(top.path, top.lock.Parts[id])
+		lock, err := workspace.ReadLock(dir)
+		if err != nil {
+			return err
+		}
+		if lock != nil {
+			notice(lock.Roots, "delete "+dir)
+		}
+	}
+	return nil
+}

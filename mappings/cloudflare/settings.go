@@ -26,9 +26,8 @@ const knownSettings = `0rtt aegis always_online always_use_https automatic_https
 	prefetch_preload proxy_read_timeout pseudo_ipv4 redirects_for_ai_training replace_insecure_js
 	response_buffering rocket_loader search_for_agents security_header security_level sha1_support
 	sort_query_string_for_cache speed_brain ssl tls_1_2_only tls_1_3 tls_client_auth transformations
-	transformations_allowed_origins true_client_ip_header visitor_ip webp websockets binary_ast
-	advanced_ddos brotli cname_flattening development_mode mirage privacy_pass server_side_exclude
-	ssl_recommender waf`
+	transformations_allowed_origins true_client_ip_header visitor_ip webp websockets
+	brotli cname_flattening development_mode mirage ssl_recommender waf`
 
 var retiredSettings = []string{"brotli", "cname_flattening", "minify", "mirage", "mobile_redirect", "privacy_pass", "server_side_exclude", "waf"}
 

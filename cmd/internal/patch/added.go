@@ -1,0 +1,334 @@
+package patch
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/import-infra/import-infra/cmd/internal/drift"
+	"github.com/import-infra/import-infra/cmd/internal/workspace"
+	"github.com/import-infra/import-infra/emit"
+	"github.com/import-infra/import-infra/mappings"
+	"github.com/import-infra/import-infra/mappings/model"
+)
+
+// adding puts one unmanaged object into the code.
+type adding struct {
+	*writer
+	// sibling is the resource beside which it goes, if there is one.
+	sibling *holding
+	// form is set if it becomes an entry of a map that exists.
+	form     *form
+	resource *model.Resource
+}
+
+// add gives each unmanaged object its address, and then writes them all.
+func (p *planner) add() (err error) {
+	var placed []*adding
+	for _, pl := range p.plans {
+		if pl.Status != drift.Unmanaged {
+			continue
+		}
+		pl.item = p.named[pl.Item.ID()]
+		a := &adding{writer: &writer{p, pl}}
+		if where, reason, settled := a.objection(); reason != "" {
+			p.refuse(pl, where, reason)
+		} else if !settled {
+			if err := a.choosePlace(); err != nil {
+				return err
+			}
+			if reason := pl.at.blocked(); reason != "" {
+				p.refuse(pl, place{}, reason)
+				continue
+			}
+			p.taken[pl.at.String()], placed = true, append(placed, a)
+			p.export(pl.item, pl.at, pl.item.Values)
+		}
+	}
+	collections := map[model.Address][]*adding{}
+	for _, a := range placed {
+		if a.resource, err = p.link(a.item, a.at); err != nil {
+			return err
+		}
+		if a.form == nil && len(a.at.key) > 0 {
+			collections[a.at.address] = append(collections[a.at.address], a)
+		}
+	}
+	for _, a := range placed {
+		if err := a.writeAll(collections[a.at.address]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// objection says why the object is not to be added, or that the code has it already.
+func (a *adding) objection() (where place, reason string, settled bool) {
+	if address := a.imported[a.item.ID()]; address != nil {
+		return a.checkImported(address)
+	}
+	entry := a.entries[a.item.ID()]
+	switch {
+	case a.item.Skipped():
+		return where, "the provider cannot import it: " + a.item.Skip.Reason, false
+	case a.item.Held():
+		return where, "generate holds it for review, as an import would plan a change: " + strings.Join(a.item.Holds, "; "), false
+	case entry != nil && entry.Status == workspace.Rejected:
+		return where, "generate holds it for review, as a real plan rejected it", false
+	case model.Holds[model.Variable](a.item.Attributes):
+		return where, reasonSecret + ", or needs one; generate writes the variable for that", false
+	case a.lock != nil && a.lock.Options.Syntax == emit.JSON:
+		return where, "a .tf.json file is not editable", false
+	}
+	if i := slices.IndexFunc(a.unapplied[a.Type], a.resembles); i >= 0 {
+		twin := a.unapplied[a.Type][i]
+		return twin.where(), twin.String() + " seems to declare it, but no import block with a literal id brings it in", false
+	}
+	for _, d := range a.config.imports {
+		if d.to == nil && d.block != nil && strings.Contains(d.file.slice(spanOf(d.block.Range())), a.Type+".") && a.config.mentions(a.item.ObjectID) {
+			return d.place, "this import block may already bring it in", false
+		}
+	}
+	return where, a.vetoes[a.Finding], false
+}
+
+func (c *config) mentions(text string) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(c.files)), func(f *file) bool { return strings.Contains(f.text, text) })
+}
+
+// checkImported looks at an object that is in the code, and not yet in the state.
+func (a *adding) checkImported(address model.Path) (where place, reason string, settled bool) {
+	at, m := a.config.find(address)
+	switch {
+	case m.dir != "" && !at.isDeclared():
+		return where, "an import block brings it to " + address.String() + ", which the code does not declare", false
+	case m.dir == "" || at.block == nil:
+		return where, "", true
+	}
+	code, _ := at.node().value().(model.Object)
+	comparison, _ := a.catalog.CompareCode(code, mappings.Expected{Attributes: a.item.Values}, a.Item) // its type has been compiled
+	for _, change := range comparison.Pending {
+		if wanted := valueAt(a.item.Attributes, change.LivePath[:1]); (wanted != nil || code[change.Path[0].Name] != nil) && a.item.HoldAt(change.LivePath) == "" &&
+			!slices.ContainsFunc(a.item.Lifecycle.Ignored, func(ignored model.Ignored) bool { return overlap(ignored.Path, change.LivePath) }) {
+			a.refuse(a.writer.plan, at.where(), "it is yet to be imported as "+at.String()+", whose code differs; with no state, either may be the newer", change)
+		}
+	}
+	return where, "", true
+}
+
+// resembles reports whether code that is in no state may be meant for the object.
+func (a *adding) resembles(at instance) bool {
+	if at.block == nil {
+		return true
+	}
+	code, _ := at.node().value().(model.Object)
+	maps.DeleteFunc(code, func(_ string, v model.Value) bool { return v == mappings.Unknown })
+	assumed := a.item.Values.Pick(slices.Collect(maps.Keys(a.item.Type.Set))...)
+	maps.Copy(assumed, code)
+	return a.item.Type.ImportID(assumed) == a.item.ImportID || a.agrees(code)
+}
+
+// agrees reports whether the live object has the values of some attributes.
+func (a *adding) agrees(attributes model.Object) bool {
+	expected := maps.Clone(a.item.Values)
+	maps.Copy(expected, attributes)
+	comparison, err := a.catalog.Compare(mappings.Expected{Attributes: expected}, a.Item)
+	return err == nil && len(comparison.Changes) == 0
+}
+
+// choosePlace takes the address that generate would give, or else a place among the object's siblings.
+func (a *adding) choosePlace() error {
+	siblings, natural := a.editableSiblings(), a.item.AddressIn(mappings.Flat)
+	if a.lock != nil {
+		natural = a.item.AddressIn(a.lock.Options.Layout)
+	}
+	if len(siblings) > 0 {
+		a.sibling = siblings[len(siblings)-1]
+	}
+	own := a.config.root.resources[natural.Block()]
+	if natural.Key != "" && own != nil && a.fit(own, siblings) {
+		return nil
+	}
+	if a.sibling != nil && (a.lock == nil || !a.isGenerated(a.sibling) || (natural.Key != "" && own == nil)) {
+		for _, r := range byPopulation(siblings) {
+			if a.fit(r, siblings) {
+				return nil
+			}
+		}
+	}
+	if natural.Key == "" || own != nil || a.sibling != nil {
+		natural = model.Address{Type: a.Type, Name: a.item.Name.Label}
+	}
+	return a.placeBlock(natural)
+}
+
+func (a *adding) isGenerated(h *holding) bool {
+	entry := a.entries[h.item.ID()]
+	return entry != nil && entry.Status == workspace.Managed
+}
+
+// editableSiblings returns the resources of the object's type and root, in the order of their code.
+func (a *adding) editableSiblings() []*holding {
+	siblings := slices.DeleteFunc(slices.Clone(a.siblings[kinOf(a.item)]), func(h *holding) bool { return h.at.blocked() != "" })
+	slices.SortStableFunc(siblings, func(x, y *holding) int {
+		return cmp.Or(cmp.Compare(len(y.at.module.address), len(x.at.module.address)), cmp.Compare(x.at.file.name, y.at.file.name), cmp.Compare(x.at.offset, y.at.offset))
+	})
+	return siblings
+}
+
+// byPopulation returns the siblings' blocks, those with the most instances first.
+func byPopulation(siblings []*holding) (blocks []*resource) {
+	for _, h := range siblings {
+		blocks = append(blocks, h.at.resource)
+	}
+	blocks = slices.Compact(blocks)
+	slices.SortStableFunc(blocks, func(a, b *resource) int { return cmp.Compare(b.instances, a.instances) })
+	return blocks
+}
+
+// placeBlock gives the object a block that does not exist yet.
+func (a *adding) placeBlock(address model.Address) (err error) {
+	r := &resource{module: a.config.root, address: address.Block()}
+	if a.sibling != nil {
+		r.module, r.file = a.sibling.at.module, a.sibling.at.file
+	} else if r.file, err = a.config.file(a.generatedName(a.item.Name.File + ".tf")); err != nil {
+		return err
+	}
+	if a.at = (instance{resource: r}); address.Key != "" {
+		a.at.key = model.Path{}.Key(address.Key)
+	}
+	for r.module.resources[r.address] != nil || !a.isFree(a.at) {
+		r.address.Name += "_" + mappings.Digest(a.item.ImportID)
+	}
+	a.home = a.isHome(r.file, a.sibling)
+	return nil
+}
+
+// isHome reports whether generate would take a new object in a file, beside a sibling, for one of its own.
+func (a *adding) isHome(f *file, sibling *holding) bool {
+	return a.lock != nil && len(a.at.module.address) == 0 && (f.raw == nil || a.lock.Files[f.name] != "" || (sibling != nil && a.isGenerated(sibling)))
+}
+
+// isFree reports whether no code, state, directive or lock file has an address.
+func (a *adding) isFree(at instance) bool {
+	address := at.String()
+	return !a.taken[address] && a.held[address] == nil && a.config.moves[address] == nil &&
+		(a.reserved[address] == mappings.ID{} || a.reserved[address] == a.item.ID()) &&
+		!slices.ContainsFunc(a.config.imports, func(d *directive) bool { return slices.Equal(d.to, at.path()) })
+}
+
+// writeAll writes the object's code and its import block. collection holds the objects that share a new for_each block.
+func (a *adding) writeAll(collection []*adding) error {
+	imports, err := a.config.importsFile()
+	if err != nil {
+		return err
+	}
+	reason := imports.obstacle
+	switch {
+	case reason != "":
+	case a.form != nil:
+		reason = a.writeEntry()
+	case len(collection) > 0:
+		a.writeCollection(collection)
+	default:
+		a.writeBlock()
+	}
+	if reason = cmp.Or(reason, a.attach(a.resource.Attributes)); reason != "" {
+		a.veto(a.writer.plan, reason) // others may refer to it, so the round is planned again
+		return nil
+	}
+	a.writeImport(imports)
+	return nil
+}
+
+func (a *adding) writeBlock() {
+	top := a.config.top(a.at.file)
+	after := top.last()
+	if a.sibling != nil {
+		_, after = a.config.blockAt(a.sibling.at.place)
+		for _, name := range a.item.Style().Shared { // the zone or account, as the sibling names it
+			if code := a.sibling.at.source(name); code != "" && !isPerInstance(code) && model.Equal(a.sibling.Attributes[name], a.item.Values[name]) {
+				a.resource.Attributes[name] = model.Code(code)
+			}
+		}
+	}
+	a.do(top.insertBlock(after, a.at.String(), string(emit.HCL.Document("", []emit.Block{emit.ResourceBlock(a.resource, a.provider())}))))
+}
+
+// writeCollection writes a new map and its block. Each of its objects asks for the same operation.
+func (a *adding) writeCollection(collection []*adding) {
+	const name = "collection"
+	config := &model.Config{Provider: a.provider(), ReservedLocals: map[string]bool{}}
+	for local := range a.at.module.locals {
+		config.ReservedLocals[local] = true
+	}
+	if a != collection[0] && len(collection[0].operations) > 0 {
+		a.do(collection[0].operations[0])
+		return
+	}
+	for _, member := range collection {
+		member.resource.File, member.resource.Locals = name, nil
+		config.Resources = append(config.Resources, member.resource)
+	}
+	_, code, _ := strings.Cut(string(emit.Files(config, emit.HCL)[name+".tf"]), "\n\n") // without the header
+	top := a.config.top(a.at.file)
+	a.do(top.insertBlock(top.last(), a.at.address.String(), code))
+}
+
+func (a *adding) writeImport(f *file) {
+	block, top := emit.ImportBlock(a.resource), a.config.top(f)
+	if block.Groups[0][0].Value = model.Keyword(a.at.String()); len(a.at.module.address) == 0 {
+		block = block.Through(a.provider())
+	}
+	after, address := top.last(), a.at.String()
+	for _, d := range a.config.imports {
+		if d.file == f && d.to.String() < address {
+			_, after = a.config.blockAt(d.place)
+		}
+	}
+	a.do(top.insertBlock(after, "~"+address, string(emit.HCL.Document("", []emit.Block{block}))))
+}
+
+// provider is the one that the nearest resource of the module uses.
+func (a *adding) provider() model.Provider {
+	provider, nearest := model.Provider{Prefix: a.catalog.Prefix, Name: a.catalog.Prefix}, a.at.resource
+	if a.form == nil && a.sibling != nil {
+		nearest = a.sibling.at.resource
+	} else if a.form == nil {
+		nearest = a.neighbour()
+	}
+	if nearest != nil && nearest.has("provider") {
+		provider.Name, provider.Alias, _ = strings.Cut(nearest.source("provider"), ".")
+	}
+	return provider
+}
+
+// neighbour returns a resource of the root module in the object's zone or account, or else in any.
+func (a *adding) neighbour() (best *resource) {
+	bestRank := ""
+	for k, holdings := range a.siblings {
+		for _, h := range holdings {
+			rank := "2" + h.at.address.String()
+			if k.root == a.item.Root.ID {
+				rank = "1" + h.at.address.String()
+			}
+			if h.at.module == a.config.root && (best == nil || rank < bestRank) {
+				best, bestRank = h.at.resource, rank
+			}
+		}
+	}
+	return best
+}
+
+// source returns the code of one of the block's arguments, or "".
+func (r *resource) source(name string) string {
+	if !r.has(name) {
+		return ""
+	}
+	return r.file.slice(spanOf(r.block.Body.Attributes[name].Expr.Range()))
+}
+
+func isPerInstance(code string) bool {
+	return strings.Contains(code, "each.") || strings.Contains(code, "count.")
+}

@@ -1,0 +1,70 @@
+package patch
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/import-infra/import-infra/cmd/internal/drift"
+	"github.com/import-infra/import-infra/cmd/internal/survey"
+	"github.com/import-infra/import-infra/cmd/internal/workspace"
+	"github.com/import-infra/import-infra/emit"
+	"github.com/import-infra/import-infra/mappings"
+	"github.com/import-infra/import-infra/mappings/model"
+)
+
+// Sample writes into an empty directory the code that goes with the state which
+// drift makes up for a demo, and returns that state.
+func Sample(s *survey.Survey, dir string) (*drift.Baseline, error) {
+	live, err := s.Items(nil)
+	if err != nil {
+		return nil, err
+	}
+	story, inventory := *s, *s.Inventory // the story's refused listing would only distract
+	inventory.Objects, inventory.Whole, story.Inventory = slices.Clone(inventory.Objects), slices.Clone(inventory.Whole), &inventory
+	baseline, err := drift.Sample(&story)
+	if err != nil {
+		return nil, err
+	}
+	items, err := asRecorded(s.Catalog, live, baseline.Resources)
+	if err != nil {
+		return nil, err
+	}
+	s.Catalog.Assign(items, mappings.Reserved{})
+	config := &model.Config{Provider: s.Catalog.Provider(s.Inventory)}
+	if config.Resources, _, err = s.Catalog.Assemble(items, mappings.ForEach); err != nil {
+		return nil, err
+	}
+	for i, item := range items {
+		resource := &baseline.Resources[i]
+		resource.Address, resource.Name, resource.Dir = item.Address.String(), item.Address.Name, dir
+	}
+	var changes []workspace.Change
+	for name, content := range emit.Files(config, emit.HCL) {
+		changes = append(changes, workspace.Change{Path: name, New: content})
+	}
+	return baseline, (&workspace.Dir{Path: dir}).Commit(changes)
+}
+
+// asRecorded returns the item of each resource, with the attributes that the resource has.
+func asRecorded(catalog *mappings.Catalog, live []*mappings.Item, resources []drift.Resource) ([]*mappings.Item, error) {
+	byID := map[mappings.ID]*mappings.Item{}
+	for _, item := range live {
+		byID[item.ID()] = item
+	}
+	items := make([]*mappings.Item, len(resources))
+	for i, resource := range resources {
+		item := byID[mappings.ID{Type: resource.Type, ImportID: catalog.Type(resource.Type).ImportID(resource.Attributes)}]
+		recorded, err := catalog.Recorded(item, resource.Attributes)
+		if err != nil {
+			return nil, err
+		}
+		for name, value := range resource.Attributes {
+			if !model.Equal(value, item.Values[name]) {
+				delete(item.Attributes, name)
+				maps.Copy(item.Attributes, recorded.Attributes.Pick(name))
+			}
+		}
+		items[i] = item
+	}
+	return items, nil
+}

@@ -1,0 +1,98 @@
+package patch
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/import-infra/import-infra/mappings/model"
+)
+
+// leastContext is the fewest lines of context with which git applies a diff.
+const leastContext = 1
+
+// Diff returns the changes as a unified diff, byte for byte. Each path begins with dir.
+func (result *Result) Diff(dir string) string {
+	var text strings.Builder
+	for _, change := range result.Changes {
+		name := path.Join(dir, change.Path)
+		diff := unified(name, change.Old, change.New, udiff.DefaultContextLines)
+		if result.secrets.in(diff) {
+			diff = unified(name, change.Old, change.New, leastContext)
+		}
+		text.WriteString(diff)
+	}
+	return text.String()
+}
+
+// unified has no "diff --git" line, with which git would take the paths from the top of the repository.
+func unified(name string, before, after []byte, context int) string {
+	label := func(side string, content []byte) string {
+		switch {
+		case content == nil:
+			return "/dev/null"
+		case strings.ContainsAny(name, "\"\\\t\n\r"):
+			return `"` + side + strings.NewReplacer(`"`, `\"`, `\`, `\\`, "\t", `\t`, "\n", `\n`, "\r", `\r`).Replace(name) + `"`
+		case strings.Contains(name, " "):
+			return side + name + "\t"
+		}
+		return side + name
+	}
+	edits := udiff.Lines(string(before), string(after))
+	diff, _ := udiff.ToUnifiedDiff(label("a/", before), label("b/", after), string(before), edits, context) // the edits are its own
+	// The library miscounts new lines after it joins two hunks, and git looks there first.
+	shift := 0
+	for _, hunk := range diff.Hunks {
+		hunk.ToLine = hunk.FromLine + shift
+		for _, line := range hunk.Lines {
+			shift += map[udiff.OpKind]int{udiff.Insert: 1, udiff.Delete: -1}[line.Kind]
+		}
+	}
+	return diff.String()
+}
+
+// secrets are values that no diff may show, should someone have typed one into the code.
+type secrets []string
+
+func secretsOf(j *Job) (found secrets) {
+	const shortest = 6 // a shorter one would be found in any text
+	add := func(text string) {
+		for line := range strings.Lines(text) {
+			if line = strings.TrimSpace(line); len(line) >= shortest && !strings.HasPrefix(line, "-----") {
+				found = append(found, line, strings.Trim(model.Quote(line), `"`))
+			}
+		}
+	}
+	for _, item := range j.Drift.Items {
+		for variable := range model.Find[model.Variable](item.Attributes) {
+			add(variable.Secret)
+		}
+	}
+	for _, resource := range j.Check.Baseline.Resources {
+		for _, marked := range resource.Sensitive {
+			text, _ := valueAt(resource.Attributes, marked).(model.String)
+			add(string(text))
+		}
+	}
+	for _, finding := range j.Drift.Findings { // the secret that the state has may be an older one
+		if finding.Instance != nil && j.Check.Survey.Catalog.Type(finding.Type) != nil {
+			for _, secret := range j.Check.Survey.Catalog.SecretsIn(finding.Type, finding.Instance.Attributes) {
+				add(secret)
+			}
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(found)))
+}
+
+func (s secrets) in(text string) bool {
+	return slices.ContainsFunc(s, func(secret string) bool { return strings.Contains(text, secret) })
+}
+
+// shownBy reports whether even the shortest diff between two contents shows a secret that the first holds.
+func (s secrets) shownBy(before, after []byte) bool {
+	held := slices.DeleteFunc(slices.Clone(s), func(secret string) bool { return !bytes.Contains(before, []byte(secret)) })
+	return len(held) > 0 && held.in(unified("", before, after, leastContext))
+}

@@ -73,6 +73,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.generateCommand(),
 		a.verifyCommand(),
 		a.driftCommand(),
+		a.patchCommand(),
 		a.moduleCommand(),
 		a.snapshotCommand(),
 		a.typesCommand(),

@@ -134,7 +134,7 @@ func (m *Module) Files(name string) map[string][]byte {
 	}
 	files := map[string][]byte{"README.md": m.readme(name)}
 	for _, g := range m.groups {
-		file := g.Type.File + ".tf"
+		file := g.File + ".tf"
 		if g.isSubject {
 			file = "main.tf"
 		}

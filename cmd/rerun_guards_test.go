@@ -186,3 +186,38 @@ func TestADeletionAndAnAdditionBetweenTwoPagesHideNoOther(t *testing.T) {
 	c.estate[recordsPath].List = slices.Insert(slices.Clone(list[:len(list)-1]), 0, json.RawMessage(newRecord))
 	wantCalmOrNamedGap(t, calmRun(t), c).want(t, 0)
 }
+
+func TestTheChildOfADeletedTunnelIsForgottenEvenIfTunnelsAreNotAskedFor(t *testing.T) {
+	const config = "zero_trust_tunnel_cloudflared_config"
+	c, out := serve(t, fixtureEstate(t, "account", "zero_trust_tunnel_cloudflared", config)), newOut(t)
+	c.generate(t, out, "--account", accountID, "--type", config).want(t, 0)
+	written := len(readLock(t, out).Objects)
+	c.set("/accounts/"+accountID+"/cfd_tunnel", "deleted_at", "", "deleted_at", `"2026-01-01T00:00:00Z"`)
+	c.generate(t, out).want(t, 0, "their parent is deleted")
+	if got := strings.Count(readFile(t, out, "moved.tf"), "destroy = false"); got != written {
+		t.Errorf("%d of %d are forgotten", got, written)
+	}
+}
+
+func TestTheOrderOfAListsItemsChangesNoByteOfASnapshot(t *testing.T) {
+	c := serve(t, fixtureEstate(t, "account", "list"))
+	args := []string{"snapshot", "--account", accountID, "--type", "list", "--output", "-"}
+	want := run(t, c.env, args...).want(t, 0, `"ip":`).stdout
+	for _, route := range c.estate {
+		slices.Reverse(route.List)
+	}
+	c.Load(c.estate)
+	if got := run(t, c.env, args...).want(t, 0).stdout; got != want {
+		t.Errorf("the snapshot changed:\n%s", got)
+	}
+}
+
+func TestAnEditDoesNotMakeASiblingDirectorysObjectsOurs(t *testing.T) {
+	c := serveZone(t)
+	c.add(recordsPath, newRecord)
+	sibling := writeFile(t, t.TempDir(), "sibling.tfstate", newRecordAt("new/A/192.0.2.77")) // its block has the same name as ours
+	out := c.generateZone(t, "--type", "dns_record", "--state", sibling)
+	editFile(t, out, "dns.tf", "locals {", "# ours\nlocals {")
+	c.generate(t, out, "--state", sibling, "--force").want(t, 0)
+	wantNoText(t, "the configuration", configText(t, out), "7b1d")
+}

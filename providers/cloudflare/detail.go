@@ -141,5 +141,6 @@ func (s *source) part(ctx context.Context, endpoint *discover.Endpoint, in *disc
 	for i, entry := range entries {
 		texts[i] = entry.Raw
 	}
+	slices.Sort(texts) // a snapshot must not depend on the API's order
 	return "[" + strings.Join(texts, ",") + "]", err
 }

@@ -99,10 +99,12 @@ func (m *module) keepName(item *mappings.Item, entry *workspace.Entry) {
 // takeUnseen settles an entry whose object this run did not see. It is gone only
 // if everything that could have shown it was read.
 func (m *module) takeUnseen(entry *workspace.Entry, wasRead bool) error {
+	if m.pinTakenOver(entry) && wasRead {
+		m.report.warn(entry.Address + " was not found; take it out of your file, or a plan may create it again")
+	}
 	switch {
 	case entry.Status == workspace.Gone || entry.Status == workspace.Forgotten:
 	case !wasRead:
-		m.pinTakenOver(entry)
 		m.report.keepUnread(entry)
 		return m.takeStored(entry)
 	case entry.Status == workspace.Elsewhere:

@@ -164,7 +164,7 @@ func (m *module) leaveToOwner(item *mappings.Item, holders []holder) {
 		return
 	}
 	for _, h := range holders {
-		if h.claim.Direct && h.Module == "" && !m.theirs.Declares(h.Instance) && (h.inDirectory || m.edited.Declares(h.Instance)) {
+		if h.claim.Direct && h.Module == "" && !m.theirs.Declares(h.Instance) && (h.inDirectory || m.wasAddedByHand(h)) {
 			// It is in this directory's state and in none of the user's files, so leaving it out would destroy it.
 			entry := &workspace.Entry{Type: item.Type.Name, ImportID: item.ImportID}
 			item.Skip, item.Accepted, m.entries[item.ID()] = mappings.Skip{}, true, entry
@@ -176,6 +176,13 @@ func (m *module) leaveToOwner(item *mappings.Item, holders []holder) {
 	if m.theirs.Imports[item.ID()] {
 		item.Skip = managedElsewhere
 	}
+}
+
+// wasAddedByHand reports whether an edited file holds a resource. The block's name
+// alone does not say so: another generated directory has the same names.
+func (m *module) wasAddedByHand(h holder) bool {
+	address, _ := model.ParseAddress(h.Address) // one that does not parse has no key
+	return m.edited.Declares(h.Instance) && (h.knowsLock || address.Key == "" || m.edited.Keys[address.Key])
 }
 
 // cede leaves an item to its holder, and refers to that if it is in this root module.

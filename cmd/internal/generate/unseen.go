@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/discover"
@@ -19,12 +20,23 @@ func (m *module) doubt(entry *workspace.Entry) string {
 	switch {
 	case m.job.Survey.Request.Snapshot != "":
 		return "the snapshot may be older than they are"
+	case m.parentIsUnwalked(entry):
+		return "their parent is deleted, and the API may still return them"
 	case variants.Field != "" && slices.Contains(variants.Values[1:], entry.Model.Text(variants.Field)):
 		return "the credentials may no longer cover their " + variants.Field
 	case len(endpoint.Known) > 0 && !slices.Contains(endpoint.Known, path.Base(entry.ImportID)):
 		return "the API may have stopped listing them"
 	}
 	return ""
+}
+
+// parentIsUnwalked reports whether an entry's parent was listed, and its children were not asked for.
+func (m *module) parentIsUnwalked(child *workspace.Entry) bool {
+	catalog := m.job.Survey.Catalog
+	parent := catalog.Type(catalog.Type(child.Type).Parent)
+	return parent != nil && slices.ContainsFunc(m.job.Survey.Inventory.Objects, func(o *discover.Object) bool {
+		return o.Type == parent.Name && parent.Endpoint.Shallow.Holds(o.Body) && slices.Contains(strings.Split(child.ImportID, "/"), o.ID)
+	})
 }
 
 // forgetIfDoubtful settles an entry whose object may or may not be gone.

@@ -1,0 +1,30 @@
+package cmd_test
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/import-infra/import-infra/cmd/internal/plantest"
+)
+
+func TestAnOlderSnapshotAndARenamedFilePlanOnlyImports(t *testing.T) {
+	plantest.EachTool(t, cloudflareProvider(), func(t *testing.T, tool plantest.Tool) {
+		c, snapshot := serve(t, fixtureEstate(t, "dns_record")), filepath.Join(t.TempDir(), "old.json")
+		tool = tool.With(c.variables)
+		run(t, c.env, "snapshot", "--zone", "example.com", "--type", "zone,dns_record", "--output", snapshot).want(t, 0)
+		c.add(recordsPath, newRecord)
+		out := c.generateZone(t, "--type", "zone,dns_record")
+		objects := tool.Adopt(t, out).Imports()
+
+		c.generate(t, out, "--snapshot", snapshot, "--type", "zone,dns_record").want(t, 0)
+		tool.Run(t, out, "apply", "-auto-approve") // the fake API fails the test at any write
+		c.generate(t, out).want(t, 0)
+		writeFile(t, out, "records.tf", readFile(t, out, "dns.tf"))
+		deleteFile(t, out, "dns.tf")
+		c.generate(t, out, "--force", "--layout", "flat").want(t, 0)
+		plan := tool.Plan(t, out)
+		if plan.WantNoChanges(t); plan.Imports() != 1 || len(plan.Changes) != objects {
+			t.Errorf("%d imports of %d objects, want 1 of %d", plan.Imports(), len(plan.Changes), objects)
+		}
+	})
+}

@@ -49,7 +49,8 @@ type Budget struct {
 	settled chan struct{}
 }
 
-// quota is what the server says is left of one of its policies.
+// quota is what the server says is left of one of its policies. The requests
+// in flight may or may not be counted in it, so they are kept apart.
 type quota struct {
 	left  int
 	reset time.Time
@@ -94,6 +95,9 @@ func (b *Budget) tryTake(now time.Time) (wait time.Duration, settled <-chan stru
 		b.sent = b.sent[1:]
 	}
 	if until := b.nextSlot(now); until.After(now) {
+		if b.inFlight > 0 { // an answer may show that more is left
+			return until.Sub(now), b.settled
+		}
 		b.announce(now, until)
 		return until.Sub(now), nil
 	}
@@ -102,9 +106,6 @@ func (b *Budget) tryTake(now time.Time) (wait time.Duration, settled <-chan stru
 	}
 	b.sent = append(b.sent, now)
 	b.inFlight++
-	for name, q := range b.quotas {
-		b.quotas[name] = quota{left: q.left - 1, reset: q.reset}
-	}
 	return 0, nil
 }
 
@@ -114,7 +115,7 @@ func (b *Budget) nextSlot(now time.Time) time.Time {
 		next = later(next, b.sent[len(b.sent)-b.limit.Requests].Add(b.limit.Window+margin))
 	}
 	for _, q := range b.quotas {
-		if q.left <= 0 && q.reset.After(now) {
+		if q.left <= b.inFlight && q.reset.After(now) {
 			next = later(next, q.reset)
 		}
 	}
@@ -125,7 +126,7 @@ func (b *Budget) nextSlot(now time.Time) time.Time {
 // go one at a time until the server has said how much came back.
 func (b *Budget) outdated(now time.Time) bool {
 	for _, q := range b.quotas {
-		if q.left <= 0 && !q.reset.After(now) {
+		if q.left <= b.inFlight && !q.reset.After(now) {
 			return true
 		}
 	}
@@ -150,10 +151,13 @@ func (b *Budget) settle(answer *http.Response) {
 	b.inFlight--
 	close(b.settled)
 	b.settled = make(chan struct{})
+	now := time.Now()
 	if answer == nil {
+		for name, q := range b.quotas { // the server may have counted it
+			b.quotas[name] = quota{left: q.left - 1, reset: q.reset}
+		}
 		return
 	}
-	now := time.Now()
 	if wait, named := retryAfter(answer.Header); named && answer.StatusCode == http.StatusTooManyRequests {
 		b.paused = later(b.paused, now.Add(wait))
 	}
@@ -166,10 +170,11 @@ func (b *Budget) learn(reported map[string]quota, now time.Time) {
 	for name, known := range b.quotas {
 		if _, repeated := reported[name]; !repeated && !known.reset.After(now) {
 			delete(b.quotas, name)
+		} else if !repeated {
+			b.quotas[name] = quota{left: known.left - 1, reset: known.reset}
 		}
 	}
 	for name, q := range reported {
-		q.left -= b.inFlight
 		if known, ok := b.quotas[name]; !ok || q.left < known.left || !known.reset.After(now) {
 			b.quotas[name] = q
 		}

@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/iotest"
 	"testing/synctest"
@@ -90,16 +91,15 @@ func TestALastingStallEndsInAnError(t *testing.T) {
 func TestRetryAfterPausesEveryRequest(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		start := time.Now()
-		var first sync.Once
-		client := newClient(t, func(*http.Request) (response *http.Response, _ error) {
-			first.Do(func() { response = answer(http.StatusTooManyRequests, "", "Retry-After", "90") })
-			if response == nil && time.Since(start) < 90*time.Second {
+		var attempts atomic.Int32
+		client := newClient(t, func(*http.Request) (*http.Response, error) {
+			if attempts.Add(1) == 1 {
+				return answer(http.StatusTooManyRequests, "", "Retry-After", "90"), nil
+			}
+			if time.Since(start) < 90*time.Second {
 				t.Errorf("a request went out after %s", time.Since(start))
 			}
-			if response == nil {
-				response = answer(http.StatusOK, "")
-			}
-			return response, nil
+			return answer(http.StatusOK, ""), nil
 		})
 		go func() { _, _ = client.Get(t.Context(), "/a", nil) }()
 		time.Sleep(time.Second)

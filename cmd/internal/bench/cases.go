@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/import-infra/import-infra/providers/cloudflare/fake"
@@ -28,7 +29,7 @@ type benchCase struct {
 func cases(program string) []benchCase {
 	const far = 100 * time.Millisecond
 	zone := []string{program, "generate", "--zone", "example.com", "--out", "out"}
-	records := append(zone[:len(zone):len(zone)], "--type", "dns_record")
+	records := slices.Concat(zone, []string{"--type", "dns_record"})
 	return []benchCase{
 		{name: "`version`", command: []string{program, "version"}},
 		{name: "`--help`", command: []string{program, "--help"}},

@@ -20,10 +20,12 @@ func (m *module) doubt(entry *workspace.Entry) string {
 	switch {
 	case m.job.Survey.Request.Snapshot != "":
 		return "the snapshot may be older than they are"
+	case m.job.Survey.Resumed:
+		return "what --resume went on from may be older than they are"
 	case m.parentIsUnwalked(entry):
 		return "their parent is deleted, and the API may still return them"
 	case variants.Field != "" && slices.Contains(variants.Values[1:], entry.Model.Text(variants.Field)):
-		return "the credentials may no longer cover their " + variants.Field
+		return "the credentials may have stopped covering their " + variants.Field
 	case len(endpoint.Known) > 0 && !slices.Contains(endpoint.Known, path.Base(entry.ImportID)):
 		return "the API may have stopped listing them"
 	}
@@ -64,7 +66,7 @@ func (j *Job) isMissing(root discover.Root) bool {
 }
 
 // noticeMissingRoots makes the run incomplete for each root of a lock file that
-// is no longer listed. The API does not tell a deletion from a lost permission.
+// the platform does not list. The API does not tell a deletion from a lost permission.
 func (j *Job) noticeMissingRoots(top *target, report *Report) error {
 	notice := func(roots []discover.Root, remedy string) {
 		for _, root := range roots {

@@ -15,6 +15,7 @@ import (
 func (s *Survey) discover(ctx context.Context, user *console.Console, source discover.Source, kinds []discover.Kind) (*discover.Inventory, error) {
 	if s.Journal != nil {
 		s.Journal.begin(s.Request)
+		s.Resumed = len(s.Journal.earlier) > 0
 		source = journalled{Source: source, journal: s.Journal, catalog: s.Catalog}
 	}
 	report, done := user.Progress()

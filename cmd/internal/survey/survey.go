@@ -46,6 +46,8 @@ type Survey struct {
 	Env console.Env
 	// Journal, if set before Read, lets the reading be resumed.
 	Journal *Journal
+	// Resumed says that part of the Inventory comes from an earlier run.
+	Resumed bool
 
 	demo *providers.Demo
 }

@@ -93,9 +93,24 @@ func (l *linking) object(attributes model.Object, all fields) model.Object {
 	for _, f := range all {
 		if v := attributes[f.name]; v != nil && (len(f.references) > 0 || len(f.children) > 0) {
 			linked[f.name] = l.value(v, f, f.Type)
+			if unordered(f.Type) && model.Holds[model.Reference](linked[f.name]) {
+				linked[f.name] = byAddress(linked[f.name])
+			}
 		}
 	}
 	return linked
+}
+
+// byAddress sorts a set that now holds references. It was in the order of the
+// ids, which means nothing to a reader, and differs between two equal estates.
+func byAddress(set model.Value) model.Value {
+	switch set := set.(type) {
+	case model.List:
+		return sortedSet(set)
+	case model.Blocks:
+		return model.Blocks(sortedSet(model.List(set)))
+	}
+	return set
 }
 
 func (l *linking) value(v model.Value, f *field, t schema.Type) model.Value {

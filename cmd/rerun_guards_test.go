@@ -55,7 +55,7 @@ func TestABucketOfARefusedJurisdictionIsNotDestroyed(t *testing.T) {
 	c.route(path, &fake.Route{ID: "name", Within: "buckets", List: []json.RawMessage{[]byte(`{"name": "ledger", "location": "WEUR", "storage_class": "Standard"}`)}})
 	c.generate(t, out, "--account", accountID, "--type", "r2_bucket").want(t, 0)
 	c.refuse(path)
-	c.generate(t, out).want(t, 0, "no longer cover their jurisdiction")
+	c.generate(t, out).want(t, 0, "stopped covering their jurisdiction")
 	wantText(t, "moved.tf", readFile(t, out, "moved.tf"), "ledger", "destroy = false")
 }
 

@@ -117,8 +117,11 @@ func subjectOf(item *mappings.Item) string {
 func (r *Report) noteOf(gap discover.Gap) Note {
 	catalog, root := r.job.Survey.Catalog, r.job.Survey.Inventory.Root(gap.Root)
 	note := Note{Type: gap.Type, Subject: strings.TrimSuffix(root.Name+": "+gap.Object, ": "), Reason: gap.Reason}
+	if root.ID != root.Name { // a message that quotes the path would otherwise be another reason in each root
+		note.Reason = strings.ReplaceAll(gap.Reason, "/"+root.ID, "/ID")
+	}
 	if gap.Failed {
-		note.Reason = failedPrefix + gap.Reason
+		note.Reason = failedPrefix + note.Reason
 	}
 	note.Needs = strings.Join(catalog.PermissionsOf(catalog.Type(gap.Type), root.Kind), ", ")
 	if gap.Failed || gap.Guessed {

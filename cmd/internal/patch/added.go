@@ -111,7 +111,7 @@ func (a *adding) checkImported(address model.Path) (where place, reason string, 
 	for _, change := range comparison.Pending {
 		if wanted := valueAt(a.item.Attributes, change.LivePath[:1]); (wanted != nil || code[change.Path[0].Name] != nil) && a.item.HoldAt(change.LivePath) == "" &&
 			!slices.ContainsFunc(a.item.Lifecycle.Ignored, func(ignored model.Ignored) bool { return overlap(ignored.Path, change.LivePath) }) {
-			a.refuse(a.writer.plan, at.where(), "it is yet to be imported as "+at.String()+", whose code differs; with no state, either may be the newer", change)
+			a.refuse(a.plan, at.where(), "it is yet to be imported as "+at.String()+", whose code differs; with no state, either may be the newer", change)
 		}
 	}
 	return where, "", true
@@ -137,87 +137,6 @@ func (a *adding) agrees(attributes model.Object) bool {
 	return err == nil && len(comparison.Changes) == 0
 }
 
-// choosePlace takes the address that generate would give, or else a place among the object's siblings.
-func (a *adding) choosePlace() error {
-	siblings, natural := a.editableSiblings(), a.item.AddressIn(mappings.Flat)
-	if a.lock != nil {
-		natural = a.item.AddressIn(a.lock.Options.Layout)
-	}
-	if len(siblings) > 0 {
-		a.sibling = siblings[len(siblings)-1]
-	}
-	own := a.config.root.resources[natural.Block()]
-	if natural.Key != "" && own != nil && a.fit(own, siblings) {
-		return nil
-	}
-	if a.sibling != nil && (a.lock == nil || !a.isGenerated(a.sibling) || (natural.Key != "" && own == nil)) {
-		for _, r := range byPopulation(siblings) {
-			if a.fit(r, siblings) {
-				return nil
-			}
-		}
-	}
-	if natural.Key == "" || own != nil || a.sibling != nil {
-		natural = model.Address{Type: a.Type, Name: a.item.Name.Label}
-	}
-	return a.placeBlock(natural)
-}
-
-func (a *adding) isGenerated(h *holding) bool {
-	entry := a.entries[h.item.ID()]
-	return entry != nil && entry.Status == workspace.Managed
-}
-
-// editableSiblings returns the resources of the object's type and root, in the order of their code.
-func (a *adding) editableSiblings() []*holding {
-	siblings := slices.DeleteFunc(slices.Clone(a.siblings[kinOf(a.item)]), func(h *holding) bool { return h.at.blocked() != "" })
-	slices.SortStableFunc(siblings, func(x, y *holding) int {
-		return cmp.Or(cmp.Compare(len(y.at.module.address), len(x.at.module.address)), cmp.Compare(x.at.file.name, y.at.file.name), cmp.Compare(x.at.offset, y.at.offset))
-	})
-	return siblings
-}
-
-// byPopulation returns the siblings' blocks, those with the most instances first.
-func byPopulation(siblings []*holding) (blocks []*resource) {
-	for _, h := range siblings {
-		blocks = append(blocks, h.at.resource)
-	}
-	blocks = slices.Compact(blocks)
-	slices.SortStableFunc(blocks, func(a, b *resource) int { return cmp.Compare(b.instances, a.instances) })
-	return blocks
-}
-
-// placeBlock gives the object a block that does not exist yet.
-func (a *adding) placeBlock(address model.Address) (err error) {
-	r := &resource{module: a.config.root, address: address.Block()}
-	if a.sibling != nil {
-		r.module, r.file = a.sibling.at.module, a.sibling.at.file
-	} else if r.file, err = a.config.file(a.generatedName(a.item.Name.File + ".tf")); err != nil {
-		return err
-	}
-	if a.at = (instance{resource: r}); address.Key != "" {
-		a.at.key = model.Path{}.Key(address.Key)
-	}
-	for r.module.resources[r.address] != nil || !a.isFree(a.at) {
-		r.address.Name += "_" + mappings.Digest(a.item.ImportID)
-	}
-	a.home = a.isHome(r.file, a.sibling)
-	return nil
-}
-
-// isHome reports whether generate would take a new object in a file, beside a sibling, for one of its own.
-func (a *adding) isHome(f *file, sibling *holding) bool {
-	return a.lock != nil && len(a.at.module.address) == 0 && (f.raw == nil || a.lock.Files[f.name] != "" || (sibling != nil && a.isGenerated(sibling)))
-}
-
-// isFree reports whether no code, state, directive or lock file has an address.
-func (a *adding) isFree(at instance) bool {
-	address := at.String()
-	return !a.taken[address] && a.held[address] == nil && a.config.moves[address] == nil &&
-		(a.reserved[address] == mappings.ID{} || a.reserved[address] == a.item.ID()) &&
-		!slices.ContainsFunc(a.config.imports, func(d *directive) bool { return slices.Equal(d.to, at.path()) })
-}
-
 // writeAll writes the object's code and its import block. collection holds the objects that share a new for_each block.
 func (a *adding) writeAll(collection []*adding) error {
 	imports, err := a.config.importsFile()
@@ -235,7 +154,7 @@ func (a *adding) writeAll(collection []*adding) error {
 		a.writeBlock()
 	}
 	if reason = cmp.Or(reason, a.attach(a.resource.Attributes)); reason != "" {
-		a.veto(a.writer.plan, reason) // others may refer to it, so the round is planned again
+		a.veto(a.plan, reason) // others may refer to it, so the round is planned again
 		return nil
 	}
 	a.writeImport(imports)
@@ -282,53 +201,11 @@ func (a *adding) writeImport(f *file) {
 		block = block.Through(a.provider())
 	}
 	after, address := top.last(), a.at.String()
-	for _, d := range a.config.imports {
-		if d.file == f && d.to.String() < address {
+	for _, d := range slices.Backward(a.config.imports) {
+		if d.file == f && d.address < address {
 			_, after = a.config.blockAt(d.place)
+			break
 		}
 	}
 	a.do(top.insertBlock(after, "~"+address, string(emit.HCL.Document("", []emit.Block{block}))))
-}
-
-// provider is the one that the nearest resource of the module uses.
-func (a *adding) provider() model.Provider {
-	provider, nearest := model.Provider{Prefix: a.catalog.Prefix, Name: a.catalog.Prefix}, a.at.resource
-	if a.form == nil && a.sibling != nil {
-		nearest = a.sibling.at.resource
-	} else if a.form == nil {
-		nearest = a.neighbour()
-	}
-	if nearest != nil && nearest.has("provider") {
-		provider.Name, provider.Alias, _ = strings.Cut(nearest.source("provider"), ".")
-	}
-	return provider
-}
-
-// neighbour returns a resource of the root module in the object's zone or account, or else in any.
-func (a *adding) neighbour() (best *resource) {
-	bestRank := ""
-	for k, holdings := range a.siblings {
-		for _, h := range holdings {
-			rank := "2" + h.at.address.String()
-			if k.root == a.item.Root.ID {
-				rank = "1" + h.at.address.String()
-			}
-			if h.at.module == a.config.root && (best == nil || rank < bestRank) {
-				best, bestRank = h.at.resource, rank
-			}
-		}
-	}
-	return best
-}
-
-// source returns the code of one of the block's arguments, or "".
-func (r *resource) source(name string) string {
-	if !r.has(name) {
-		return ""
-	}
-	return r.file.slice(spanOf(r.block.Body.Attributes[name].Expr.Range()))
-}
-
-func isPerInstance(code string) bool {
-	return strings.Contains(code, "each.") || strings.Contains(code, "count.")
 }

@@ -67,7 +67,9 @@ type directive struct {
 	place
 	block *hclsyntax.Block
 	to    model.Path
-	id    hcl.Expression
+	// address spells the to of an import block.
+	address string
+	id      hcl.Expression
 }
 
 const reasonOverridden = "it is declared twice, or in an override file"
@@ -170,7 +172,8 @@ func (m *module) add(f *file, block *hcl.Block, callers []string) error {
 	case "locals":
 		m.addLocals(f, block.Body)
 	case "import":
-		m.config.imports = append(m.config.imports, &directive{at, native, addressIn(argument(block.Body, "to")), argument(block.Body, "id")})
+		to := addressIn(argument(block.Body, "to"))
+		m.config.imports = append(m.config.imports, &directive{at, native, to, to.String(), argument(block.Body, "id")})
 	case "moved":
 		from, to := addressIn(argument(block.Body, "from")), addressIn(argument(block.Body, "to"))
 		m.config.moves[slices.Concat(m.address, from).String()] = &directive{place: at, block: native, to: slices.Concat(m.address, to)}

@@ -91,6 +91,15 @@ func (c *container) last() int { return len(c.items) - 1 }
 
 func (c *container) isOneLine() bool { return !strings.Contains(c.file.slice(c.span), "\n") }
 
+// isTable reports whether a list keeps each element on a line, where generate would have broken one.
+func (c *container) isTable() bool {
+	const long = 80
+	return c.kind == tupleKind && !slices.ContainsFunc(c.items, c.isTall) &&
+		slices.ContainsFunc(c.items, func(it item) bool { return it.end-it.start > long })
+}
+
+func (c *container) isTall(it item) bool { return strings.Contains(c.file.slice(it.span), "\n") }
+
 // restOfLine matches what may follow an item that has its lines to itself.
 var restOfLine = regexp.MustCompile(`^[ \t]*,?[ \t]*(/\*.*\*/[ \t]*)?((#|//).*)?\r?\n$`)
 

@@ -44,7 +44,7 @@ func (a *adding) fit(r *resource, siblings []*holding) bool {
 		at.key[0].Name += "-" + mappings.Digest(a.item.ImportID)
 	}
 	slot := at.entry()
-	if _, read := at.readerOf("\x00"); read || at.key[0].Name == "" || at.isDeclared() || !a.isFree(at) || slot.blocked(r) != "" {
+	if at.isIterated() || at.key[0].Name == "" || at.isDeclared() || !a.isFree(at) || slot.blocked(r) != "" {
 		return false
 	}
 	a.at, a.form = at, f
@@ -123,16 +123,14 @@ func (c *container) sortedPlace(key string) int {
 	return i - 1
 }
 
-// spellEntry writes an entry as generate does, but as tall as the map's last one, and with a key as bare.
+// spellEntry writes an entry as generate does, but tall if all the others are, and with a key as bare as the last one's.
 func spellEntry(entry emit.Argument, table *container) string {
 	last := ""
 	if len(table.items) > 0 {
 		last = table.file.slice(table.items[table.last()].span)
 	}
 	_, isObject := entry.Value.(model.Object)
-	entry.Tall = isObject && len(table.items) > 0 && !slices.ContainsFunc(table.items, func(it item) bool {
-		return !strings.Contains(table.file.slice(it.span), "\n")
-	})
+	entry.Tall = isObject && len(table.items) > 0 && !slices.ContainsFunc(table.items, func(it item) bool { return !table.isTall(it) })
 	wrapped := emit.HCL.Document("", []emit.Block{{Type: "locals", Groups: [][]emit.Argument{{{Name: "map", Entries: []emit.Argument{entry}}}}}})
 	lines := strings.Split(strings.ReplaceAll(string(wrapped), "\n    ", "\n"), "\n")
 	code := strings.Join(lines[2:len(lines)-3], "\n")

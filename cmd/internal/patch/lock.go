@@ -2,7 +2,9 @@ package patch
 
 import (
 	"bytes"
+	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -157,11 +159,19 @@ func (p *planner) keepLockTrue(patched contents, checked *planner, known secrets
 		p.followHashes(patched, before, after, lock.Files)
 	}
 	p.hashPatched(patched, after, lock.Files)
+	return patched, p.encodeLock(lock, patched)
+}
+
+func (r *run) encodeLock(lock *workspace.Lock, patched contents) error {
 	content, err := lock.Encode()
-	if old := p.onDisk(workspace.LockFile); err == nil && !workspace.Matches(old, workspace.Hash(content)) && isPlainText(old) {
+	switch old := r.onDisk(workspace.LockFile); {
+	case err != nil || workspace.Matches(old, workspace.Hash(content)):
+	case !isPlainText(old):
+		return fmt.Errorf("%s is not UTF-8, so a diff cannot hold its change; save it as UTF-8", filepath.Join(r.dir, workspace.LockFile))
+	default:
 		patched[workspace.LockFile] = encodeLike(withLineEnds(string(content), old), old)
 	}
-	return patched, err
+	return err
 }
 
 // onDisk returns a file as it is. One that cannot be read counts as deleted, which is an edit.
@@ -246,7 +256,7 @@ func (c *config) outline() map[string]int {
 		}
 	}
 	for _, d := range c.imports {
-		counts["import "+d.to.String()]++
+		counts["import "+d.address]++
 	}
 	for from, d := range c.moves {
 		counts["move "+from+" "+d.to.String()]++

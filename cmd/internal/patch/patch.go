@@ -259,6 +259,9 @@ func (result *Result) add(planned, checked *planner, patched contents) error {
 		if err != nil {
 			return err
 		}
+		if f := planned.config.files[name]; f != nil {
+			old = f.raw // what the edits were made to
+		}
 		result.Changes = append(result.Changes, workspace.Change{Path: path.Join(planned.part, name), Old: old, New: patched[name]})
 	}
 	for i, pl := range planned.plans {

@@ -32,8 +32,8 @@ type planner struct {
 	plans  []*plan
 	// held are the resources of the state by the address that the code has for them.
 	held map[string][]*holding
-	// siblings are the same by type and root, in order.
-	siblings map[kin][]*holding
+	// siblings are the same by type and root, and editable those whose code can be edited.
+	siblings, editable map[kin][]*holding
 	// imported holds the objects that import blocks are yet to bring in.
 	imported map[mappings.ID]model.Path
 	// taken holds the addresses that were given out in this round.
@@ -61,7 +61,8 @@ func (r *run) plan(replaced contents) (*planner, error) {
 	}
 	p := &planner{
 		run: r, config: c, held: map[string][]*holding{}, siblings: map[kin][]*holding{}, imported: map[mappings.ID]model.Path{},
-		taken: map[string]bool{}, unapplied: map[string][]instance{}, graphs: map[*module]graph{}, exporters: map[*module][]*mappings.Item{}, passable: map[passage]string{},
+		taken: map[string]bool{}, unapplied: map[string][]instance{}, editable: map[kin][]*holding{},
+		graphs: map[*module]graph{}, exporters: map[*module][]*mappings.Item{}, passable: map[passage]string{},
 	}
 	p.readState()
 	p.readImports()
@@ -110,12 +111,12 @@ func (p *planner) readImports() {
 	awaited := map[string]bool{}
 	for _, d := range p.config.imports {
 		at, _ := p.config.find(d.to)
-		if len(d.to) < 2 || p.held[d.to.String()] != nil {
+		if len(d.to) < 2 || p.held[d.address] != nil {
 			continue
 		}
 		id := mappings.ID{Type: d.to[max(0, len(d.to)-len(at.key)-2)].Name, ImportID: p.importID(d)}
 		if item := p.live[id]; item != nil {
-			p.imported[id], p.config.objects[d.to.String()], awaited[d.to.String()] = d.to, item.Values, true
+			p.imported[id], p.config.objects[d.address], awaited[d.address] = d.to, item.Values, true
 			if at.isDeclared() {
 				p.export(item, at, item.Values)
 			}

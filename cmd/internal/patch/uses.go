@@ -18,8 +18,8 @@ type use struct {
 	place
 	// path is the whole of what is read, as far as it is literal.
 	path model.Path
-	// owner is the local value or the block that reads it, and source the text of the argument.
-	owner, source string
+	// owner is the local value or the block that reads it, in an argument whose text is source.
+	owner, argument, source string
 	// passive uses decide nothing about any object: conditions, and outputs of the root module.
 	passive bool
 }
@@ -62,7 +62,7 @@ func (m *module) noteBody(block *hclsyntax.Block, u use) {
 			u.owner = "local." + name
 		}
 		if block.Type != "import" || name != "to" || block.Body.Attributes["for_each"] != nil {
-			u.source = u.file.slice(spanOf(attribute.SrcRange))
+			u.argument, u.source = name, u.file.slice(spanOf(attribute.Expr.Range()))
 			m.noteExpression(attribute.Expr, u)
 		}
 	}
@@ -140,15 +140,30 @@ func (i instance) readerOf(name string) (use, bool) {
 	mention := regexp.MustCompile(`[."]` + regexp.QuoteMeta(name) + `\b`)
 	for _, u := range i.readers() {
 		switch {
-		case u.passive || strings.HasPrefix(u.source, "depends_on") || strings.HasPrefix(u.source, "to "):
+		case !u.readsValues():
 		case len(u.path) > depth && u.path[depth].Name == name:
 			return u, true
-		case len(u.path) <= depth && (mention.MatchString(u.source) || !strings.Contains(u.source, "].")):
+		case len(u.path) <= depth && (mention.MatchString(u.source) || !u.picksAttribute()):
 			return u, true
 		}
 	}
 	return use{}, false
 }
+
+// isIterated reports whether other objects may be made for each instance of a block.
+func (i instance) isIterated() bool {
+	return slices.ContainsFunc(i.readers(), func(u use) bool {
+		return u.readsValues() && len(u.path) == 2 && (!u.picksAttribute() || strings.Contains(u.source, "for ") || strings.Contains(u.source, "[*]"))
+	})
+}
+
+// readsValues tells a use from one that only names a resource.
+func (u use) readsValues() bool {
+	return !u.passive && u.argument != "depends_on" && u.argument != "to"
+}
+
+// picksAttribute reports whether a use of a whole block seems to go on to an instance's attribute.
+func (u use) picksAttribute() bool { return strings.Contains(u.source, "].") }
 
 // graph holds, for each block or local value of a module, those that read it.
 type graph map[string]map[string]bool

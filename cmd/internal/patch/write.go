@@ -130,9 +130,9 @@ func heredoc(n *node, wanted model.Value) (code string, ok bool) {
 	return code, !diags.HasErrors() && constant(expr) == model.String(text)
 }
 
-// spell writes a value on one line if its container is on one.
+// spell writes a value on one line if its container is on one, or is a list of long one-line elements.
 func (w *writer) spell(v model.Value, in *container) string {
-	if in != nil && in.isOneLine() && len(in.items) > 0 {
+	if in != nil && len(in.items) > 0 && (in.isOneLine() || in.isTable()) {
 		return emit.Inline(v, w.order())
 	}
 	return emit.Expression(v, w.order())
@@ -257,8 +257,7 @@ func (w *writer) insertMember(in *container, name, code string) {
 	after := -1
 	for i, it := range in.items {
 		isMeta := in.kind == bodyKind && slices.Contains(metaArguments, it.name)
-		isShort := !strings.Contains(in.file.slice(it.span), "\n")
-		if it.block == nil && ((isMeta && after == i-1) || (!isMeta && isShort && rank(it.name) < rank(name))) {
+		if it.block == nil && ((isMeta && after == i-1) || (!isMeta && !in.isTall(it) && rank(it.name) < rank(name))) {
 			after = i
 		}
 	}

@@ -1,0 +1,125 @@
+package cmd_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/import-infra/import-infra/cmd/internal/console"
+	"github.com/import-infra/import-infra/cmd/internal/survey"
+	"github.com/import-infra/import-infra/mappings/model"
+)
+
+// savedAs writes a state that holds the first live object of a type, under the name "this".
+func savedAs(t *testing.T, env console.Env, dir string, request survey.Request) {
+	t.Helper()
+	s := must(survey.Take(t.Context(), &console.Console{Env: env, Quiet: true}, request))
+	defer s.Close()
+	item := must(s.Items(nil))[0]
+	writeFile(t, dir, "terraform.tfstate", savedState(fmt.Sprintf(
+		`{"mode": "managed", "type": %q, "name": "this", "instances": [{"attributes": %s}]}`, item.Type.Name, model.JSON(item.Values))))
+}
+
+func TestPatchRearrangesRulesInAnyLayout(t *testing.T) {
+	rule := func(name string) string {
+		return fmt.Sprintf(`{"id": "%032x", "ref": "%032[1]x", "action": "block", "expression": "%s\n", "enabled": true}`, name[:1], name)
+	}
+	const a, b, c = `action = "block", expression = "a\n"`, `action = "block", expression = "b\n"`, `action = "block", expression = "c\n"`
+	tall := func(name string) string {
+		return "{\n    action = \"block\"\n    expression = <<-EOT\n      " + name + "\n    EOT\n  }"
+	}
+	for name, test := range map[string]struct {
+		rules, patched, refusal string
+		live                    []string
+	}{
+		"on one line":  {rules: "[{ " + a + " }, { " + b + " }]", live: []string{"b", "a"}, patched: "[{ " + b + " }, { " + a + " }]"},
+		"cuddled":      {rules: "[" + tall("a") + ", " + tall("b") + "]", live: []string{"b ${x}", "a"}, patched: "[" + tall("b $${x}") + ", " + tall("a") + "]"},
+		"the last one": {rules: "[\n{ " + a + " }, # first\n{ " + b + " }\n]", live: []string{"a"}, patched: "[\n{ " + a + " }, # first\n]"},
+		"a variable moves": {
+			rules: "[\nlocal.a,\n{ action = \"block\", expression = var.b },\n]", live: []string{"b", "a"}, patched: "[\n{ action = \"block\", expression = var.b },\nlocal.a,\n]",
+		},
+		"a comment within a line": {rules: "[{ " + a + " }, /* why */ { " + b + " }]", live: []string{"b"}, refusal: "cannot be edited safely"},
+		"a rule not applied yet":  {rules: "[{ " + a + " }, { " + c + " }, { " + b + " }]", live: []string{"a"}, refusal: "conflict"},
+		"a rule being edited":     {rules: "[{ " + a + " }, { " + b + ", enabled = false }]", live: []string{"a"}, refusal: "conflict"},
+		"concatenated":            {rules: "concat([local.a], var.more)", live: []string{"a"}, refusal: "computed"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			api, dir := serveZoneWith(t), t.TempDir()
+			api.setRules(rule("a"), rule("b"))
+			savedAs(t, api.env, dir, survey.Request{Scope: map[string][]string{"zone": {zoneID}}, Filter: survey.Filter{Types: []string{"ruleset"}}})
+			code := "locals { a = { " + a + " } }\nresource \"cloudflare_ruleset\" \"this\" {\n  rules =  " + test.rules + "\n}\n"
+			writeFile(t, dir, "main.tf", code)
+			var live []string
+			for _, name := range test.live {
+				live = append(live, rule(name))
+			}
+			api.setRules(live...)
+			patchBothWays(t, api.env, dir, "--type", "ruleset").want(t, 2, test.refusal)
+			if test.refusal == "" {
+				code = strings.Replace(code, test.rules, test.patched, 1)
+			}
+			wantSameTree(t, map[string]string{"main.tf": code}, dir)
+		})
+	}
+}
+
+func TestPatchEditsWithinJSONEncode(t *testing.T) {
+	const keys = "/accounts/" + accountID + "/storage/kv/namespaces/be6640de3059855037463824f3402dd4/keys"
+	c := serve(t, fixtureEstate(t, "workers_kv", "workers_kv_namespace"))
+	c.set(keys, "name", "flags/home page", "metadata", `{"alt": "Logo", "old": 1, "sizes": [1, 2, 3]}`)
+	dir := generateApplied(t, c.env, "--account", accountID, "--type", "workers_kv", "--layout", "flat")
+	name := readLock(t, dir).Objects[0].Name.File + ".tf"
+	editFile(t, dir, name, `{ alt = "Logo", old = 1, sizes = [1, 2, 3] }`, "{\n    sizes = [1, 2, 3] # small first\n    old = 1\n    alt = \"Logo\"\n  }")
+	want := strings.NewReplacer("Logo", "Mark", "1, 2", "1, 9, 2", "    old = 1\n", "").Replace(readFile(t, dir, name))
+	c.set(keys, "name", "flags/home page", "metadata", `{"alt": "Mark", "sizes": [1, 9, 2, 3]}`)
+	patchBothWays(t, c.env, dir)
+	if got := readFile(t, dir, name); got != want {
+		t.Errorf("got:\n%s\nwant:\n%s", got, want)
+	}
+}
+
+// containerSnapshot is an engine with one container, which has some host settings.
+func containerSnapshot(t *testing.T, settings string) string {
+	t.Helper()
+	return writeFile(t, t.TempDir(), "engine.json", `{"format_version": 1, "platform": "docker", "scope": {},
+		"roots": [{"kind": "engine", "id": "e", "name": "e"}], "read": [{"type": "docker_container", "root": "e"}], "not_read": [],
+		"objects": [{"type": "docker_container", "root": "e", "id": "0123456789abcdef", "body": {
+			"Id": "0123456789abcdef", "Name": "/app", "Image": "sha256:1", "NamedImage": "sha256:1", "State": {"Running": true},
+			"Config": {"Image": "app:1", "Hostname": "0123456789ab"}, "ImageConfig": {}, "EngineDefaults": {"APIVersion": "1.47"},
+			"HostConfig": {"NetworkMode": "bridge", `+settings+`}, "NetworkSettings": {"Networks": {"bridge": {}}}}}]}`)
+}
+
+func TestPatchEditsNestedBlocks(t *testing.T) {
+	before := containerSnapshot(t, `"RestartPolicy": {"Name": "always"}, "ExtraHosts": ["db:192.0.2.1", "old:192.0.2.2"], "CapAdd": ["CAP_CHOWN"]`)
+	after := containerSnapshot(t, `"RestartPolicy": {"Name": "unless-stopped"}, "ExtraHosts": ["db:192.0.2.9", "mail:192.0.2.3"],
+		"Ulimits": [{"Name": "nofile", "Soft": 1, "Hard": 2}]`)
+	out, fresh := newOut(t), newOut(t)
+	run(t, nil, "generate", "--snapshot", before, "--type", "container", "--out", out).want(t, 0)
+	run(t, nil, "generate", "--snapshot", after, "--type", "container", "--out", fresh).want(t, 0)
+	s := must(survey.Take(t.Context(), &console.Console{Quiet: true}, survey.Request{Snapshot: before}))
+	importedState(t, out, must(s.Items(nil)))
+	commentEverywhere(t, out)
+	commentEverywhere(t, fresh)
+	patchBothWays(t, nil, out, "--snapshot", after).want(t, 2, "1 changed")
+	if got, want := readFile(t, out, "containers.tf"), readFile(t, fresh, "containers.tf"); got != want {
+		t.Errorf("the patched container is not as generate writes it:\n%s\n%s", got, want)
+	}
+}
+
+func BenchmarkPatchAZoneOfTenThousandRecords(b *testing.B) {
+	var records []string
+	for i := range 10_200 {
+		records = append(records, liveHost(fmt.Sprint("h", i)))
+	}
+	c := serveZoneWith(b, records[:10_000]...)
+	out := generateApplied(b, c.env, "--zone", "example.com", "--type", "dns_record")
+	commentEverywhere(b, out)
+	for i := range 200 {
+		records[i*50] = strings.Replace(records[i*50], `"ttl": 1`, `"ttl": 60`, 1)
+	}
+	c.estate[driftRecords].List = rawEntries(records...)
+	c.Load(c.estate)
+	for b.Loop() {
+		run(b, c.env, "patch", out).want(b, 2, "200 changed, 200 added")
+	}
+}

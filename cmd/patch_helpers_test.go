@@ -1,0 +1,114 @@
+package cmd_test
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/import-infra/import-infra/cmd/internal/console"
+	"github.com/import-infra/import-infra/cmd/internal/plantest"
+	"github.com/import-infra/import-infra/mappings"
+	"github.com/import-infra/import-infra/mappings/model"
+	"github.com/import-infra/import-infra/providers/cloudflare/fake"
+)
+
+const patchRulesets = zonePath + "/rulesets"
+
+// patchBothWays prints a diff, and then writes. It checks that the first changes
+// nothing, that git makes of the diff what --write makes, and that a further run has no diff.
+func patchBothWays(t *testing.T, env console.Env, dir string, flags ...string) result {
+	t.Helper()
+	args, before, applied := append([]string{"patch", dir}, flags...), readTree(t, dir), t.TempDir()
+	printed := run(t, env, args...).want(t, 2)
+	wantSameTree(t, before, dir)
+	for name, content := range before {
+		writeFile(t, applied, name, content)
+	}
+	if printed.stdout != "" {
+		gitApply(t, applied, printed.stdout)
+	}
+	if written := run(t, env, append(args, "--write")...).want(t, 2); written.stdout != "" {
+		t.Errorf("--write printed:\n%s", written.stdout)
+	}
+	wantSameTree(t, readTree(t, applied), dir)
+	code := 0
+	if strings.Contains(printed.stderr, "Left for you") {
+		code = 2
+	}
+	if again := run(t, env, args...).want(t, code); again.stdout != "" {
+		t.Errorf("a second patch prints:\n%s", again.stdout)
+	}
+	return printed
+}
+
+func gitApply(t *testing.T, dir, diff string) {
+	t.Helper()
+	git := exec.CommandContext(t.Context(), plantest.NeedProgram(t, "git"), "apply", "--whitespace=nowarn")
+	git.Dir, git.Stdin, git.Env = dir, strings.NewReader(diff), []string{"GIT_CONFIG_NOSYSTEM=1"}
+	if output, err := git.CombinedOutput(); err != nil {
+		t.Fatalf("git apply: %v\n%s\n%s", err, output, diff)
+	}
+}
+
+// wantTouched compares the lines that a diff removes and adds in a file, apart from those that it only realigns or moves.
+func wantTouched(t *testing.T, diff, name string, want ...string) {
+	t.Helper()
+	balance, inFile := map[string]int{}, false
+	for line := range strings.Lines(diff) {
+		switch {
+		case strings.HasPrefix(line, "--- "):
+		case strings.HasPrefix(line, "+++ "):
+			inFile = strings.TrimSpace(line) == "+++ b/"+name
+		case inFile && len(squeeze(line)) > 1:
+			balance[squeeze(line[1:])] += map[byte]int{'+': 1, '-': -1}[line[0]]
+		}
+	}
+	var got []string
+	for line, count := range balance {
+		got = append(got, slices.Repeat([]string{"+" + line}, max(count, 0))...)
+		got = append(got, slices.Repeat([]string{"-" + line}, max(-count, 0))...)
+	}
+	if difference := cmp.Diff(slices.Sorted(slices.Values(want)), slices.Sorted(slices.Values(got))); difference != "" {
+		t.Errorf("the lines touched in %s (-want +got):\n%s", name, difference)
+	}
+}
+
+func liveRule(name string) string {
+	return fmt.Sprintf(`{"id": "%032x", "ref": %q, "description": %[2]q, "action": "block", "expression": "http.host eq \"%[2]s\"", "enabled": true, "version": "1"}`, name, name)
+}
+
+// setRules gives the zone one firewall ruleset.
+func (c *cloud) setRules(rules ...string) {
+	c.route(patchRulesets, &fake.Route{Paging: "cursors", Brief: []string{"rules"}, List: rawEntries(`{"id": "7142742830c85a8723de71ec6cf47ce1", "name": "default",
+		"description": "", "kind": "zone", "phase": "http_request_firewall_custom", "version": "3", "rules": [` + strings.Join(rules, ",") + `]}`)})
+}
+
+// importedState writes the state that importing a generated directory would give, as far as the items know it.
+func importedState(t testing.TB, dir string, items []*mappings.Item) {
+	t.Helper()
+	var resources []string
+	for _, entry := range readLock(t, dir).Objects {
+		address := must(model.ParseAddress(entry.Address))
+		key := ""
+		if address.Key != "" {
+			key = `"index_key": ` + model.JSON(model.String(address.Key)) + ","
+		}
+		item := items[slices.IndexFunc(items, func(item *mappings.Item) bool { return item.ID() == entry.ID() })]
+		resources = append(resources, fmt.Sprintf(`{"mode": "managed", "type": %q, "name": %q, "instances": [{%s "attributes": %s}]}`,
+			address.Type, address.Name, key, model.JSON(item.Values)))
+	}
+	writeFile(t, dir, "terraform.tfstate", savedState(resources...))
+}
+
+func renameFile(t testing.TB, dir, from, to string) {
+	t.Helper()
+	if err := os.Rename(filepath.Join(dir, from), filepath.Join(dir, to)); err != nil {
+		t.Fatal(err)
+	}
+}

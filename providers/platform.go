@@ -82,6 +82,7 @@ func All() []*Platform {
 	return []*Platform{
 		cloudflarePlatform(),
 		dockerPlatform(),
+		awsPlatform(),
 		ovirtPlatform(),
 	}
 }

@@ -1,0 +1,105 @@
+package cmd_test
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/import-infra/import-infra/cmd/internal/plantest"
+)
+
+// awsScope takes in the whole test estate.
+func awsScope(command string, flags ...string) []string {
+	return append([]string{command, "--platform", "aws", "--region", "eu-west-1", "--region", "us-east-1"}, flags...)
+}
+
+func generateAWS(t *testing.T, m *moto, flags ...string) string {
+	t.Helper()
+	out := newOut(t)
+	run(t, m.env, awsScope("generate", append([]string{"--out", out, "--strict"}, flags...)...)...).want(t, 0)
+	return out
+}
+
+func TestAWSEstatePlansAsImportsOnlyAndThenShowsItsDrift(t *testing.T) {
+	plantest.EachTool(t, awsProvider(), func(t *testing.T, tool plantest.Tool) {
+		m := seededMoto(t)
+		m.call(t, readFile(t, "../testdata/aws", "oddities.txt"))
+		out, tool := generateAWS(t, m), tool.With(m.variables)
+		plan := tool.Plan(t, out)
+		if plan.WantNoChanges(t); plan.Imports() != len(readLock(t, out).Objects) {
+			t.Fatalf("%d clean imports, want %d", plan.Imports(), len(readLock(t, out).Objects))
+		}
+		t.Logf("%d imports", plan.Imports())
+		tool.Run(t, out, "apply", "-no-color", plan.File)
+		for _, declared := range awsCatalog().Types {
+			if !slices.ContainsFunc(plan.Changes, func(change plantest.Change) bool { return change.Type == declared.Name }) {
+				t.Errorf("the estate has no %s", declared.Name)
+			}
+		}
+		wantStatesRecognised(t, awsCatalog(), plan)
+		if tool.Name == "tofu" {
+			tool.Lint(t, out)
+		}
+
+		run(t, m.env, "drift", out).want(t, 0)
+		run(t, m.env, "drift", "--state", filepath.Join(out, "terraform.tfstate")).want(t, 0)
+		m.call(t, `ec2.AuthorizeSecurityGroupIngress {"GroupId": "<<web.GroupId>>", "IpPermissions": [
+			{"IpProtocol": "tcp", "FromPort": 22, "ToPort": 22, "IpRanges": [{"CidrIp": "0.0.0.0/0"}]}]}`)
+		run(t, m.env, "drift", out).want(t, 2, "1 unmanaged", "web/tcp/22/0.0.0.0/0")
+		m.call(t, `sqs.SetQueueAttributes {"QueueUrl": "<<dead.QueueUrl>>", "Attributes": {"DelaySeconds": "9"}}`)
+		m.call(t, `s3.DeleteBucketPolicy {"Bucket": "shop-assets"}`)
+		run(t, m.env, "drift", out).want(t, 2, "1 changed", "delay_seconds", "1 missing", "aws_s3_bucket_policy")
+	})
+}
+
+func TestAWSModuleAdoptsTheEstateAndVerifySaysSo(t *testing.T) {
+	tool := plantest.Need(t, "tofu", awsProvider())
+	m, dir := seededMoto(t), t.TempDir()
+	env, module, live := tool.With(m.variables).Env, filepath.Join(dir, "module"), filepath.Join(dir, "live")
+	run(t, m.env, "module", "--platform", "aws", "--region", "eu-west-1", "--out", module, "--adopt", live).want(t, 0)
+	wantNoText(t, "the module", configText(t, module), "123456789012", m.fill("<<vpc.Vpc.VpcId>>"))
+	run(t, env, "verify", live).want(t, 0, "imports only")
+}
+
+func TestAWSConfigurationRebuildsTheSameEstate(t *testing.T) {
+	t.Parallel()
+	tool := plantest.Need(t, "tofu", awsProvider())
+	m := seededMoto(t)
+	first := generateAWS(t, m)
+	want := configurationWithoutIDs(t, first)
+
+	m.reset(t)
+	if err := os.Remove(filepath.Join(first, "imports.tf")); err != nil {
+		t.Fatal(err)
+	}
+	tool = tool.With(m.variables)
+	tool.Init(t, first)
+	tool.Run(t, first, "apply", "-auto-approve", "-no-color", "-parallelism=40") // most of the time goes in the provider's waits
+	if diff := cmp.Diff(want, configurationWithoutIDs(t, generateAWS(t, m))); diff != "" {
+		t.Errorf("the rebuilt estate differs (-first +rebuilt):\n%s", diff)
+	}
+	// A state that was made by creating spells many things as the configuration did.
+	run(t, m.env, "drift", first).want(t, 0)
+}
+
+// configurationWithoutIDs returns the lines of each file that does not hold import ids.
+func configurationWithoutIDs(t *testing.T, dir string) map[string][]string {
+	t.Helper()
+	files := readTree(t, dir)
+	maps.DeleteFunc(files, func(name, _ string) bool {
+		return name == "imports.tf" || (!strings.HasSuffix(name, ".tf") && !strings.HasPrefix(name, "files/"))
+	})
+	// moto picks a NAT gateway's private address itself, whichever it is asked for.
+	picked := regexp.MustCompile(`(allocation_id .*\n *private_ip +=) ".*"`)
+	lines := map[string][]string{}
+	for name, content := range files {
+		lines[name] = strings.Split(picked.ReplaceAllString(content, "$1"), "\n")
+	}
+	return lines
+}

@@ -1,0 +1,90 @@
+// Package aws lists objects through the AWS SDK, with one lister for each type
+// and one file for each service. A body is the SDK's output as JSON, with its
+// tags as a map, and with what further calls add.
+package aws
+
+import (
+	"context"
+	"fmt"
+	"maps"
+
+	"github.com/aws/aws-sdk-go-v2/service/sts"
+	"github.com/tidwall/gjson"
+
+	"github.com/import-infra/import-infra/discover"
+)
+
+// lister lists the objects of one type in a region, under a parent if the type has one.
+type lister func(ctx context.Context, r *region, parent gjson.Result) ([]*discover.Object, error)
+
+func listers() map[string]lister {
+	all := map[string]lister{}
+	for _, service := range []map[string]lister{
+		vpcListers(), instanceListers(), loadBalancerListers(), s3Listers(), iamListers(), route53Listers(),
+		sqsListers(), snsListers(), dynamoDBListers(), logListers(), ecrListers(), kmsListers(), rdsListers(),
+	} {
+		maps.Copy(all, service)
+	}
+	return all
+}
+
+type source struct {
+	listers map[string]lister
+	roots   []discover.Root
+	// regions are by root id. The global root has the region that the credentials were proved in.
+	regions map[string]*region
+	home    *region
+}
+
+// Open checks the credentials, the regions, and the VPCs and hosted zones that the scope names.
+func Open(ctx context.Context, access discover.Access) (discover.Source, error) {
+	session, err := newSession(ctx, access)
+	if err != nil {
+		return nil, err
+	}
+	names, err := regionNames(access, session.config.Region)
+	if err != nil {
+		return nil, err
+	}
+	s := &source{listers: listers(), regions: map[string]*region{}}
+	if s.home, err = session.signIn(ctx, names); err != nil {
+		return nil, err
+	}
+	if err := checkRegions(ctx, s.home, names); err != nil {
+		return nil, err
+	}
+	s.addRoots(access.Kinds, names)
+	if err := s.checkVPCs(ctx, access.Scope); err != nil {
+		return nil, err
+	}
+	return s, s.checkZones(ctx, access.Scope)
+}
+
+// Roots are the regions, and the one root of the global services.
+func (s *source) Roots() []discover.Root { return s.roots }
+
+// List runs the type's lister.
+func (s *source) List(ctx context.Context, request discover.Request) ([]*discover.Object, error) {
+	list := s.listers[request.Kind.Type]
+	if list == nil {
+		return nil, fmt.Errorf("there is no lister for %s", request.Kind.Type)
+	}
+	var parent gjson.Result
+	if request.Parent != nil {
+		parent = gjson.Parse(request.Parent.Body)
+	}
+	objects, err := list(ctx, s.regions[request.Root.ID], parent)
+	if request.Parent != nil && isAbsent(err) {
+		return nil, nil
+	}
+	return objects, explain(err)
+}
+
+// Confirm asks who the credentials belong to, which needs no permission.
+func (s *source) Confirm(ctx context.Context) error {
+	_, err := sts.NewFromConfig(s.home.config).GetCallerIdentity(ctx, nil)
+	return explain(err)
+}
+
+// Close has nothing to release: the SDK times out its own idle connections.
+func (s *source) Close() error { return nil }

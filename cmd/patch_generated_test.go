@@ -9,6 +9,7 @@ import (
 	"github.com/import-infra/import-infra/cmd/internal/survey"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/mappings"
+	"github.com/import-infra/import-infra/mappings/model"
 )
 
 // surveyed converts what a generated directory's scope holds.
@@ -142,4 +143,29 @@ func TestPatchEditsOvirtThroughTheSameCode(t *testing.T) {
 	e.edit("vms", "<address>192.0.2.5</address>", "<address>192.0.2.6</address>") // ignore_changes names this
 	wantTouched(t, patchBothWays(t, e.env, out).stdout, "vms.tf",
 		`+comment = "by hand"`, `-placement_policy_affinity = "pinned"`, `+placement_policy_affinity = "user_migratable"`)
+}
+
+func TestPatchAddsEveryFixtureAsGenerateWould(t *testing.T) {
+	fixtures := loadFixtures(t)
+	c, out := serve(t, fixtureEstate(t)), newOut(t)
+	run(t, c.env, "generate", "--account", accountID, "--all-zones", "--type", "zone", "--out", out).want(t, 0)
+	importedState(t, out, fixtureItems(t, c))
+	r := patchBothWays(t, c.env, out, fixtureScope(fixtures)...)
+	wantNoText(t, r.stderr, r.stderr, "does not give the live object", "cannot be edited safely", "seems to declare")
+	for _, f := range fixtures {
+		wantNoText(t, "the output", r.output(), f.Secrets...)
+	}
+	fresh := generateFixtures(t, c, fixtures)
+	importedState(t, fresh, fixtureItems(t, c))
+	writeFile(t, out, "terraform.tfstate", readFile(t, fresh, "terraform.tfstate")) // for the references
+	whole, added := evaluated(fresh), evaluated(out)
+	for address, attributes := range added {
+		maps.DeleteFunc(whole[address], func(name string, v model.Value) bool { _, passed := attributes[name]; return v == nil && !passed })
+		if !model.Equal(attributes, whole[address]) {
+			t.Errorf("%s is\n%s\nand generate writes\n%s", address, model.JSON(attributes), model.JSON(whole[address]))
+		}
+	}
+	if len(added) < len(whole)*3/4 {
+		t.Errorf("only %d of %d objects were added", len(added), len(whole))
+	}
 }

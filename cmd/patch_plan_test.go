@@ -1,6 +1,7 @@
 package cmd_test
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -57,10 +58,15 @@ func TestPatchBringsANightsWorkIntoEditedOutput(t *testing.T) {
 		for layout, lines := range touched {
 			c, out := serveBeforeTheNight(t), newOut(t)
 			tool := tool.With(c.variables)
-			run(t, c.env, "generate", "--zone", "example.com", "--type", "zone,dns_record,ruleset", "--layout", layout, "--out", out).want(t, 0)
+			maps.Copy(c.estate, fixtureEstate(t, "zone_setting"))
+			c.Load(c.estate)
+			run(t, c.env, "generate", "--zone", "example.com", "--type", "zone,dns_record,ruleset,zone_setting", "--layout", layout, "--out", out).want(t, 0)
 			tool.Adopt(t, out)
 			editByHand(t, out, layout)
 			workAllNight(c)
+			c.set(zonePath+"/settings", "id", "ssl", "value", `"full"`)
+			c.set(zonePath+"/settings", "id", "ciphers", "value", `["AES128-SHA"]`)
+			c.set(zonePath+"/settings", "id", "security_header", "value.strict_transport_security.nosniff", "false")
 
 			diff := patchBothWays(t, c.env, out, "--remove-missing").stdout
 			wantTouched(t, diff, "records.tf", lines...)
@@ -78,6 +84,7 @@ func TestPatchBringsANightsWorkIntoEditedOutput(t *testing.T) {
 // editByHand adds comments, reorders the records and renames their file.
 func editByHand(t *testing.T, out, layout string) {
 	t.Helper()
+	commentEverywhere(t, out)
 	editFile(t, out, "rulesets.tf", "    {\n      ref         = \"four\"", "    # Keep this one.\n    {\n      ref         = \"four\"")
 	separator, first := "\n", `    "api/`
 	if layout == "flat" {

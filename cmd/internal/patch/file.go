@@ -30,6 +30,8 @@ type contents map[string][]byte
 type tree struct {
 	dir      string
 	replaced contents
+	// parsed holds the latest reading of each file, for the trees of one directory to share.
+	parsed map[string]*file
 }
 
 func (t tree) read(name string) ([]byte, error) {
@@ -79,6 +81,9 @@ func (t tree) open(name string) (_ *file, err error) {
 	if f.raw, err = t.read(name); err != nil {
 		return nil, err
 	}
+	if known := t.parsed[name]; known != nil && f.raw != nil && known.raw != nil && bytes.Equal(known.raw, f.raw) {
+		return known, nil
+	}
 	f.text, f.obstacle = string(f.raw), t.obstacleTo(name, f.raw)
 	if !isConfiguration(name) {
 		return f, nil
@@ -94,7 +99,7 @@ func (t tree) open(name string) (_ *file, err error) {
 	if diags.HasErrors() {
 		return nil, fmt.Errorf("%w Mend the file and run again", diags)
 	}
-	f.body = parsed.Body
+	f.body, t.parsed[name] = parsed.Body, f
 	return f, nil
 }
 

@@ -36,7 +36,7 @@ func (r *run) readLock() (err error) {
 
 // assignNames names the live objects as generate would.
 func (r *run) assignNames() error {
-	c, err := load(tree{dir: r.dir})
+	c, err := load(tree{dir: r.dir, parsed: r.parsed})
 	if err != nil {
 		return err
 	}

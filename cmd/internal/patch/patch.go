@@ -80,6 +80,7 @@ type run struct {
 	// reserved holds each address that the lock file has given out.
 	reserved map[string]mappings.ID
 	vetoes   map[*drift.Finding]string
+	parsed   map[string]*file
 }
 
 // Build works out the changes.
@@ -114,7 +115,7 @@ func (j *Job) Build() (*Result, error) {
 func (j *Job) newRun(part string, holds func(root string) bool) (r *run, err error) {
 	r = &run{
 		Job: j, catalog: j.Check.Survey.Catalog, part: part, dir: filepath.Join(j.Dir, part),
-		live: map[mappings.ID]*mappings.Item{}, vetoes: map[*drift.Finding]string{},
+		live: map[mappings.ID]*mappings.Item{}, vetoes: map[*drift.Finding]string{}, parsed: map[string]*file{},
 	}
 	for i := range j.Drift.Findings {
 		if f := &j.Drift.Findings[i]; f.Status != drift.Unknown && holds(f.Root.ID) {

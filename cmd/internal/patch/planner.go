@@ -55,7 +55,7 @@ type holding struct {
 
 // plan reads the module with some files replaced, and plans each finding.
 func (r *run) plan(replaced contents) (*planner, error) {
-	c, err := load(tree{r.dir, replaced})
+	c, err := load(tree{r.dir, replaced, r.parsed})
 	if err != nil {
 		return nil, err
 	}

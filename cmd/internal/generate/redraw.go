@@ -5,7 +5,6 @@ import (
 
 	"github.com/import-infra/import-infra/cmd/internal/survey"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
-	"github.com/import-infra/import-infra/emit"
 	"github.com/import-infra/import-infra/mappings"
 )
 
@@ -41,23 +40,8 @@ func Redraw(s *survey.Survey, dir string, lock *workspace.Lock, live []*mappings
 	if err := m.holdRejected(); err != nil {
 		return nil, nil, err
 	}
-	files, err := m.draw()
+	files, _, err := m.draw()
 	return files, &next, err
-}
-
-func (m *module) draw() (map[string][]byte, error) {
-	config, err := m.assemble()
-	if err != nil {
-		return nil, err
-	}
-	variables := emit.ConfigVariables(config)
-	m.report.count(m, variables)
-	files, named := emit.Files(config, m.job.Options.Syntax), map[string][]byte{}
-	m.addCompanions(files, variables)
-	for name, content := range files {
-		named[m.freeName(name)] = content
-	}
-	return named, nil
 }
 
 // Retire marks a lock file's entry as gone, keeping only what reserves its addresses.

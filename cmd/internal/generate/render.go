@@ -42,11 +42,11 @@ const backendExample = `# Keep the state in a remote backend with locking before
 # }
 `
 
-// render returns the changes that bring the module's directory up to date.
-func (m *module) render() ([]workspace.Change, error) {
+// draw returns the module's files by name, and its variables.
+func (m *module) draw() (map[string][]byte, []model.Variable, error) {
 	config, err := m.assemble()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	variables := emit.ConfigVariables(config)
 	m.report.count(m, variables)
@@ -55,6 +55,15 @@ func (m *module) render() ([]workspace.Change, error) {
 	named := make(map[string][]byte, len(files))
 	for name, content := range files {
 		named[m.freeName(name)] = content
+	}
+	return named, variables, nil
+}
+
+// render returns the changes that bring the module's directory up to date.
+func (m *module) render() ([]workspace.Change, error) {
+	named, variables, err := m.draw()
+	if err != nil {
+		return nil, err
 	}
 	m.noticeMissing(named)
 	changes, err := m.changes(named, m.next, m.job.Force)

@@ -45,4 +45,5 @@ checksum:
   name_template: checksums.txt
 
 release:
+  github: { owner: import-infra, name: import-infra }
   draft: true

@@ -8,7 +8,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/tidwall/gjson"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/import-infra/import-infra/cmd/internal/terraform"
 	"github.com/import-infra/import-infra/cmd/internal/textfile"
@@ -24,7 +23,7 @@ func (all ignoreChanges) of(instance terraform.Instance) []model.Path {
 	if len(all) > 0 && instance.Module != "" {
 		steps, _ := hclsyntax.ParseTraversalAbs([]byte(instance.Module), "", hcl.InitialPos)
 		steps = slices.DeleteFunc(steps, func(step hcl.Traverser) bool { _, isKey := step.(hcl.TraverseIndex); return isKey })
-		for i, step := range pathOf(steps) {
+		for i, step := range terraform.PathOf(steps) {
 			if i%2 == 1 { // every other name is "module"
 				names = append(names, step.Name)
 			}
@@ -80,7 +79,7 @@ func (r lifecycleReader) module(prefix string, chain []string) error {
 
 func (r lifecycleReader) call(key string, body hcl.Body, chain []string) error {
 	dir := r.installed[key]
-	if source := textOf(argument(body, "source")); strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") {
+	if source := terraform.LiteralText(terraform.Argument(body, "source")); strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") {
 		dir = filepath.Join(chain[len(chain)-1], source)
 	}
 	if dir == "" || slices.Contains(chain, dir) {
@@ -92,7 +91,7 @@ func (r lifecycleReader) call(key string, body hcl.Body, chain []string) error {
 func (r lifecycleReader) resource(key string, body hcl.Body) {
 	content, _, _ := body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "lifecycle"}}})
 	for _, lifecycle := range content.Blocks {
-		list := argument(lifecycle.Body, "ignore_changes")
+		list := terraform.Argument(lifecycle.Body, "ignore_changes")
 		if hcl.ExprAsKeyword(list) == "all" {
 			r.found[key] = append(r.found[key], model.Path{})
 		}
@@ -100,47 +99,11 @@ func (r lifecycleReader) resource(key string, body hcl.Body) {
 		for _, entry := range entries {
 			steps, diags := hcl.RelTraversalForExpr(entry)
 			if diags.HasErrors() { // the quoted form of Terraform 0.11, which is still accepted
-				steps, _ = hclsyntax.ParseTraversalAbs([]byte(textOf(entry)), "", hcl.InitialPos)
+				steps, _ = hclsyntax.ParseTraversalAbs([]byte(terraform.LiteralText(entry)), "", hcl.InitialPos)
 			}
-			if path := pathOf(steps); len(path) > 0 {
+			if path := terraform.PathOf(steps); len(path) > 0 {
 				r.found[key] = append(r.found[key], path)
 			}
 		}
 	}
-}
-
-func argument(body hcl.Body, name string) hcl.Expression {
-	content, _, _ := body.PartialContent(&hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: name}}})
-	if attribute, set := content.Attributes[name]; set {
-		return attribute.Expr
-	}
-	return hcl.StaticExpr(cty.StringVal(""), hcl.Range{})
-}
-
-func textOf(expr hcl.Expression) string {
-	value, diags := expr.Value(nil)
-	if diags.HasErrors() || value.IsNull() || value.Type() != cty.String {
-		return ""
-	}
-	return value.AsString()
-}
-
-func pathOf(steps hcl.Traversal) (path model.Path) {
-	for _, step := range steps {
-		switch step := step.(type) {
-		case hcl.TraverseRoot:
-			path = path.Attribute(step.Name)
-		case hcl.TraverseAttr:
-			path = path.Attribute(step.Name)
-		case hcl.TraverseIndex:
-			switch step.Key.Type() {
-			case cty.String:
-				path = path.Key(step.Key.AsString())
-			case cty.Number:
-				index, _ := step.Key.AsBigFloat().Int64()
-				path = path.Index(int(index))
-			}
-		}
-	}
-	return path
 }

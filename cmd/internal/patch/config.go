@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/import-infra/import-infra/cmd/internal/terraform"
 	"github.com/import-infra/import-infra/emit"
 	"github.com/import-infra/import-infra/mappings/model"
 )
@@ -172,10 +173,10 @@ func (m *module) add(f *file, block *hcl.Block, callers []string) error {
 	case "locals":
 		m.addLocals(f, block.Body)
 	case "import":
-		to := addressIn(argument(block.Body, "to"))
-		m.config.imports = append(m.config.imports, &directive{at, native, to, to.String(), argument(block.Body, "id")})
+		to := addressIn(terraform.ArgumentIfSet(block.Body, "to"))
+		m.config.imports = append(m.config.imports, &directive{at, native, to, to.String(), terraform.ArgumentIfSet(block.Body, "id")})
 	case "moved":
-		from, to := addressIn(argument(block.Body, "from")), addressIn(argument(block.Body, "to"))
+		from, to := addressIn(terraform.ArgumentIfSet(block.Body, "from")), addressIn(terraform.ArgumentIfSet(block.Body, "to"))
 		m.config.moves[slices.Concat(m.address, from).String()] = &directive{place: at, block: native, to: slices.Concat(m.address, to)}
 	case "module":
 		return m.addCall(at, block, append(slices.Clip(callers), m.dir))
@@ -200,7 +201,7 @@ func (m *module) addLocals(f *file, body hcl.Body) {
 }
 
 func (m *module) addCall(at place, block *hcl.Block, callers []string) error {
-	name, source := block.Labels[0], model.Text(constant(argument(block.Body, "source")))
+	name, source := block.Labels[0], model.Text(constant(terraform.ArgumentIfSet(block.Body, "source")))
 	if known := m.calls[name]; known != nil {
 		known.obstacle = reasonOverridden
 		return nil
@@ -212,18 +213,10 @@ func (m *module) addCall(at place, block *hcl.Block, callers []string) error {
 		child.obstacle = "it is in a remote module"
 		return nil
 	}
-	if child.dir = dir; argument(block.Body, "count") != nil || argument(block.Body, "for_each") != nil {
+	if child.dir = dir; terraform.ArgumentIfSet(block.Body, "count") != nil || terraform.ArgumentIfSet(block.Body, "for_each") != nil {
 		child.obstacle = "the module has count or for_each, so its instances share its code"
 	}
 	return child.load(callers)
-}
-
-func argument(body hcl.Body, name string) hcl.Expression {
-	content, _, _ := body.PartialContent(&hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: name}}})
-	if attribute := content.Attributes[name]; attribute != nil {
-		return attribute.Expr
-	}
-	return nil
 }
 
 // moved returns the address to which the moved blocks lead from another.

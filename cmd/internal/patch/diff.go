@@ -6,8 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
+	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
@@ -19,39 +18,13 @@ func (result *Result) Diff(dir string) string {
 	var text strings.Builder
 	for _, change := range result.Changes {
 		name := path.Join(dir, change.Path)
-		diff := unified(name, change.Old, change.New, udiff.DefaultContextLines)
+		diff := workspace.Unified(name, change.Old, change.New, workspace.UsualContext)
 		if result.secrets.in(diff) {
-			diff = unified(name, change.Old, change.New, leastContext)
+			diff = workspace.Unified(name, change.Old, change.New, leastContext)
 		}
 		text.WriteString(diff)
 	}
 	return text.String()
-}
-
-// unified has no "diff --git" line, with which git would take the paths from the top of the repository.
-func unified(name string, before, after []byte, context int) string {
-	label := func(side string, content []byte) string {
-		switch {
-		case content == nil:
-			return "/dev/null"
-		case strings.ContainsAny(name, "\"\\\t\n\r"):
-			return `"` + side + strings.NewReplacer(`"`, `\"`, `\`, `\\`, "\t", `\t`, "\n", `\n`, "\r", `\r`).Replace(name) + `"`
-		case strings.Contains(name, " "):
-			return side + name + "\t"
-		}
-		return side + name
-	}
-	edits := udiff.Lines(string(before), string(after))
-	diff, _ := udiff.ToUnifiedDiff(label("a/", before), label("b/", after), string(before), edits, context) // the edits are its own
-	// The library miscounts new lines after it joins two hunks, and git looks there first.
-	shift := 0
-	for _, hunk := range diff.Hunks {
-		hunk.ToLine = hunk.FromLine + shift
-		for _, line := range hunk.Lines {
-			shift += map[udiff.OpKind]int{udiff.Insert: 1, udiff.Delete: -1}[line.Kind]
-		}
-	}
-	return diff.String()
 }
 
 // secrets are values that no diff may show, should someone have typed one into the code.
@@ -94,5 +67,5 @@ func (s secrets) in(text string) bool {
 // shownBy reports whether even the shortest diff between two contents shows a secret that the first holds.
 func (s secrets) shownBy(before, after []byte) bool {
 	held := slices.DeleteFunc(slices.Clone(s), func(secret string) bool { return !bytes.Contains(before, []byte(secret)) })
-	return len(held) > 0 && held.in(unified("", before, after, leastContext))
+	return len(held) > 0 && held.in(workspace.Unified("", before, after, leastContext))
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/import-infra/import-infra/cmd/internal/terraform"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
@@ -139,7 +140,7 @@ func isKey(step model.Step) bool { return step.Key || step.IsIndex() }
 
 func parseAddress(text string) model.Path {
 	steps, _ := hclsyntax.ParseTraversalAbs([]byte(text), "", hcl.InitialPos) // one that is malformed finds no block
-	return pathOf(steps)
+	return terraform.PathOf(steps)
 }
 
 // addressIn returns a literal address, or nil.
@@ -148,21 +149,7 @@ func addressIn(expr hcl.Expression) model.Path {
 		return nil
 	}
 	steps, _ := hcl.AbsTraversalForExpr(expr)
-	return pathOf(steps)
-}
-
-func pathOf(steps hcl.Traversal) (path model.Path) {
-	for _, step := range steps {
-		switch step := step.(type) {
-		case hcl.TraverseRoot:
-			path = path.Attribute(step.Name)
-		case hcl.TraverseAttr:
-			path = path.Attribute(step.Name)
-		case hcl.TraverseIndex:
-			path = append(path, stepFor(fromCty(step.Key)))
-		}
-	}
-	return path
+	return terraform.PathOf(steps)
 }
 
 func stepFor(key model.Value) model.Step {

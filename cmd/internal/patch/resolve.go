@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/import-infra/import-infra/cmd/internal/terraform"
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
 )
@@ -31,9 +32,9 @@ func (n *node) resolve() *node {
 	case *hclsyntax.TemplateWrapExpr:
 		return n.with(e.Wrapped).resolve()
 	case *hclsyntax.ScopeTraversalExpr:
-		return n.follow(pathOf(e.Traversal))
+		return n.follow(terraform.PathOf(e.Traversal))
 	case *hclsyntax.RelativeTraversalExpr:
-		return n.with(e.Source).resolve().descend(pathOf(e.Traversal))
+		return n.with(e.Source).resolve().descend(terraform.PathOf(e.Traversal))
 	case *hclsyntax.IndexExpr:
 		return n.index(e.Collection, e.Key)
 	case *hclsyntax.FunctionCallExpr:

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/import-infra/import-infra/cmd/internal/terraform"
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
 )
@@ -85,7 +86,7 @@ func (m *module) noteExpression(expr hclsyntax.Expression, u use) {
 				m.config.reads[m.fileName(n.Args[0])]++
 			}
 		case *hclsyntax.ScopeTraversalExpr:
-			u.offset, u.path = n.SrcRange.Start.Byte, pathOf(n.Traversal)
+			u.offset, u.path = n.SrcRange.Start.Byte, terraform.PathOf(n.Traversal)
 			if step, narrowed := looked[n]; narrowed {
 				u.path = append(u.path, step)
 			}

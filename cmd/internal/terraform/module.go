@@ -9,7 +9,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	hcljson "github.com/hashicorp/hcl/v2/json"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/import-infra/import-infra/cmd/internal/textfile"
 	"github.com/import-infra/import-infra/mappings"
@@ -112,18 +111,18 @@ func (m *Module) add(block *hcl.Block) {
 	case "module":
 		m.Calls[block.Labels[0]] = true
 	case "provider":
-		m.Providers[block.Labels[0]+"."+literalText(argument(block.Body, "alias"))] = true
+		m.Providers[block.Labels[0]+"."+LiteralText(Argument(block.Body, "alias"))] = true
 	case "locals":
 		attributes, _ := block.Body.JustAttributes()
 		for name, attribute := range attributes {
 			m.Locals[name] = true
 			pairs, _ := hcl.ExprMap(attribute.Expr)
 			for _, pair := range pairs {
-				m.Keys[literalText(pair.Key)] = true
+				m.Keys[LiteralText(pair.Key)] = true
 			}
 		}
 	case "import":
-		m.Imports[mappings.ID{Type: typeIn(argument(block.Body, "to")), ImportID: literalText(argument(block.Body, "id"))}] = true
+		m.Imports[mappings.ID{Type: typeIn(Argument(block.Body, "to")), ImportID: LiteralText(Argument(block.Body, "id"))}] = true
 	case "terraform":
 		m.Backend = m.Backend || len(blocksOf(block.Body, []hcl.BlockHeaderSchema{{Type: "backend", LabelNames: []string{"type"}}, {Type: "cloud"}})) > 0
 		for _, requirements := range blocksOf(block.Body, []hcl.BlockHeaderSchema{{Type: "required_providers"}}) {
@@ -138,39 +137,18 @@ func (m *Module) addRequirements(body hcl.Body) {
 	}
 	attributes, _ := body.JustAttributes()
 	for name, attribute := range attributes {
-		requirement := Requirement{Version: literalText(attribute.Expr)}
+		requirement := Requirement{Version: LiteralText(attribute.Expr)}
 		pairs, _ := hcl.ExprMap(attribute.Expr)
 		for _, pair := range pairs {
-			switch literalText(pair.Key) {
+			switch LiteralText(pair.Key) {
 			case "source":
-				requirement.Source = literalText(pair.Value)
+				requirement.Source = LiteralText(pair.Value)
 			case "version":
-				requirement.Version = literalText(pair.Value)
+				requirement.Version = LiteralText(pair.Value)
 			}
 		}
 		m.Requirements[name] = requirement
 	}
-}
-
-func blocksOf(body hcl.Body, headers []hcl.BlockHeaderSchema) hcl.Blocks {
-	content, _, _ := body.PartialContent(&hcl.BodySchema{Blocks: headers})
-	return content.Blocks
-}
-
-// argument returns an argument's expression, which is null if it is not set.
-func argument(body hcl.Body, name string) hcl.Expression {
-	content, _, _ := body.PartialContent(&hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: name}}})
-	if attribute := content.Attributes[name]; attribute != nil {
-		return attribute.Expr
-	}
-	return hcl.StaticExpr(cty.NullVal(cty.String), hcl.Range{})
-}
-
-func literalText(expr hcl.Expression) string {
-	if value, diags := expr.Value(&hcl.EvalContext{}); !diags.HasErrors() && value.Type() == cty.String && value.IsKnown() && !value.IsNull() {
-		return value.AsString()
-	}
-	return ""
 }
 
 // typeIn returns the resource type in an address, which may lead through modules.

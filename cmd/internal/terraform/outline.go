@@ -61,13 +61,13 @@ func ParseLeniently(text []byte, name string) hcl.Body {
 func (o *Outline) add(block *hcl.Block) {
 	switch block.Type {
 	case "variable":
-		if flag, _ := argument(block.Body, "sensitive").Value(nil); flag.RawEquals(cty.True) || flag.RawEquals(cty.StringVal("true")) {
-			o.Sensitive[block.Labels[0]], _ = argument(block.Body, "default").Value(nil)
+		if flag, _ := Argument(block.Body, "sensitive").Value(nil); flag.RawEquals(cty.True) || flag.RawEquals(cty.StringVal("true")) {
+			o.Sensitive[block.Labels[0]], _ = Argument(block.Body, "default").Value(nil)
 		}
 	case "import":
-		to := argument(block.Body, "to")
+		to := Argument(block.Body, "to")
 		if address := addressIn(to); address != "" {
-			o.Imports = append(o.Imports, Import{Address: address, Type: typeIn(to), ID: literalText(argument(block.Body, "id"))})
+			o.Imports = append(o.Imports, Import{Address: address, Type: typeIn(to), ID: LiteralText(Argument(block.Body, "id"))})
 			o.spans = append(o.spans, span{Range: extent(block), address: address})
 		}
 	case "resource":

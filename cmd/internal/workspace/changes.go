@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -10,8 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-
-	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/import-infra/import-infra/cmd/internal/textfile"
 )
@@ -26,22 +23,6 @@ type Change struct {
 	Edited bool
 	// Secret files are private to their owner, and never shown.
 	Secret bool
-}
-
-// Diff shows the change as a unified diff.
-func (c Change) Diff() string {
-	if c.Secret {
-		return "Secret values in " + c.Path + " differ; they are not shown.\n"
-	}
-	before, after := "a/"+c.Path, "b/"+c.Path
-	if c.Old == nil {
-		before = "/dev/null"
-	}
-	if c.New == nil {
-		after = "/dev/null"
-	}
-	old, _ := textfile.Decode(c.Old) // what cannot be decoded shows as replaced
-	return udiff.Unified(before, after, string(old), string(bytes.ReplaceAll(c.New, []byte("\r\n"), []byte("\n"))))
 }
 
 // Hash is how the lock file knows a file's content.

@@ -27,23 +27,6 @@ func spellOut(text, kept string) string {
 	return clean.String()
 }
 
-var markdownEscaper = strings.NewReplacer(
-	`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "|", `\|`, "~", `\~`, "$", `\$`,
-	"<", "&lt;", ">", "&gt;", "&", "&amp;", "#", `\#`, "@", "@\u200b", "://", ":\u200b//",
-)
-
-// Markdown makes text from a platform read as itself in Markdown, tables
-// included: it starts no link, mention or markup.
-func Markdown(text string) string { return markdownEscaper.Replace(Clean(text)) }
-
-// MarkdownCode is Markdown for a name or a value, as a code span in a table.
-func MarkdownCode(text string) string {
-	if text == "" || strings.ContainsAny(text, "`|<>") {
-		return Markdown(text)
-	}
-	return "`" + Clean(text) + "`"
-}
-
 var plainWord = regexp.MustCompile(`^[A-Za-z0-9_@%+=:,./-]+$`)
 
 // ShellWord quotes text for a command that the user is told to type.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/import-infra/import-infra/cmd/internal/console"
+	"github.com/import-infra/import-infra/cmd/internal/markdown"
 )
 
 const (
@@ -84,6 +85,6 @@ func (r *Report) markdownNotes() string {
 	return out.String()
 }
 
-func markdownText(text string) string { return console.Markdown(shortened(text, longestLine)) }
+func markdownText(text string) string { return markdown.Text(shortened(text, longestLine)) }
 
-func markdownCode(text string) string { return console.MarkdownCode(shortened(text, longestLine)) }
+func markdownCode(text string) string { return markdown.Code(shortened(text, longestLine)) }

@@ -53,6 +53,7 @@ repeats the last one. Addresses do not move, and your edits are not overwritten.
 	g.flags.StringArrayVar(&g.states, "state", nil, "leave out what this manages: a state file, show -json output, - for stdin, or an initialised directory")
 	g.flags.BoolVar(&g.job.NoState, "no-state", false, "confirm that no other configuration manages these objects")
 	g.flags.BoolVar(&g.job.Force, "force", false, "write to a directory that is not empty, and overwrite edits to generated files")
+	g.flags.StringArrayVar(&g.job.Forget, "forget", nil, "take a zone, account or region that has left the scope out of the directory, destroying nothing")
 	g.flags.BoolVar(&g.dryRun, "dry-run", false, "show the summary, and the diff of an existing directory, and write nothing")
 	g.flags.BoolVar(&g.strict, "strict", false, "exit 3 if any type was not read or any object was held")
 	g.flags.BoolVar(&g.verifies, "verify", false, "run a real plan, and move what it rejects to review/")

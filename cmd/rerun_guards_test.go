@@ -178,6 +178,26 @@ func TestAZoneThatIsNoLongerListedMakesTheRunIncomplete(t *testing.T) {
 	}
 }
 
+func TestForgetTakesAZoneOutOnlyOnceItHasLeftTheScope(t *testing.T) {
+	c, out := serve(t, must(fake.Demo())), newOut(t)
+	c.generate(t, out, "--all-zones", "--type", "dns_record").want(t, 0)
+	before := readTree(t, out)
+	c.generate(t, out, "--forget", "example.org").want(t, 1, "still in the scope")
+	c.generate(t, out, "--forget", "example.net").want(t, 1, "it holds zones example.com, example.org")
+	wantSameTree(t, before, out)
+
+	c.remove("/zones", "name", "example.org")
+	c.generate(t, out).want(t, 3, "--forget")
+	c.generate(t, out, "--forget", "Example.ORG").want(t, 0)
+	wantNoText(t, "the configuration", configText(t, out), `resource "cloudflare_dns_record" "example_org"`)
+	if got := strings.Count(configText(t, out), "removed {"); got != 5 {
+		t.Errorf("%d of the zone's 5 records are forgotten", got)
+	}
+	after := readTree(t, out)
+	c.generate(t, out).want(t, 0)
+	wantSameTree(t, after, out)
+}
+
 func TestADeletionAndAnAdditionBetweenTwoPagesHideNoOther(t *testing.T) {
 	var c *cloud
 	settled := fixtureEstate(t, "dns_record", "zone_setting", "page_rule", "workers_route", "ruleset")

@@ -28,6 +28,8 @@ type Job struct {
 	NoState bool
 	// Force allows a directory that is not empty, and overwrites edits.
 	Force bool
+	// Forget names roots of the lock file, by name or id, that are to leave the configuration.
+	Forget []string
 	// Rejected holds the reason for each object, not in the state, that this run's
 	// plans rejected. If it is nil, the rejections of the lock file stand.
 	Rejected map[mappings.ID]string
@@ -49,6 +51,9 @@ func (j *Job) Check() error {
 	}
 	top, err := openTarget(j.Out, "")
 	if err != nil {
+		return err
+	}
+	if err := j.checkForget(top.lock); err != nil {
 		return err
 	}
 	if top.isNew() {
@@ -81,6 +86,9 @@ func (j *Job) checkNew(top *target) error {
 func (j *Job) Build() (*Output, error) {
 	top, err := openTarget(j.Out, "")
 	if err != nil {
+		return nil, err
+	}
+	if err := j.checkForgottenAreUnread(); err != nil {
 		return nil, err
 	}
 	modules, err := j.modules(top)

@@ -99,7 +99,8 @@ func (m *module) keepName(item *mappings.Item, entry *workspace.Entry) {
 // takeUnseen settles an entry whose object this run did not see. It is gone only
 // if everything that could have shown it was read.
 func (m *module) takeUnseen(entry *workspace.Entry, wasRead bool) error {
-	if m.pinTakenOver(entry) && wasRead {
+	dismissed := m.job.forgets(m.storedRoot(entry))
+	if wasRead = wasRead || dismissed; m.pinTakenOver(entry) && wasRead {
 		m.report.warn(entry.Address + " was not found; take it out of your file, or a plan may create it again")
 	}
 	switch {
@@ -108,6 +109,9 @@ func (m *module) takeUnseen(entry *workspace.Entry, wasRead bool) error {
 		m.report.keepUnread(entry)
 		return m.takeStored(entry)
 	case entry.Status == workspace.Elsewhere:
+	case dismissed && entry.Status == workspace.Managed:
+		forget(entry)
+		m.report.Dropped++
 	case m.parentIsForgotten(entry):
 		forget(entry)
 	case m.forgetIfReplaced(entry), m.forgetIfDoubtful(entry):
@@ -118,12 +122,16 @@ func (m *module) takeUnseen(entry *workspace.Entry, wasRead bool) error {
 	return nil
 }
 
-func (m *module) takeStored(entry *workspace.Entry) error {
-	root := discover.Root{ID: entry.Root}
+// storedRoot returns an entry's root as the lock file has it.
+func (m *module) storedRoot(entry *workspace.Entry) discover.Root {
 	if i := slices.IndexFunc(m.lock.Roots, func(known discover.Root) bool { return known.ID == entry.Root }); i >= 0 {
-		root = m.lock.Roots[i]
+		return m.lock.Roots[i]
 	}
-	item, err := entry.Item(m.job.Survey.Catalog, root)
+	return discover.Root{ID: entry.Root}
+}
+
+func (m *module) takeStored(entry *workspace.Entry) error {
+	item, err := entry.Item(m.job.Survey.Catalog, m.storedRoot(entry))
 	if err != nil {
 		return err
 	}

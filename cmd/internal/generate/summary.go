@@ -42,7 +42,7 @@ func (r *Report) Summary(user *console.Console, stage Stage) {
 		s.line(fmt.Sprintf("%d kept as they were, and not brought up to date", r.Kept))
 	}
 	if r.Dropped > 0 {
-		s.line(fmt.Sprintf("%d dropped, as they were deleted", r.Dropped))
+		s.line(fmt.Sprintf("%d dropped, as they were deleted or are forgotten", r.Dropped))
 	}
 	s.section(console.Bold, "Skipped: %d", r.Skipped)
 	s.section(console.Yellow, "Held for review: %d (in review/; --include-review TYPE takes them)", r.Held)

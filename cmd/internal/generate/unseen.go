@@ -2,15 +2,12 @@ package generate
 
 import (
 	"fmt"
-	"maps"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/discover"
-	"github.com/import-infra/import-infra/providers"
 )
 
 // doubt says why an object may exist although a whole listing lacks it, or is empty.
@@ -52,46 +49,4 @@ func (m *module) forgetIfDoubtful(entry *workspace.Entry) bool {
 	forget(entry)
 	m.report.Dropped++
 	return true
-}
-
-// isMissing reports whether the scope asks for every root of a root's kind and owner, and did not get it.
-func (j *Job) isMissing(root discover.Root) bool {
-	s := j.Survey
-	all := slices.ContainsFunc(s.Platform.Flags, func(flag providers.Flag) bool {
-		return flag.Switch && flag.Root == root.Kind && s.Request.Scope.On(flag.Name)
-	})
-	return all && !slices.ContainsFunc(s.Inventory.Roots, func(read discover.Root) bool {
-		return read.ID == root.ID || (read.Kind != root.Kind && read.Owner != root.Owner)
-	})
-}
-
-// noticeMissingRoots makes the run incomplete for each root of a lock file that
-// the platform does not list. The API does not tell a deletion from a lost permission.
-func (j *Job) noticeMissingRoots(top *target, report *Report) error {
-	notice := func(roots []discover.Root, remedy string) {
-		for _, root := range roots {
-			if j.isMissing(root) {
-				report.lacksRoot = true
-				report.warn(fmt.Sprintf("%s %s (%s) is no longer listed, and stays as it was. Give the credentials access to it; if it was deleted, a plan would create it, so %s",
-					root.Kind, root.Name, root.ID, remedy))
-			}
-		}
-	}
-	if j.Options.Split == "" {
-		notice(report.Roots, `take the objects with that "root" out of `+workspace.LockFile+" and run again")
-	}
-	for _, id := range slices.Sorted(maps.Keys(top.lock.Parts)) {
-		if slices.ContainsFunc(j.Survey.Inventory.Roots, func(root discover.Root) bool { return root.ID == id }) {
-			continue
-		}
-		dir := filepath.Join(top.path, top.lock.Parts[id])
-		lock, err := workspace.ReadLock(dir)
-		if err != nil {
-			return err
-		}
-		if lock != nil {
-			notice(lock.Roots, "delete "+dir)
-		}
-	}
-	return nil
 }

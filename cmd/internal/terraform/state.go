@@ -114,7 +114,7 @@ func ParseState(data []byte) ([]Instance, error) {
 func (r stateResource) instances() []Instance {
 	var instances []Instance
 	for _, saved := range r.Instances {
-		if r.Mode != "managed" || saved.Deposed != "" {
+		if !isManaged(r.Mode) || saved.Deposed != "" {
 			continue
 		}
 		instance := Instance{Module: r.Module, Type: r.Type, Name: r.Name, Attributes: saved.Attributes, Sensitive: savedPaths(saved.Sensitive)}
@@ -129,6 +129,9 @@ func (r stateResource) instances() []Instance {
 	}
 	return instances
 }
+
+// isManaged takes a missing or strange mode to be managed: overlooking an object would import it twice.
+func isManaged(mode string) bool { return mode != "data" && mode != "ephemeral" }
 
 func indexOf(key json.RawMessage) string {
 	switch value, _ := model.ParseJSON(string(key)); value := value.(type) {
@@ -151,7 +154,7 @@ func (v *ShownValues) Instances() []Instance {
 func (m shownModule) instances() []Instance {
 	var instances []Instance
 	for _, r := range m.Resources {
-		if r.Mode == "managed" && r.Deposed == "" {
+		if isManaged(r.Mode) && r.Deposed == "" {
 			instances = append(instances, Instance{
 				Address: r.Address, Module: m.Address, Type: r.Type, Name: r.Name, Attributes: r.Values, Sensitive: MarkedPaths(r.Sensitive),
 			})

@@ -55,7 +55,20 @@ func TestAWSEstatePlansAsImportsOnlyAndThenShowsItsDrift(t *testing.T) {
 		m.call(t, `sqs.SetQueueAttributes {"QueueUrl": "<<dead.QueueUrl>>", "Attributes": {"DelaySeconds": "9"}}`)
 		m.call(t, `s3.DeleteBucketPolicy {"Bucket": "shop-assets"}`)
 		run(t, m.env, "drift", out).want(t, 2, "1 changed", "delay_seconds", "1 missing", "aws_s3_bucket_policy")
+		if tool.Name == "tofu" {
+			wantAWSPatched(t, tool, m, out)
+		}
 	})
+}
+
+// wantAWSPatched brings an added rule, a changed queue and a deleted policy into the code.
+func wantAWSPatched(t *testing.T, tool plantest.Tool, m *moto, out string) {
+	t.Helper()
+	run(t, m.env, "patch", out, "--write", "--remove-missing").want(t, 2, "1 changed, 1 added, 1 removed")
+	plan := tool.Plan(t, out)
+	if plan.WantNoChanges(t); plan.Imports() != 1 {
+		t.Errorf("%d imports, want the new rule's", plan.Imports())
+	}
 }
 
 func TestAWSModuleAdoptsTheEstateAndVerifySaysSo(t *testing.T) {

@@ -82,6 +82,23 @@ func TestDockerIsVerifiedAndItsDriftIsSeen(t *testing.T) {
 	}
 }
 
+func TestDockerIsPatched(t *testing.T) {
+	engine, tool := smallEstate(t)
+	out := newOut(t)
+	run(t, tool.Env, "generate", "--platform", "docker", "--out", out).want(t, 0)
+	tool.Adopt(t, out)
+	editFile(t, out, "containers.tf", "resource ", "# ours\nresource ")
+
+	engine.docker(t, "update --memory 96m --restart always web")
+	engine.docker(t, "run -d --name cache --network front -v data:/data -e MODE=lru base:1")
+	run(t, tool.Env, "patch", out, "--write").want(t, 2, "1 changed, 1 added")
+	wantText(t, "containers.tf", readFile(t, out, "containers.tf"), "# ours", "MODE=lru")
+	plan := tool.Plan(t, out)
+	if plan.WantNoChanges(t); plan.Imports() != 1 {
+		t.Errorf("%d imports, want the new container's", plan.Imports())
+	}
+}
+
 func TestADockerModuleAdoptsItsSourceAndFillsAnEmptyEngine(t *testing.T) {
 	engine, tool := smallEstate(t)
 	dir := t.TempDir()

@@ -3,6 +3,7 @@ package cloudflare
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
@@ -73,11 +74,13 @@ func reshapeIdentityProvider(live *mappings.Live) {
 	}
 }
 
-// adjustIdentityProvider drops the SCIM defaults that the API reports for
-// one-time PINs, for which the provider refuses the attribute.
+// adjustIdentityProvider leaves out SCIM settings that are all at their defaults.
+// The provider then keeps them as imported, even where the API omits some. For
+// one-time PINs it refuses the attribute.
 func adjustIdentityProvider(item *mappings.Item, live *mappings.Live) {
-	if live.Body.Text("type") == "onetimepin" {
+	if live.Body.Text("type") == "onetimepin" || model.IsEmpty(item.Attributes["scim_config"]) {
 		delete(item.Attributes, "scim_config")
+		item.Holds = slices.DeleteFunc(item.Holds, func(hold string) bool { return strings.HasPrefix(hold, "scim_config.") })
 	}
 }
 
@@ -103,6 +106,9 @@ func accessRuleTypes() []*mappings.Type {
 			Skip:     mappings.Unowned.Because("part of one application").When("reusable", "false"),
 			Reshape:  func(live *mappings.Live) { importedAsNull(live.Body, accessRuleSides...) },
 			Rules: withAccountSelector(withSelectors("", mappings.Rules{
+				"include":                         {mappings.WithoutEmptyElements},
+				"require":                         {mappings.WithoutEmptyElements},
+				"exclude":                         {mappings.WithoutEmptyElements},
 				"approval_groups.email_list_uuid": {mappings.Refers(gatewayListType)},
 			})),
 		},
@@ -135,7 +141,7 @@ var (
 // A selector that the provider lacks would change who is let in, so each is Whole.
 func withSelectors(prefix string, rules mappings.Rules) mappings.Rules {
 	for _, side := range accessRuleSides {
-		rules[prefix+side] = []mappings.Rule{mappings.Whole}
+		rules[prefix+side] = append(rules[prefix+side], mappings.Whole)
 		for field, target := range selectorTargets {
 			rules[prefix+side+"."+field] = []mappings.Rule{mappings.Refers(target)}
 		}

@@ -38,7 +38,6 @@ func rulesetsArea() area {
 			Adjust:      adjustRuleset,
 			Order:       []string{"name", "kind", "phase", "ref", "description", "enabled", "expression", "action"},
 			Rules: mappings.Rules{
-				"description":                            {mappings.AbsentAsDefault},
 				"rules.action_parameters":                {mappings.Whole},
 				"rules.action_parameters.from_list.name": {mappings.RefersBy("cloudflare_list", "name")},
 				"rules.action_parameters.headers.value":  {mappings.SecretIf(mappings.SecretByName)},

@@ -144,13 +144,26 @@ func (d *draft) redundant(v model.Value, f *field, at place) bool {
 // refused handles a live value that the provider's validators do not accept.
 func (d *draft) refused(v model.Value, f *field, at place, refusal string) model.Value {
 	switch {
-	case f.Required || !model.IsZero(v) || f.fallback != nil:
+	case f.Required || !model.IsZero(v):
 		d.item.Hold(f.path + ": the provider refuses " + refusal)
 		return d.value(v, f, f.Type, at)
-	case !f.Computed && !at.unread && !f.NotReadBack:
+	case at.unread || f.NotReadBack:
+	case !f.Computed || f.fallback != nil:
 		d.ignore(f, at, reasonRefused)
+		d.holdForDefaultsWithin(v, f, at)
 	}
 	return nil
+}
+
+// holdForDefaultsWithin handles an object that is left out and ignored: the
+// provider still plans the default of each attribute that is null in it.
+func (d *draft) holdForDefaultsWithin(v model.Value, f *field, at place) {
+	values, isObject := v.(model.Object)
+	for _, child := range f.children {
+		if isObject && child.fallback != nil && values[child.name] == nil && !d.zeroIsAbsent {
+			d.heldForDefault(nil, child, at)
+		}
+	}
 }
 
 func (d *draft) ignore(f *field, at place, reason string) {

@@ -105,6 +105,9 @@ func (p *goPackage) structIn(node ast.Node) *ast.StructType {
 	return nil
 }
 
+// timePattern stands for the check that the framework's type for times makes by itself.
+const timePattern = `^\d{4}-\d\d-\d\dT`
+
 // addModelFacts reads the struct tags that steer the provider's JSON decoder.
 func (p *goPackage) addModelFacts(prefix string, model *ast.StructType, all attributes) {
 	if model == nil {
@@ -120,6 +123,9 @@ func (p *goPackage) addModelFacts(prefix string, model *ast.StructType, all attr
 		if attribute := all[prefix+name]; attribute != nil {
 			applyJSONTag(attribute, name, tag.Get("json"))
 			attribute.JSONText = attribute.Type.Kind() != schema.Object && slices.Contains(mentioned(field.Type), "jsontypes")
+			if (attribute.Optional || attribute.Required) && attribute.Type.Kind() == schema.String && slices.Contains(mentioned(field.Type), "timetypes") {
+				attribute.Pattern = timePattern
+			}
 			attribute.EmptyAsNull = isPlainMap(field.Type)
 			p.addModelFacts(prefix+name+".", p.structIn(field.Type), all)
 		}

@@ -31,6 +31,7 @@ type SharedModel struct {
 	Paint  *PaintModel 'tfsdk:"paint" json:"paint,optional"'
 	Labels *map[string]types.String 'tfsdk:"labels" json:"labels,optional"'
 	Extra  jsontypes.Normalized 'tfsdk:"extra" json:"extra,optional"'
+	Until  timetypes.RFC3339 'tfsdk:"until" json:"until,optional"'
 }
 
 type PaintModel struct {
@@ -71,7 +72,8 @@ func widgetFacts(t *testing.T, source string) (*schema.Resource, error) {
 	if err := os.WriteFile(filepath.Join(dir, "resource.go"), []byte(strings.ReplaceAll(source, "'", "`")), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	widget := &schema.Resource{Attributes: attributes{"zone": {}, "size": {}, "paint": {}, "paint.colour": {}, "labels": {}, "extra": {}}}
+	widget := &schema.Resource{Attributes: attributes{"zone": {}, "size": {}, "paint": {}, "paint.colour": {}, "labels": {}, "extra": {},
+		"until": {Type: "string", Optional: true}}}
 	return widget, addSourceFacts(root, map[string]*schema.Resource{"tiny_widget": widget})
 }
 
@@ -87,6 +89,7 @@ func TestFactsComeFromTheServedSchemaAndFromEmbeddedModels(t *testing.T) {
 		"paint.colour": {AbsentAsZero: true, Limits: schema.Limits{OneOf: []string{"red", "green"}}},
 		"labels":       {EmptyAsNull: true},
 		"extra":        {JSONText: true},
+		"until":        {Type: "string", Optional: true, Limits: schema.Limits{Pattern: timePattern}},
 	}}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("facts (-want +got):\n%s", diff)

@@ -99,9 +99,6 @@ func (d *decoder) elements(v model.Value, f *field, t schema.Type, at string, wh
 	for i, element := range list {
 		elements[i] = d.value(element, f, t.Element(), at+strconv.Itoa(i)+".", whole)
 	}
-	if f.withoutEmptyElements {
-		elements = slices.DeleteFunc(elements, model.IsEmpty)
-	}
 	if unordered(t) {
 		return sortedSet(elements)
 	}

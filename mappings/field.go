@@ -24,7 +24,7 @@ type field struct {
 
 	omitted, omittedIfZero, kept, offered bool
 	absentAsDefault, whole, jsonEncoded   bool
-	withheld, withoutEmptyElements        bool
+	withheld                              bool
 	standIn, extension                    string
 	findSecret                            SecretFinder
 	references                            []reference

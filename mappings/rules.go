@@ -40,10 +40,6 @@ func NotReadBack(f *field) { f.NotReadBack = true }
 // so that one which the schema lacks deserves a warning.
 func Whole(f *field) { f.whole = true }
 
-// WithoutEmptyElements says that the provider's own code drops the elements of
-// a list or a set in which it knows no field.
-func WithoutEmptyElements(f *field) { f.withoutEmptyElements = true }
-
 // Withheld marks a secret that exists although the API does not return it.
 func Withheld(f *field) { f.withheld = true }
 

@@ -105,13 +105,21 @@ func accessRuleTypes() []*mappings.Type {
 			Order:    accessRuleOrder,
 			Skip:     mappings.Unowned.Because("part of one application").When("reusable", "false"),
 			Reshape:  func(live *mappings.Live) { importedAsNull(live.Body, accessRuleSides...) },
+			Adjust:   holdUnknownSelectors,
 			Rules: withAccountSelector(withSelectors("", mappings.Rules{
-				"include":                         {mappings.WithoutEmptyElements},
-				"require":                         {mappings.WithoutEmptyElements},
-				"exclude":                         {mappings.WithoutEmptyElements},
 				"approval_groups.email_list_uuid": {mappings.Refers(gatewayListType)},
 			})),
 		},
+	}
+}
+
+// holdUnknownSelectors covers a policy's selector that the provider has no attribute
+// for. The provider drops it on import, and can then misread the selectors beside it.
+func holdUnknownSelectors(item *mappings.Item, _ *mappings.Live) {
+	for _, side := range accessRuleSides {
+		if selectors, _ := item.Attributes[side].(model.List); slices.ContainsFunc(selectors, model.IsEmpty) {
+			item.Hold(side + ": the provider drops a selector that it has no attribute for, which changes who is let in")
+		}
 	}
 }
 
@@ -141,7 +149,7 @@ var (
 // A selector that the provider lacks would change who is let in, so each is Whole.
 func withSelectors(prefix string, rules mappings.Rules) mappings.Rules {
 	for _, side := range accessRuleSides {
-		rules[prefix+side] = append(rules[prefix+side], mappings.Whole)
+		rules[prefix+side] = []mappings.Rule{mappings.Whole}
 		for field, target := range selectorTargets {
 			rules[prefix+side+"."+field] = []mappings.Rule{mappings.Refers(target)}
 		}

@@ -9,13 +9,15 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/import-infra/import-infra/cmd"
 )
 
-const program = "import-infra"
+const (
+	program         = "import-infra"
+	commandsHeading = "Available Commands:"
+)
 
 func main() {
 	if len(os.Args) != 2 {
@@ -60,7 +62,7 @@ func output(args ...string) string {
 }
 
 func commandsIn(help string) (names []string) {
-	_, list, _ := strings.Cut(help, "Available Commands:\n")
+	_, list, _ := strings.Cut(help, commandsHeading+"\n")
 	list, _, _ = strings.Cut(list, "\n\n")
 	for line := range strings.Lines(list) {
 		if name := strings.Fields(line)[0]; name != "help" {
@@ -68,25 +70,4 @@ func commandsIn(help string) (names []string) {
 		}
 	}
 	return names
-}
-
-var heading = regexp.MustCompile(`^[A-Z][A-Za-z ]+:$`)
-
-// manPage sets a command's help as roff, so that the two cannot differ. cobra's
-// own generator needs the command tree, which is no part of the promised API.
-func manPage(name, help string) string {
-	escape := strings.NewReplacer(`\`, `\e`, "-", `\-`)
-	summary, _, _ := strings.Cut(help, "\n")
-	page := fmt.Sprintf(".TH %s 1\n.SH NAME\n%s \\- %s\n.SH DESCRIPTION\n", strings.ToUpper(name), escape.Replace(name), escape.Replace(summary))
-	for line := range strings.SplitSeq(strings.TrimSpace(help), "\n") {
-		switch {
-		case heading.MatchString(line):
-			page += ".SH " + strings.ToUpper(strings.TrimSuffix(line, ":")) + "\n"
-		case strings.HasPrefix(line, " "):
-			page += ".br\n\\&" + escape.Replace(line) + "\n"
-		default:
-			page += "\\&" + escape.Replace(line) + "\n.br\n"
-		}
-	}
-	return page
 }

@@ -27,6 +27,7 @@ func generateAWS(t *testing.T, m *moto, flags ...string) string {
 }
 
 func TestAWSEstatePlansAsImportsOnlyAndThenShowsItsDrift(t *testing.T) {
+	t.Parallel()
 	plantest.EachTool(t, awsProvider(), func(t *testing.T, tool plantest.Tool) {
 		m := seededMoto(t)
 		m.call(t, readFile(t, "../testdata/aws", "oddities.txt"))
@@ -72,6 +73,7 @@ func wantAWSPatched(t *testing.T, tool plantest.Tool, m *moto, out string) {
 }
 
 func TestAWSModuleAdoptsTheEstateAndVerifySaysSo(t *testing.T) {
+	t.Parallel()
 	tool := plantest.Need(t, "tofu", awsProvider())
 	m, dir := seededMoto(t), t.TempDir()
 	env, module, live := tool.With(m.variables).Env, filepath.Join(dir, "module"), filepath.Join(dir, "live")

@@ -13,6 +13,7 @@ import (
 
 // The subtests share one moto, and only the last changes it.
 func TestAWSAgainstMoto(t *testing.T) {
+	t.Parallel()
 	m := seededMoto(t)
 	m.call(t, readFile(t, "../testdata/aws", "oddities.txt"))
 	out := generateAWS(t, m)

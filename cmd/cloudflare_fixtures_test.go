@@ -76,6 +76,7 @@ func TestEveryCloudflareTypeIsDeclaredSoundlyAndHasAFixture(t *testing.T) {
 }
 
 func TestCloudflareFixturesAreWrittenHeldOrSkippedAsTheySay(t *testing.T) {
+	t.Parallel()
 	c, fixtures := serve(t, fixtureEstate(t)), loadFixtures(t)
 	items, text := fixtureItems(t, c), configText(t, generateFixtures(t, c, fixtures))
 	for _, f := range fixtures {
@@ -107,6 +108,7 @@ func TestCloudflareFixturesAreWrittenHeldOrSkippedAsTheySay(t *testing.T) {
 }
 
 func TestCloudflareSecretsStayInTheirFileAndOutOfSnapshots(t *testing.T) {
+	t.Parallel()
 	c, fixtures := serve(t, fixtureEstate(t)), loadFixtures(t)
 	live := readTree(t, generateFixtures(t, c, fixtures))
 	snapshot := run(t, c.env, append([]string{"snapshot", "--verbose", "--output", "-"}, fixtureScope(fixtures)...)...).want(t, 0)
@@ -132,6 +134,7 @@ func TestCloudflareSecretsStayInTheirFileAndOutOfSnapshots(t *testing.T) {
 }
 
 func TestCloudflareFixturesPlanAsImportsOnly(t *testing.T) {
+	t.Parallel()
 	c, fixtures := serve(t, fixtureEstate(t)), chosenFixtures(t)
 	plantest.EachTool(t, cloudflareProvider(), func(t *testing.T, tool plantest.Tool) {
 		out := generateFixtures(t, c, fixtures)
@@ -162,6 +165,7 @@ func wantStatesRecognised(t *testing.T, catalog *mappings.Catalog, plan plantest
 
 // An error stops a whole plan, so the types that it names count as shown, and the rest are planned again.
 func TestHeldCloudflareFixturesWouldNotPlanClean(t *testing.T) {
+	t.Parallel()
 	c, tool := serve(t, fixtureEstate(t)), plantest.Need(t, "tofu", cloudflareProvider())
 	fixtures := slices.DeleteFunc(chosenFixtures(t), func(f fixture) bool { return f.Held == 0 })
 	for len(fixtures) > 0 {

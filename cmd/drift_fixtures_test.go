@@ -11,6 +11,7 @@ import (
 
 // The state holds skipped objects and opt-in types too, and no flag says where to look.
 func TestDriftComparesWhateverAStateHolds(t *testing.T) {
+	t.Parallel()
 	c := serve(t, fixtureEstate(t))
 	var resources []string
 	var want drift.Summary

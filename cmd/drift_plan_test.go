@@ -12,6 +12,7 @@ import (
 )
 
 func TestDriftFindsOnlyWhatWasLeftOutAfterImportingEveryFixture(t *testing.T) {
+	t.Parallel()
 	c, fixtures := serve(t, fixtureEstate(t)), chosenFixtures(t)
 	leftOut := map[mappings.ID]bool{}
 	for _, item := range fixtureItems(t, c) {
@@ -41,6 +42,7 @@ func TestDriftFindsOnlyWhatWasLeftOutAfterImportingEveryFixture(t *testing.T) {
 }
 
 func TestDriftAgainstAPlanSeesWhatARefreshAbsorbed(t *testing.T) {
+	t.Parallel()
 	tool := plantest.Need(t, "tofu", cloudflareProvider())
 	c, out := serveZoneWith(t, liveHost("a"), liveHost("b"), liveHost("c")), newOut(t)
 	tool = tool.With(c.variables)

@@ -154,6 +154,7 @@ func isReplacement(changes []mappings.Change) bool {
 }
 
 func TestDriftReportsExactlyTheOneAttributeThatChanged(t *testing.T) {
+	t.Parallel()
 	all := slices.DeleteFunc(everyLiveField(t), func(f liveField) bool { return f.value.Type == gjson.Null })
 	reports := map[string]int{}
 	for _, f := range all {

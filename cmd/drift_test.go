@@ -11,6 +11,7 @@ import (
 )
 
 func TestDriftDemoShowsEachKindOfFindingInEveryFormat(t *testing.T) {
+	t.Parallel()
 	if s := driftReport(t, nil, 2, "--demo").Summary; min(s.InSync, s.Changed, s.Missing, s.Unmanaged, s.Unknown) == 0 {
 		t.Errorf("a kind is lacking: %+v", s)
 	}

@@ -128,6 +128,7 @@ module "shop" {
 `
 
 func TestModuleOfAZoneServesANewTeamAndItsSource(t *testing.T) {
+	t.Parallel()
 	c := serve(t, must(fake.Demo()))
 	plantest.EachTool(t, cloudflareProvider(), func(t *testing.T, tool plantest.Tool) {
 		tool = tool.With(c.variables)
@@ -159,6 +160,7 @@ func TestModuleOfAZoneServesANewTeamAndItsSource(t *testing.T) {
 }
 
 func TestModuleAdoptsAStateByMovesAlone(t *testing.T) {
+	t.Parallel()
 	c, scope := serve(t, must(fake.Demo())), []string{"--account", fake.DemoAccount, "--all-zones"}
 	plantest.EachTool(t, cloudflareProvider(), func(t *testing.T, tool plantest.Tool) {
 		tool = tool.With(c.variables)
@@ -179,6 +181,7 @@ func TestModuleAdoptsAStateByMovesAlone(t *testing.T) {
 }
 
 func TestModulesOfEveryCloudflareFixtureAreSoundAndAdoptTheirSource(t *testing.T) {
+	t.Parallel()
 	c, fixtures := serve(t, fixtureEstate(t)), chosenFixtures(t)
 	// Beside an empty zone nothing is shared, so that every object goes in through an input.
 	c.add("/zones", `{"id": "0e5b7d1c2f3a4b5c6d7e8f9a0b1c2d3e", "name": "empty.example", "status": "active", "type": "full", "paused": false, "account": {"id": "`+accountID+`"}}`)

@@ -146,6 +146,7 @@ func TestPatchEditsOvirtThroughTheSameCode(t *testing.T) {
 }
 
 func TestPatchAddsEveryFixtureAsGenerateWould(t *testing.T) {
+	t.Parallel()
 	fixtures := loadFixtures(t)
 	c, out := serve(t, fixtureEstate(t)), newOut(t)
 	run(t, c.env, "generate", "--account", accountID, "--all-zones", "--type", "zone", "--out", out).want(t, 0)

@@ -37,6 +37,7 @@ var touchedRules = []string{
 }
 
 func TestPatchBringsANightsWorkIntoEditedOutput(t *testing.T) {
+	t.Parallel()
 	touched := map[string][]string{
 		"for_each": {
 			`-"api/A/192.0.2.1" = { name = "api.example.com", type = "A", content = "192.0.2.1", ttl = 1 }`,
@@ -173,6 +174,7 @@ resource "cloudflare_ruleset" "custom" {
 `
 
 func TestPatchBringsANightsWorkIntoHandWrittenCode(t *testing.T) {
+	t.Parallel()
 	plantest.EachTool(t, cloudflareProvider(), func(t *testing.T, tool plantest.Tool) {
 		c, dir := serveBeforeTheNight(t), t.TempDir()
 		tool = tool.With(c.variables)
@@ -213,6 +215,7 @@ func TestPatchBringsANightsWorkIntoHandWrittenCode(t *testing.T) {
 }
 
 func TestPatchWritesNothingThatAPlanRefutes(t *testing.T) {
+	t.Parallel()
 	tool := plantest.Need(t, "tofu", cloudflareProvider())
 	c, dir := serveZoneWith(t, liveHost("a")), newOut(t)
 	tool = tool.With(c.variables)

@@ -209,6 +209,7 @@ type patchSubject struct {
 }
 
 func TestPatchMakesACorrectEditOrListsARefusal(t *testing.T) {
+	t.Parallel()
 	c, subjects, outcomes := serve(t, fixtureEstate(t)), map[string]patchSubject{}, map[string]int{}
 	fixtures := slices.DeleteFunc(chosenFixtures(t), func(f fixture) bool { return f.Written == 0 })
 	check := func(r *rapid.T) {

@@ -10,6 +10,7 @@ import (
 )
 
 func TestAnOlderSnapshotAndARenamedFilePlanOnlyImports(t *testing.T) {
+	t.Parallel()
 	plantest.EachTool(t, cloudflareProvider(), func(t *testing.T, tool plantest.Tool) {
 		c, snapshot := serve(t, fixtureEstate(t, "dns_record")), filepath.Join(t.TempDir(), "old.json")
 		tool = tool.With(c.variables)
@@ -32,6 +33,7 @@ func TestAnOlderSnapshotAndARenamedFilePlanOnlyImports(t *testing.T) {
 }
 
 func TestAForgottenZoneLeavesTheStateAndIsNotDestroyed(t *testing.T) {
+	t.Parallel()
 	plantest.EachTool(t, cloudflareProvider(), func(t *testing.T, tool plantest.Tool) {
 		c, out := serve(t, must(fake.Demo())), newOut(t)
 		tool = tool.With(c.variables)

@@ -10,6 +10,7 @@ import (
 // One directory goes through a migration's whole life. After each re-run the
 // plan may import and move, and nothing else.
 func TestRerunsAfterAnApplyNeverPlanAChange(t *testing.T) {
+	t.Parallel()
 	plantest.EachTool(t, cloudflareProvider(), func(t *testing.T, tool plantest.Tool) {
 		c := serve(t, fixtureEstate(t, "dns_record", "page_rule", "workers_route"))
 		tool = tool.With(c.variables)
@@ -100,6 +101,7 @@ import {
 `
 
 func TestGeneratingBesideHandWrittenConfiguration(t *testing.T) {
+	t.Parallel()
 	plantest.EachTool(t, cloudflareProvider(), func(t *testing.T, tool plantest.Tool) {
 		c, out := serve(t, fixtureEstate(t, "dns_record", "page_rule")), t.TempDir()
 		tool = tool.With(c.variables)
@@ -124,6 +126,7 @@ func TestGeneratingBesideHandWrittenConfiguration(t *testing.T) {
 }
 
 func TestOtherOutputFormsPlanAsImportsOnly(t *testing.T) {
+	t.Parallel()
 	plantest.EachTool(t, cloudflareProvider(), func(t *testing.T, tool plantest.Tool) {
 		c, out := serveZone(t), t.TempDir()
 		// The module's one required_providers block is taken, so ours must be merged into it.

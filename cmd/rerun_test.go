@@ -52,6 +52,7 @@ func TestAnAddressStaysWithItsObjectAndIsNeverReused(t *testing.T) {
 }
 
 func TestAnObjectLeavesOnlyWhenItIsGone(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		change func(*cloud)
 		flags  string
@@ -153,6 +154,7 @@ func TestADamagedLockFileStopsTheRun(t *testing.T) {
 }
 
 func TestSplitGivesEachZoneARootThatCanBeRunAlone(t *testing.T) {
+	t.Parallel()
 	out, alone := newOut(t), newOut(t)
 	run(t, nil, "generate", "--demo", "--split", "zone", "--out", out).want(t, 0)
 	run(t, nil, "generate", "--demo", "--zone", "example.org", "--out", alone).want(t, 0)

@@ -27,6 +27,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestTheOrderOfTheAPIsAnswersChangesNoByte(t *testing.T) {
+	t.Parallel()
 	c, fixtures := serve(t, fixtureEstate(t)), loadFixtures(t)
 	want := readTree(t, generateFixtures(t, c, fixtures))
 	for seed := range 3 {

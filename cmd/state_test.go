@@ -20,6 +20,7 @@ func asPowerShellSavesIt(text string) string {
 }
 
 func TestWhatAStateManagesIsLeftOut(t *testing.T) {
+	t.Parallel()
 	c := serveZone(t)
 	c.add(recordsPath, newRecord)
 	plain := stateWith(`"type": "cloudflare_dns_record", "name": "a"`, "", `"id": "7b1d"`)

@@ -129,6 +129,7 @@ func handWrittenRecord(label string, i int, id, arguments string) string {
 }
 
 func TestVerifyReportsEachKindOfFindingWithoutSecrets(t *testing.T) {
+	t.Parallel()
 	eachVerifier(t, 9, func(t *testing.T, v verifier) {
 		const plain, at = `type = "A"`, "cloudflare_dns_record."
 		secrets := []string{"hush-planned", "hush-live", "hush-marked"}
@@ -163,6 +164,7 @@ func TestVerifyReportsEachKindOfFindingWithoutSecrets(t *testing.T) {
 }
 
 func TestGenerateVerifyMovesWhatThePlanRejectsToReview(t *testing.T) {
+	t.Parallel()
 	eachVerifier(t, 5, func(t *testing.T, v verifier) {
 		v.generate().want(t, 0)
 		v.set(verifiedPath, "id", "r1", "comment", `"lost"`)
@@ -196,6 +198,7 @@ func TestGenerateVerifyMovesWhatThePlanRejectsToReview(t *testing.T) {
 }
 
 func TestVerifyPlansEachPartOfASplitDemo(t *testing.T) {
+	t.Parallel()
 	tool, out := plantest.Need(t, "tofu", cloudflareProvider()), newOut(t)
 	run(t, tool.Env, "generate", "--demo", "--zone", "example.com", "--zone", "example.org", "--type", "dns_record", "--split", "zone", "--verify", "--out", out).
 		want(t, 0, "example.com is imports only", "example.org is imports only")

@@ -33,7 +33,7 @@ var ovirtAttributes = map[string]string{
 func resourceBlocks(t *testing.T, dir string) (blocks []*hclsyntax.Block) {
 	t.Helper()
 	for _, name := range must(terraform.ConfigFiles(dir)) {
-		body, _ := must(terraform.ParseFile(filepath.Join(dir, name))).Body.(*hclsyntax.Body)
+		body, _ := must(terraform.ParseFile(filepath.Join(dir, name))).(*hclsyntax.Body)
 		blocks = append(blocks, slices.DeleteFunc(body.Blocks, func(b *hclsyntax.Block) bool { return b.Type != "resource" })...)
 	}
 	return blocks

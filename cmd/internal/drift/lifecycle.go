@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/tidwall/gjson"
 
 	"github.com/import-infra/import-infra/cmd/internal/terraform"
@@ -21,9 +20,8 @@ type ignoreChanges map[string][]model.Path
 func (all ignoreChanges) of(instance terraform.Instance) []model.Path {
 	var names []string
 	if len(all) > 0 && instance.Module != "" {
-		steps, _ := hclsyntax.ParseTraversalAbs([]byte(instance.Module), "", hcl.InitialPos)
-		steps = slices.DeleteFunc(steps, func(step hcl.Traverser) bool { _, isKey := step.(hcl.TraverseIndex); return isKey })
-		for i, step := range terraform.PathOf(steps) {
+		steps := slices.DeleteFunc(terraform.ParsePath(instance.Module), func(step model.Step) bool { return step.Key || step.IsIndex() })
+		for i, step := range steps {
 			if i%2 == 1 { // every other name is "module"
 				names = append(names, step.Name)
 			}
@@ -60,11 +58,11 @@ func (r lifecycleReader) module(prefix string, chain []string) error {
 	dir := chain[len(chain)-1]
 	names, err := terraform.ConfigFiles(dir)
 	for _, name := range names {
-		file, err := terraform.ParseFile(filepath.Join(dir, name))
+		body, err := terraform.ParseFile(filepath.Join(dir, name))
 		if err != nil {
 			return err
 		}
-		content, _, _ := file.Body.PartialContent(lifecycleOwners)
+		content, _, _ := body.PartialContent(lifecycleOwners)
 		for _, block := range content.Blocks {
 			key := prefix + strings.Join(block.Labels, ".")
 			if block.Type == "resource" {
@@ -79,7 +77,7 @@ func (r lifecycleReader) module(prefix string, chain []string) error {
 
 func (r lifecycleReader) call(key string, body hcl.Body, chain []string) error {
 	dir := r.installed[key]
-	if source := terraform.LiteralText(terraform.Argument(body, "source")); strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") {
+	if source := terraform.LiteralText(terraform.Argument(body, "source")); terraform.IsLocalSource(source) {
 		dir = filepath.Join(chain[len(chain)-1], source)
 	}
 	if dir == "" || slices.Contains(chain, dir) {
@@ -98,10 +96,11 @@ func (r lifecycleReader) resource(key string, body hcl.Body) {
 		entries, _ := hcl.ExprList(list)
 		for _, entry := range entries {
 			steps, diags := hcl.RelTraversalForExpr(entry)
+			path := terraform.PathOf(steps)
 			if diags.HasErrors() { // the quoted form of Terraform 0.11, which is still accepted
-				steps, _ = hclsyntax.ParseTraversalAbs([]byte(terraform.LiteralText(entry)), "", hcl.InitialPos)
+				path = terraform.ParsePath(terraform.LiteralText(entry))
 			}
-			if path := terraform.PathOf(steps); len(path) > 0 {
+			if len(path) > 0 {
 				r.found[key] = append(r.found[key], path)
 			}
 		}

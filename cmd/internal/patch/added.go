@@ -79,7 +79,7 @@ func (a *adding) objection() (where place, reason string, settled bool) {
 	case model.Holds[model.Variable](a.item.Attributes):
 		return where, reasonSecret + ", or needs one; generate writes the variable for that", false
 	case a.lock != nil && a.lock.Options.Syntax == emit.JSON:
-		return where, "a .tf.json file is not editable", false
+		return where, reasonJSON, false
 	}
 	if i := slices.IndexFunc(a.unapplied[a.Type], a.resembles); i >= 0 {
 		twin := a.unapplied[a.Type][i]

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -173,10 +172,10 @@ func (m *module) add(f *file, block *hcl.Block, callers []string) error {
 	case "locals":
 		m.addLocals(f, block.Body)
 	case "import":
-		to := addressIn(terraform.ArgumentIfSet(block.Body, "to"))
+		to := terraform.AddressIn(terraform.Argument(block.Body, "to"))
 		m.config.imports = append(m.config.imports, &directive{at, native, to, to.String(), terraform.ArgumentIfSet(block.Body, "id")})
 	case "moved":
-		from, to := addressIn(terraform.ArgumentIfSet(block.Body, "from")), addressIn(terraform.ArgumentIfSet(block.Body, "to"))
+		from, to := terraform.AddressIn(terraform.Argument(block.Body, "from")), terraform.AddressIn(terraform.Argument(block.Body, "to"))
 		m.config.moves[slices.Concat(m.address, from).String()] = &directive{place: at, block: native, to: slices.Concat(m.address, to)}
 	case "module":
 		return m.addCall(at, block, append(slices.Clip(callers), m.dir))
@@ -209,7 +208,7 @@ func (m *module) addCall(at place, block *hcl.Block, callers []string) error {
 	child := m.config.newModule("", m.address.Attribute("module").Attribute(name))
 	m.calls[name], child.call, child.obstacle = child, at, m.obstacle
 	dir := path.Join(m.dir, source)
-	if (!strings.HasPrefix(source, "./") && !strings.HasPrefix(source, "../")) || slices.Contains(callers, dir) {
+	if !terraform.IsLocalSource(source) || slices.Contains(callers, dir) {
 		child.obstacle = "it is in a remote module"
 		return nil
 	}

@@ -3,7 +3,6 @@ package patch
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"maps"
 	"path"
 	"path/filepath"
@@ -12,16 +11,17 @@ import (
 	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
-	hcljson "github.com/hashicorp/hcl/v2/json"
 
 	"github.com/import-infra/import-infra/cmd/internal/terraform"
 	"github.com/import-infra/import-infra/cmd/internal/textfile"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 )
 
-const byteOrderMark = "\ufeff"
+const (
+	byteOrderMark = "\ufeff"
+	reasonJSON    = "a .tf.json file is not editable"
+)
 
 // contents holds files by their path within a root module. nil is a file that does not exist.
 type contents map[string][]byte
@@ -47,7 +47,7 @@ func (t tree) configFiles(dir string) ([]string, error) {
 		names[i] = path.Join(dir, name)
 	}
 	for name := range t.replaced {
-		if path.Dir(name) == dir && isConfiguration(name) {
+		if path.Dir(name) == dir && terraform.IsConfigFile(name) {
 			names = append(names, name)
 		}
 	}
@@ -56,11 +56,6 @@ func (t tree) configFiles(dir string) ([]string, error) {
 		content, replaced := t.replaced[name]
 		return replaced && content == nil
 	}), err
-}
-
-func isConfiguration(name string) bool {
-	extension := path.Ext(strings.TrimSuffix(name, ".json"))
-	return extension == ".tf" || extension == ".tofu"
 }
 
 // file is a configuration file, or a body that one reads.
@@ -85,7 +80,7 @@ func (t tree) open(name string) (_ *file, err error) {
 		return known, nil
 	}
 	f.text, f.obstacle = string(f.raw), t.obstacleTo(name, f.raw)
-	if !isConfiguration(name) {
+	if !terraform.IsConfigFile(name) {
 		return f, nil
 	}
 	if !isPlainText(f.raw) {
@@ -95,25 +90,17 @@ func (t tree) open(name string) (_ *file, err error) {
 	if f.text = strings.TrimPrefix(f.text, byteOrderMark); f.text != "" && !strings.HasSuffix(f.text, "\n") {
 		f.text += lineEndOf(f.raw)
 	}
-	parsed, diags := parse([]byte(f.text), filepath.Join(t.dir, name))
-	if diags.HasErrors() {
-		return nil, fmt.Errorf("%w Mend the file and run again", diags)
+	if f.body, err = terraform.Parse([]byte(f.text), filepath.Join(t.dir, name)); err != nil {
+		return nil, err
 	}
-	f.body, t.parsed[name] = parsed.Body, f
+	t.parsed[name] = f
 	return f, nil
-}
-
-func parse(text []byte, name string) (*hcl.File, hcl.Diagnostics) {
-	if strings.HasSuffix(name, ".json") {
-		return hcljson.Parse(text, name)
-	}
-	return hclsyntax.ParseConfig(text, name, hcl.InitialPos)
 }
 
 func (t tree) obstacleTo(name string, raw []byte) string {
 	switch {
-	case isConfiguration(name) && strings.HasSuffix(name, ".json"):
-		return "a .tf.json file is not editable"
+	case terraform.IsConfigFile(name) && strings.HasSuffix(name, ".json"):
+		return reasonJSON
 	case !filepath.IsLocal(name):
 		return "the file is outside the directory, where other configuration may share it"
 	case !isPlainText(raw):
@@ -226,7 +213,7 @@ func (f *file) edited(operations []operation) ([]byte, bool) {
 		r.rearrange(c, byContainer[c])
 	}
 	text := r.take(span{0, len(f.text)}, true)
-	if _, diags := parse([]byte(text), f.name); diags.HasErrors() || !r.sound {
+	if _, err := terraform.Parse([]byte(text), f.name); err != nil || !r.sound {
 		return nil, false
 	}
 	if string(hclwrite.Format([]byte(f.text))) == f.text {

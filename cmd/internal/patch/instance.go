@@ -4,10 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
-	"github.com/import-infra/import-infra/cmd/internal/terraform"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
@@ -137,20 +133,6 @@ func (i instance) where() place {
 }
 
 func isKey(step model.Step) bool { return step.Key || step.IsIndex() }
-
-func parseAddress(text string) model.Path {
-	steps, _ := hclsyntax.ParseTraversalAbs([]byte(text), "", hcl.InitialPos) // one that is malformed finds no block
-	return terraform.PathOf(steps)
-}
-
-// addressIn returns a literal address, or nil.
-func addressIn(expr hcl.Expression) model.Path {
-	if expr == nil {
-		return nil
-	}
-	steps, _ := hcl.AbsTraversalForExpr(expr)
-	return terraform.PathOf(steps)
-}
 
 func stepFor(key model.Value) model.Step {
 	if number, isNumber := key.(model.Number); isNumber {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/import-infra/import-infra/cmd/internal/drift"
 	"github.com/import-infra/import-infra/cmd/internal/generate"
+	"github.com/import-infra/import-infra/cmd/internal/terraform"
 	"github.com/import-infra/import-infra/cmd/internal/textfile"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/mappings"
@@ -231,7 +232,7 @@ func (p *planner) hashPatched(patched, after contents, hashes map[string]string)
 		if _, generated := after[name]; !generated || content == nil || !p.isUnedited(name) {
 			continue
 		}
-		if isConfiguration(name) || after[name] != nil {
+		if terraform.IsConfigFile(name) || after[name] != nil {
 			content, _ = textfile.Decode(content) // it is plain text
 		}
 		hashes[name] = workspace.Hash(content)

@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/import-infra/import-infra/cmd/internal/drift"
+	"github.com/import-infra/import-infra/cmd/internal/terraform"
 	"github.com/import-infra/import-infra/emit"
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
@@ -88,7 +89,7 @@ func (r *run) plan(replaced contents) (*planner, error) {
 
 func (p *planner) readState() {
 	for _, resource := range p.resources {
-		address := p.config.moved(parseAddress(resource.Address))
+		address := p.config.moved(terraform.ParsePath(resource.Address))
 		h := &holding{Resource: resource}
 		p.held[address.String()] = append(p.held[address.String()], h)
 		p.config.objects[address.String()] = resource.Attributes
@@ -142,7 +143,7 @@ func (p *planner) importID(d *directive) string {
 
 // locate finds the code of a finding's resource, or says why it cannot be edited.
 func (p *planner) locate(pl *plan) (h *holding, where place, reason string) {
-	address := p.config.moved(parseAddress(pl.Address))
+	address := p.config.moved(terraform.ParsePath(pl.Address))
 	at, m := p.config.find(address)
 	switch holdings := p.held[address.String()]; {
 	case !p.isOwn(pl.Dir):

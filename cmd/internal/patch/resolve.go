@@ -189,7 +189,7 @@ func (n *node) template(e *hclsyntax.TemplateExpr) *node {
 // readFile resolves a call of file with a literal path.
 func (n *node) readFile(argument hclsyntax.Expression) *node {
 	name := n.scope.module.fileName(argument)
-	if name == "" || isConfiguration(name) {
+	if name == "" || terraform.IsConfigFile(name) {
 		return n.opaque(reasonComputed)
 	}
 	body, err := n.scope.module.config.file(name)

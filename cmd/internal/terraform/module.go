@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	hcljson "github.com/hashicorp/hcl/v2/json"
 
 	"github.com/import-infra/import-infra/cmd/internal/textfile"
 	"github.com/import-infra/import-infra/mappings"
@@ -43,8 +41,7 @@ func ConfigFiles(dir string) ([]string, error) {
 	}
 	var names []string
 	for _, entry := range entries {
-		extension := filepath.Ext(strings.TrimSuffix(entry.Name(), ".json"))
-		if !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") && (extension == ".tf" || extension == ".tofu") {
+		if !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") && IsConfigFile(entry.Name()) {
 			names = append(names, entry.Name())
 		}
 	}
@@ -52,22 +49,12 @@ func ConfigFiles(dir string) ([]string, error) {
 }
 
 // ParseFile parses a configuration file in either syntax.
-func ParseFile(path string) (*hcl.File, error) {
+func ParseFile(path string) (hcl.Body, error) {
 	text, err := textfile.Read(path)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", path, err)
 	}
-	var file *hcl.File
-	var diags hcl.Diagnostics
-	if strings.HasSuffix(path, ".json") {
-		file, diags = hcljson.Parse(text, path)
-	} else {
-		file, diags = hclsyntax.ParseConfig(text, path, hcl.InitialPos)
-	}
-	if diags.HasErrors() {
-		return nil, fmt.Errorf("%w Mend the file and run again", diags)
-	}
-	return file, nil
+	return Parse(text, path)
 }
 
 // ReadModule reads the named files of a directory.
@@ -78,11 +65,11 @@ func ReadModule(dir string, names []string) (*Module, error) {
 	}
 	named := []string{"name"}
 	for _, name := range names {
-		file, err := ParseFile(filepath.Join(dir, name))
+		body, err := ParseFile(filepath.Join(dir, name))
 		if err != nil {
 			return nil, err
 		}
-		for _, block := range blocksOf(file.Body, []hcl.BlockHeaderSchema{
+		for _, block := range blocksOf(body, []hcl.BlockHeaderSchema{
 			{Type: "resource", LabelNames: []string{"type", "name"}}, {Type: "variable", LabelNames: named},
 			{Type: "module", LabelNames: named}, {Type: "provider", LabelNames: named},
 			{Type: "locals"}, {Type: "import"}, {Type: "terraform"},

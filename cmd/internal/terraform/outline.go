@@ -7,10 +7,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	hcljson "github.com/hashicorp/hcl/v2/json"
 	"github.com/zclconf/go-cty/cty"
-
-	"github.com/import-infra/import-infra/mappings/model"
 )
 
 // Outline tells what a root module's files hold where, to explain a plan's errors.
@@ -49,13 +46,8 @@ func ReadOutline(dir string) *Outline {
 
 // ParseLeniently returns as much of a file, in the syntax that its name implies, as can be parsed.
 func ParseLeniently(text []byte, name string) hcl.Body {
-	var file *hcl.File
-	if strings.HasSuffix(name, ".json") {
-		file, _ = hcljson.Parse(text, name)
-	} else {
-		file, _ = hclsyntax.ParseConfig(text, name, hcl.InitialPos)
-	}
-	return file.Body
+	body, _ := Parse(text, name)
+	return body
 }
 
 func (o *Outline) add(block *hcl.Block) {
@@ -66,7 +58,7 @@ func (o *Outline) add(block *hcl.Block) {
 		}
 	case "import":
 		to := Argument(block.Body, "to")
-		if address := addressIn(to); address != "" {
+		if address := AddressIn(to).String(); address != "" {
 			o.Imports = append(o.Imports, Import{Address: address, Type: typeIn(to), ID: LiteralText(Argument(block.Body, "id"))})
 			o.spans = append(o.spans, span{Range: extent(block), address: address})
 		}
@@ -96,27 +88,6 @@ func extent(block *hcl.Block) hcl.Range {
 		return hcl.RangeBetween(block.DefRange, body.SrcRange)
 	}
 	return hcl.RangeBetween(block.DefRange, block.Body.MissingItemRange()) // in JSON, the closing brace
-}
-
-// addressIn spells a literal address as a plan does, or returns "".
-func addressIn(expr hcl.Expression) string {
-	steps, _ := hcl.AbsTraversalForExpr(expr)
-	var address strings.Builder
-	for _, step := range steps {
-		switch step := step.(type) {
-		case hcl.TraverseRoot:
-			address.WriteString(step.Name)
-		case hcl.TraverseAttr:
-			address.WriteString("." + step.Name)
-		case hcl.TraverseIndex:
-			if step.Key.Type() == cty.String {
-				address.WriteString("[" + model.Quote(step.Key.AsString()) + "]")
-			} else if step.Key.Type() == cty.Number {
-				address.WriteString("[" + step.Key.AsBigFloat().String() + "]")
-			}
-		}
-	}
-	return address.String()
 }
 
 // VariableFiles returns the names of the variable files that a plan loads unasked.

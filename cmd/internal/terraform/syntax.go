@@ -1,11 +1,43 @@
 package terraform
 
 import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	hcljson "github.com/hashicorp/hcl/v2/json"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/import-infra/import-infra/mappings/model"
 )
+
+// IsConfigFile reports whether a name has one of the extensions of configuration.
+func IsConfigFile(name string) bool {
+	extension := filepath.Ext(strings.TrimSuffix(name, ".json"))
+	return extension == ".tf" || extension == ".tofu"
+}
+
+// IsLocalSource reports whether a module's source is a directory relative to its caller.
+func IsLocalSource(source string) bool {
+	return strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../")
+}
+
+// Parse parses text in the syntax that its name implies. With an error, it returns as much as it could parse.
+func Parse(text []byte, name string) (hcl.Body, error) {
+	var file *hcl.File
+	var diags hcl.Diagnostics
+	if strings.HasSuffix(name, ".json") {
+		file, diags = hcljson.Parse(text, name)
+	} else {
+		file, diags = hclsyntax.ParseConfig(text, name, hcl.InitialPos)
+	}
+	if diags.HasErrors() {
+		return file.Body, fmt.Errorf("%w Mend the file and run again", diags)
+	}
+	return file.Body, nil
+}
 
 func blocksOf(body hcl.Body, headers []hcl.BlockHeaderSchema) hcl.Blocks {
 	content, _, _ := body.PartialContent(&hcl.BodySchema{Blocks: headers})
@@ -35,6 +67,18 @@ func LiteralText(expr hcl.Expression) string {
 		return value.AsString()
 	}
 	return ""
+}
+
+// AddressIn returns the address that an expression literally is, or nil.
+func AddressIn(expr hcl.Expression) model.Path {
+	steps, _ := hcl.AbsTraversalForExpr(expr)
+	return PathOf(steps)
+}
+
+// ParsePath returns as much of an address, or of an attribute's path, as is well formed.
+func ParsePath(text string) model.Path {
+	steps, _ := hclsyntax.ParseTraversalAbs([]byte(text), "", hcl.InitialPos)
+	return PathOf(steps)
 }
 
 // PathOf returns a traversal as a path.

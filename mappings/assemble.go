@@ -25,7 +25,7 @@ func (c *Catalog) Assemble(items []*Item, layout Layout) (written, review []*mod
 		if _, err := c.compile(item.Type); err != nil {
 			return nil, nil, err
 		}
-		if item.Address = item.addressIn(layout); !item.Skipped() {
+		if item.Address = item.AddressIn(layout); !item.Skipped() {
 			placed = append(placed, item)
 		}
 	}
@@ -41,7 +41,8 @@ func (c *Catalog) Assemble(items []*Item, layout Layout) (written, review []*mod
 	return written, review, nil
 }
 
-func (item *Item) addressIn(layout Layout) model.Address {
+// AddressIn returns the address that a named item has in a layout.
+func (item *Item) AddressIn(layout Layout) model.Address {
 	// What a for_each block cannot vary between its instances needs a block of its own.
 	needsOwnBlock := len(item.Lifecycle.Ignored) > 0 || model.Holds[model.Blocks](item.Attributes)
 	switch {

@@ -148,9 +148,6 @@ func (item *Item) HoldAt(path model.Path) string {
 // Style says how the item's attributes are best laid out.
 func (item *Item) Style() *model.Style { return item.Type.compiled.style }
 
-// AddressIn returns the address that a named item has in a layout.
-func (item *Item) AddressIn(layout Layout) model.Address { return item.addressIn(layout) }
-
 // SecretsIn returns the secrets among the attributes that a state has for a resource of a declared type.
 func (c *Catalog) SecretsIn(typeName string, attributes model.Object) (secrets []string) {
 	if item, err := c.Recorded(&Item{Type: c.Type(typeName)}, attributes); err == nil {

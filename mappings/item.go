@@ -56,6 +56,9 @@ type ID struct{ Type, ImportID string }
 // ID returns the item's identity between runs.
 func (item *Item) ID() ID { return ID{item.Type.Name, item.ImportID} }
 
+// IDOf returns the identity of the object that a resource's attributes describe.
+func (t *Type) IDOf(attributes model.Object) ID { return ID{t.Name, t.ImportID(attributes)} }
+
 // Skipped reports whether the item is left out.
 func (item *Item) Skipped() bool { return item.Skip.Class != NotSkipped }
 

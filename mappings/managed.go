@@ -26,7 +26,7 @@ func (c *Catalog) Claims(typeName string, attributes model.Object) []Claim {
 	var claims []Claim
 	for _, t := range c.Types {
 		if t.Name == typeName {
-			claims = append(claims, Claim{ID{t.Name, t.ImportID(attributes)}, true})
+			claims = append(claims, Claim{t.IDOf(attributes), true})
 		}
 		for _, alias := range t.Aliases {
 			if alias.Type == typeName && !alias.Inline {
@@ -47,5 +47,5 @@ func (alias Alias) claims(t *Type, attributes model.Object) (claims []Claim) {
 	case alias.ImportID != nil:
 		return []Claim{{ID: ID{t.Name, alias.ImportID(attributes)}}}
 	}
-	return []Claim{{ID: ID{t.Name, t.ImportID(attributes)}}}
+	return []Claim{{ID: t.IDOf(attributes)}}
 }

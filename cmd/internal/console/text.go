@@ -27,6 +27,14 @@ func spellOut(text, kept string) string {
 	return clean.String()
 }
 
+// Shortened cuts text after some characters, and marks the cut.
+func Shortened(text string, longest int) string {
+	if runes := []rune(text); len(runes) > longest {
+		return string(runes[:longest]) + "..."
+	}
+	return text
+}
+
 var plainWord = regexp.MustCompile(`^[A-Za-z0-9_@%+=:,./-]+$`)
 
 // ShellWord quotes text for a command that the user is told to type.

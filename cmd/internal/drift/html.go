@@ -133,7 +133,7 @@ func sides(a, b []rune) (side, side) {
 	if head > context {
 		before = "..." + string(a[head-context:head])
 	}
-	after := shortened(string(a[len(a)-tail:]), context)
-	differing := func(text []rune) string { return shortened(string(text[head:len(text)-tail]), longest) }
+	after := console.Shortened(string(a[len(a)-tail:]), context)
+	differing := func(text []rune) string { return console.Shortened(string(text[head:len(text)-tail]), longest) }
 	return side{before, differing(a), after}, side{before, differing(b), after}
 }

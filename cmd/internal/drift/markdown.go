@@ -85,6 +85,6 @@ func (r *Report) markdownNotes() string {
 	return out.String()
 }
 
-func markdownText(text string) string { return markdown.Text(shortened(text, longestLine)) }
+func markdownText(text string) string { return markdown.Text(console.Shortened(text, longestLine)) }
 
-func markdownCode(text string) string { return markdown.Code(shortened(text, longestLine)) }
+func markdownCode(text string) string { return markdown.Code(console.Shortened(text, longestLine)) }

@@ -115,16 +115,9 @@ func excerpts(a, b string) (string, string) {
 		if max(len(x), len(y)) > longest && same > lead {
 			text = append([]rune("..."), text[same-lead:]...)
 		}
-		return shortened(string(text), longest)
+		return console.Shortened(string(text), longest)
 	}
 	return cut(x), cut(y)
-}
-
-func shortened(text string, longest int) string {
-	if runes := []rune(text); len(runes) > longest {
-		return string(runes[:longest]) + "..."
-	}
-	return text
 }
 
 // note is a list of tallies under its heading.

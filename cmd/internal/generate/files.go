@@ -56,7 +56,7 @@ func (m *module) noticeMissing(files map[string][]byte) {
 			continue
 		}
 		switch {
-		case strings.HasPrefix(strings.TrimPrefix(name, "imported_"), emit.MovedFile+".") && m.movesArePending():
+		case strings.HasPrefix(strings.TrimPrefix(name, AsidePrefix), emit.MovedFile+".") && m.movesArePending():
 			delete(m.lock.Files, name)
 		case !m.job.Force && !isDisposable(name) && name != backendFile && !strings.HasPrefix(filepath.Base(name), "."):
 			m.report.warn(fmt.Sprintf("%s was deleted, so a plan may fail, or destroy what it held; restore it, or pass --force to write it again", filepath.Join(m.path, name)))

@@ -62,7 +62,7 @@ func (m *module) checkOverwrite() error {
 func (m *module) knownAddresses() map[string]bool {
 	known := map[string]bool{}
 	for _, entry := range m.entries {
-		for _, address := range append(slices.Clone(entry.Former), entry.Address) {
+		for _, address := range entry.Addresses() {
 			known[address] = true
 		}
 	}
@@ -101,7 +101,7 @@ func (m *module) isGone(instance terraform.Instance) bool {
 	if t == nil || !s.Selection.Has(t.Name) || s.Request.Snapshot != "" {
 		return false
 	}
-	id := mappings.ID{Type: t.Name, ImportID: t.ImportID(instance.Attributes)}
+	id := t.IDOf(instance.Attributes)
 	return slices.Contains(s.Inventory.Whole, discover.Listing{Type: t.Name, Root: s.Catalog.RootOf(t, instance.Attributes).ID}) &&
 		!slices.ContainsFunc(m.items, func(item *mappings.Item) bool { return item.ID() == id })
 }

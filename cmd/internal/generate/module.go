@@ -150,8 +150,7 @@ func (m *module) keepRoot(root discover.Root) {
 // movedFrom returns an entry's former addresses once it is at an address. The
 // state may be at any of them, as any run may not have been applied.
 func movedFrom(entry *workspace.Entry, address string) []string {
-	former := append(slices.Clone(entry.Former), entry.Address)
-	return slices.DeleteFunc(former, func(earlier string) bool { return earlier == address })
+	return slices.DeleteFunc(entry.Addresses(), func(earlier string) bool { return earlier == address })
 }
 
 // movesOf chains an entry's former addresses to its present one.

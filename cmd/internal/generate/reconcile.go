@@ -116,7 +116,7 @@ func (m *module) takeUnseen(entry *workspace.Entry, wasRead bool) error {
 		forget(entry)
 	case m.forgetIfReplaced(entry), m.forgetIfDoubtful(entry):
 	default:
-		retire(entry, workspace.Gone)
+		entry.Retire(workspace.Gone)
 		m.report.Dropped++
 	}
 	return nil
@@ -169,11 +169,5 @@ func (m *module) parentIsForgotten(child *workspace.Entry) bool {
 func forget(entry *workspace.Entry) {
 	plain := model.Address{Type: entry.Type, Name: entry.Name.Label}.String()
 	entry.Former, entry.Address, entry.Fixed = movedFrom(entry, plain), plain, false
-	retire(entry, workspace.Forgotten)
-}
-
-// retire keeps only what reserves an entry's addresses.
-func retire(entry *workspace.Entry, status workspace.Status) {
-	entry.Status, entry.Rejection = status, ""
-	entry.Model, entry.Locals, entry.Lifecycle, entry.Exports, entry.Holds, entry.Warnings = nil, nil, model.Lifecycle{}, nil, nil, nil
+	entry.Retire(workspace.Forgotten)
 }

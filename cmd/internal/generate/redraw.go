@@ -43,6 +43,3 @@ func Redraw(s *survey.Survey, dir string, lock *workspace.Lock, live []*mappings
 	files, _, err := m.draw()
 	return files, &next, err
 }
-
-// Retire marks a lock file's entry as gone, keeping only what reserves its addresses.
-func Retire(entry *workspace.Entry) { retire(entry, workspace.Gone) }

@@ -98,7 +98,7 @@ func (m *module) addCompanions(files map[string][]byte, variables []model.Variab
 
 // secretsFile steps aside if the user has a file of the usual name.
 func (t *target) secretsFile() string {
-	const other = "imported_" + workspace.SecretsFile
+	const other = AsidePrefix + workspace.SecretsFile
 	usual, _ := workspace.ReadFile(t.path, workspace.SecretsFile)
 	if aside, _ := workspace.ReadFile(t.path, other); aside != nil || (t.hasTheirFiles && usual != nil && !workspace.IsSecretsFile(usual)) {
 		return other
@@ -146,7 +146,7 @@ func (t *target) inOutput(changes []workspace.Change) []workspace.Change {
 }
 
 func isDisposable(name string) bool {
-	name = strings.TrimPrefix(name, "imported_")
+	name = strings.TrimPrefix(name, AsidePrefix)
 	return strings.HasPrefix(name, emit.ImportsFile+".") || strings.HasPrefix(name, emit.MovedFile+".") ||
 		strings.HasPrefix(name, emit.ReviewDir) || name == readmeFile
 }

@@ -24,7 +24,7 @@ func (m *module) followReplacements(live map[string][]*mappings.Item) {
 	atAddress := map[string]*workspace.Entry{}
 	for _, entry := range m.entries {
 		if byID[entry.ID()] == nil && (entry.Status == workspace.Managed || entry.Status == workspace.Forgotten) {
-			for _, address := range append(slices.Clone(entry.Former), entry.Address) {
+			for _, address := range entry.Addresses() {
 				atAddress[address] = entry
 			}
 		}

@@ -89,7 +89,7 @@ func (m *module) inlineHolders(states []terraform.State) (holders []holder) {
 		for _, instance := range state.Instances {
 			resource := mappings.Holder{Type: instance.Type, Attributes: instance.Attributes}
 			if t := catalog.Type(instance.Type); t != nil {
-				entry := m.entries[mappings.ID{Type: t.Name, ImportID: t.ImportID(instance.Attributes)}]
+				entry := m.entries[t.IDOf(instance.Attributes)]
 				resource.Generated = (entry != nil && entry.Status == workspace.Managed) || m.edited.Declares(instance)
 			}
 			instances, resources = append(instances, instance), append(resources, resource)

@@ -115,6 +115,9 @@ func (t *target) fit(provider *model.Provider) (warning string) {
 	return warning
 }
 
+// AsidePrefix begins the name of a generated file whose usual name is one of the user's.
+const AsidePrefix = "imported_"
+
 // freeName returns the name for a generated file: the usual one, unless that is
 // the user's. A file keeps the name that it was given before.
 func (t *target) freeName(name string) string {
@@ -122,7 +125,7 @@ func (t *target) freeName(name string) string {
 	if strings.Contains(name, "/") || stem == "" {
 		return name
 	}
-	other := "imported_" + stem + "." + extension
+	other := AsidePrefix + stem + "." + extension
 	if t.lock.Files[name] != "" || t.unlocked[name] {
 		return name
 	}

@@ -53,7 +53,7 @@ func asRecorded(catalog *mappings.Catalog, live []*mappings.Item, resources []dr
 	}
 	items := make([]*mappings.Item, len(resources))
 	for i, resource := range resources {
-		item := byID[mappings.ID{Type: resource.Type, ImportID: catalog.Type(resource.Type).ImportID(resource.Attributes)}]
+		item := byID[catalog.Type(resource.Type).IDOf(resource.Attributes)]
 		recorded, err := catalog.Recorded(item, resource.Attributes)
 		if err != nil {
 			return nil, err

@@ -25,7 +25,7 @@ func (r *run) readLock() (err error) {
 	for i := range r.lock.Objects {
 		entry := &r.lock.Objects[i]
 		r.entries[entry.ID()] = entry
-		for _, address := range append(slices.Clone(entry.Former), entry.Address) {
+		for _, address := range entry.Addresses() {
 			r.reserved[address] = entry.ID()
 		}
 		for _, address := range entry.Name.Addresses(entry.Type) {
@@ -51,7 +51,7 @@ func (r *run) assignNames() error {
 	}
 	for _, resource := range r.resources {
 		if t := r.catalog.Type(resource.Type); t != nil {
-			if item := r.named[mappings.ID{Type: t.Name, ImportID: t.ImportID(resource.Attributes)}]; item != nil && item.Name == (mappings.Name{}) {
+			if item := r.named[t.IDOf(resource.Attributes)]; item != nil && item.Name == (mappings.Name{}) {
 				item.Name = mappings.Name{Label: resource.Name + "_" + mappings.Digest(item.ImportID)}
 			}
 		}
@@ -71,8 +71,8 @@ func (r *run) assignNames() error {
 
 // generatedName returns the name that generate has given one of its files.
 func (r *run) generatedName(usual string) string {
-	if r.lock != nil && r.lock.Files["imported_"+usual] != "" {
-		return "imported_" + usual
+	if r.lock != nil && r.lock.Files[generate.AsidePrefix+usual] != "" {
+		return generate.AsidePrefix + usual
 	}
 	return usual
 }
@@ -92,7 +92,7 @@ func (p *planner) amendedLock() *workspace.Lock {
 		case known && entry.Status == workspace.Managed && pl.Status == drift.Changed:
 			entries[id] = pl.follow(entry)
 		case known && entry.Status == workspace.Managed:
-			generate.Retire(&entry)
+			entry.Retire(workspace.Gone)
 			entries[id] = entry
 		case known && pl.Status == drift.Missing:
 			delete(entries, id)

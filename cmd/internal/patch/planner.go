@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/import-infra/import-infra/cmd/internal/console"
 	"github.com/import-infra/import-infra/cmd/internal/drift"
 	"github.com/import-infra/import-infra/cmd/internal/terraform"
 	"github.com/import-infra/import-infra/emit"
@@ -98,7 +99,7 @@ func (p *planner) readState() {
 		}
 		h.at.instances++
 		if t := p.catalog.Type(resource.Type); t != nil && h.at.isDeclared() {
-			if h.item = p.live[mappings.ID{Type: t.Name, ImportID: t.ImportID(resource.Attributes)}]; h.item != nil {
+			if h.item = p.live[t.IDOf(resource.Attributes)]; h.item != nil {
 				p.siblings[kinOf(h.item)] = append(p.siblings[kinOf(h.item)], h)
 				p.export(h.item, h.at, resource.Attributes)
 			}
@@ -190,11 +191,7 @@ func describe(change mappings.Change) string {
 	case change.Sensitive():
 		return "(sensitive)"
 	}
-	text := []rune(emit.Inline(change.Live, nil))
-	if len(text) > longest {
-		return string(text[:longest]) + "..."
-	}
-	return string(text)
+	return console.Shortened(emit.Inline(change.Live, nil), longest)
 }
 
 func (pl *plan) drifted() (changes []mappings.Change) {

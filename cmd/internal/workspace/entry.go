@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/import-infra/import-infra/discover"
 	"github.com/import-infra/import-infra/mappings"
@@ -53,6 +54,15 @@ type Entry struct {
 
 // ID identifies the entry's object.
 func (e *Entry) ID() mappings.ID { return mappings.ID{Type: e.Type, ImportID: e.ImportID} }
+
+// Addresses returns every address that the entry has had, its present one last.
+func (e *Entry) Addresses() []string { return append(slices.Clone(e.Former), e.Address) }
+
+// Retire keeps only what reserves the entry's addresses.
+func (e *Entry) Retire(status Status) {
+	e.Status, e.Rejection = status, ""
+	e.Model, e.Locals, e.Lifecycle, e.Exports, e.Holds, e.Warnings = nil, nil, model.Lifecycle{}, nil, nil, nil
+}
 
 // NewEntry records an assembled item that is written or is managed elsewhere.
 func NewEntry(item *mappings.Item) Entry {

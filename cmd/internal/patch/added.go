@@ -24,7 +24,7 @@ type adding struct {
 }
 
 // add gives each unmanaged object its address, and then writes them all.
-func (p *planner) add() (err error) {
+func (p *planner) add() error {
 	var placed []*adding
 	for _, pl := range p.plans {
 		if pl.Status != drift.Unmanaged {
@@ -46,6 +46,13 @@ func (p *planner) add() (err error) {
 			p.export(pl.item, pl.at, pl.item.Values)
 		}
 	}
+	return p.writeAdded(placed)
+}
+
+func (p *planner) writeAdded(placed []*adding) (err error) {
+	if len(placed) == 0 {
+		return nil
+	}
 	collections := map[model.Address][]*adding{}
 	for _, a := range placed {
 		if a.resource, err = p.link(a.item, a.at); err != nil {
@@ -55,10 +62,12 @@ func (p *planner) add() (err error) {
 			collections[a.at.address] = append(collections[a.at.address], a)
 		}
 	}
+	imports, err := p.config.importsFile()
+	if err != nil {
+		return err
+	}
 	for _, a := range placed {
-		if err := a.writeAll(collections[a.at.address]); err != nil {
-			return err
-		}
+		a.writeAll(collections[a.at.address], imports)
 	}
 	return nil
 }
@@ -138,11 +147,7 @@ func (a *adding) agrees(attributes model.Object) bool {
 }
 
 // writeAll writes the object's code and its import block. collection holds the objects that share a new for_each block.
-func (a *adding) writeAll(collection []*adding) error {
-	imports, err := a.config.importsFile()
-	if err != nil {
-		return err
-	}
+func (a *adding) writeAll(collection []*adding, imports *file) {
 	reason := imports.obstacle
 	switch {
 	case reason != "":
@@ -155,10 +160,9 @@ func (a *adding) writeAll(collection []*adding) error {
 	}
 	if reason = cmp.Or(reason, a.attach(a.resource.Attributes)); reason != "" {
 		a.veto(a.plan, reason) // others may refer to it, so the round is planned again
-		return nil
+		return
 	}
 	a.writeImport(imports)
-	return nil
 }
 
 func (a *adding) writeBlock() {
@@ -177,14 +181,14 @@ func (a *adding) writeBlock() {
 
 // writeCollection writes a new map and its block. Each of its objects asks for the same operation.
 func (a *adding) writeCollection(collection []*adding) {
+	if a != collection[0] && len(collection[0].operations) > 0 {
+		a.do(collection[0].operations[0])
+		return
+	}
 	const name = "collection"
 	config := &model.Config{Provider: a.provider(), ReservedLocals: map[string]bool{}}
 	for local := range a.at.module.locals {
 		config.ReservedLocals[local] = true
-	}
-	if a != collection[0] && len(collection[0].operations) > 0 {
-		a.do(collection[0].operations[0])
-		return
 	}
 	for _, member := range collection {
 		member.resource.File, member.resource.Locals = name, nil

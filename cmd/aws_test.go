@@ -70,6 +70,21 @@ func TestAWSRecordsAreReadAcrossPagesAndPoliciesAreDecoded(t *testing.T) {
 	wantText(t, "the configuration", configText(t, out), "Z1_a.example.test_A_blue", "Z1_a.example.test_A_green", `Id = "a+b 100%"`)
 }
 
+func TestAWSInstanceTypeIsAskedForOnce(t *testing.T) {
+	f, instances := serveAWS(t), ""
+	for i, size := range []string{"m5.large", "m5.large", "c5.large", "m5.large"} {
+		instances += fmt.Sprintf("<item><instanceId>i-%d</instanceId><imageId>ami-1</imageId><instanceType>%s</instanceType></item>", i, size)
+	}
+	f.on("DescribeInstances", answering("<r><reservationSet><item><instancesSet>"+instances+"</instancesSet></item></reservationSet></r>"))
+	for _, call := range []string{"DescribeInstanceAttribute", "DescribeInstanceTypes", "DescribeSubnets", "DescribeVolumes"} {
+		f.on(call, answering("<r></r>"))
+	}
+	trace := run(t, f.env, generateAWSTypes(newOut(t), "instance", "--verbose")...).want(t, 0, "4 instance").stderr
+	if calls := strings.Count(trace, "DescribeInstanceTypes in"); calls != 2 {
+		t.Errorf("%d calls for two instance types", calls)
+	}
+}
+
 func TestAWSListingThatFailsMidwayOrIsDeniedLosesNothing(t *testing.T) {
 	f, out := serveAWS(t), newOut(t)
 	f.on("DescribeSubnets", subnetPages(150))

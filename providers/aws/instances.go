@@ -66,7 +66,9 @@ func addLaunchDefaults(ctx context.Context, r *region, instance types.Instance, 
 	for _, subnet := range where(subnets, func(s types.Subnet) bool { return aws.ToString(s.SubnetId) == aws.ToString(instance.SubnetId) }) {
 		b.set("MapPublicIpOnLaunch", subnet.MapPublicIpOnLaunch)
 	}
-	found, err := r.ec2().DescribeInstanceTypes(ctx, &ec2.DescribeInstanceTypesInput{InstanceTypes: []types.InstanceType{instance.InstanceType}})
+	found, err := rememberNamed(&r.memory, string(instance.InstanceType), func() (*ec2.DescribeInstanceTypesOutput, error) {
+		return r.ec2().DescribeInstanceTypes(ctx, &ec2.DescribeInstanceTypesInput{InstanceTypes: []types.InstanceType{instance.InstanceType}})
+	})
 	if b.fail(err) || len(found.InstanceTypes) == 0 {
 		return
 	}

@@ -40,7 +40,15 @@ type slot[T any] struct {
 
 // remember returns the one value of type T, which the first caller produces.
 func remember[T any](m *memory, produce func() (T, error)) (T, error) {
-	stored, _ := m.slots.LoadOrStore((*T)(nil), &slot[T]{})
+	return rememberNamed(m, "", produce)
+}
+
+// slotKey tells values apart by their type, and by a name.
+type slotKey[T any] string
+
+// rememberNamed is remember for a type of which each name has a value.
+func rememberNamed[T any](m *memory, name string, produce func() (T, error)) (T, error) {
+	stored, _ := m.slots.LoadOrStore(slotKey[T](name), &slot[T]{})
 	s, _ := stored.(*slot[T])
 	s.once.Do(func() { s.value, s.err = produce() })
 	return s.value, s.err

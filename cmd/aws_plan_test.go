@@ -2,7 +2,6 @@ package cmd_test
 
 import (
 	"maps"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -66,10 +65,7 @@ func TestAWSEstatePlansAsImportsOnlyAndThenShowsItsDrift(t *testing.T) {
 func wantAWSPatched(t *testing.T, tool plantest.Tool, m *moto, out string) {
 	t.Helper()
 	run(t, m.env, "patch", out, "--write", "--remove-missing").want(t, 2, "1 changed, 1 added, 1 removed")
-	plan := tool.Plan(t, out)
-	if plan.WantNoChanges(t); plan.Imports() != 1 {
-		t.Errorf("%d imports, want the new rule's", plan.Imports())
-	}
+	tool.Plan(t, out).WantImports(t, 1)
 }
 
 func TestAWSModuleAdoptsTheEstateAndVerifySaysSo(t *testing.T) {
@@ -90,9 +86,7 @@ func TestAWSConfigurationRebuildsTheSameEstate(t *testing.T) {
 	want := configurationWithoutIDs(t, first)
 
 	m.reset(t)
-	if err := os.Remove(filepath.Join(first, "imports.tf")); err != nil {
-		t.Fatal(err)
-	}
+	deleteFile(t, first, "imports.tf")
 	tool = tool.With(m.variables)
 	tool.Init(t, first)
 	tool.Run(t, first, "apply", "-auto-approve", "-no-color", "-parallelism=40") // most of the time goes in the provider's waits

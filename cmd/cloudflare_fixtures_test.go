@@ -139,10 +139,7 @@ func TestCloudflareFixturesPlanAsImportsOnly(t *testing.T) {
 	plantest.EachTool(t, cloudflareProvider(), func(t *testing.T, tool plantest.Tool) {
 		out := generateFixtures(t, c, fixtures)
 		plan := tool.With(c.variables).Plan(t, out)
-		plan.WantNoChanges(t)
-		if want := len(readLock(t, out).Objects); plan.Imports() != want {
-			t.Errorf("%d clean imports, want %d", plan.Imports(), want)
-		}
+		plan.WantImports(t, len(readLock(t, out).Objects))
 		wantStatesRecognised(t, cloudflareCatalog(), plan)
 		if *onlyFixtures == "" {
 			tool.Lint(t, out)

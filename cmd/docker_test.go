@@ -1,7 +1,6 @@
 package cmd_test
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -76,10 +75,7 @@ func TestDockerIsVerifiedAndItsDriftIsSeen(t *testing.T) {
 	wantNoText(t, "the report", drifted.output()+run(t, env, "verify", out).want(t, 2, "memory").output(), "hunter2")
 
 	run(t, env, "generate", "--out", out).want(t, 0)
-	plan := tool.Plan(t, out)
-	if plan.WantNoChanges(t); plan.Imports() != 1 {
-		t.Errorf("%d imports, want the new worker's", plan.Imports())
-	}
+	tool.Plan(t, out).WantImports(t, 1)
 }
 
 func TestDockerIsPatched(t *testing.T) {
@@ -93,10 +89,7 @@ func TestDockerIsPatched(t *testing.T) {
 	engine.docker(t, "run -d --name cache --network front -v data:/data -e MODE=lru base:1")
 	run(t, tool.Env, "patch", out, "--write").want(t, 2, "1 changed, 1 added")
 	wantText(t, "containers.tf", readFile(t, out, "containers.tf"), "# ours", "MODE=lru")
-	plan := tool.Plan(t, out)
-	if plan.WantNoChanges(t); plan.Imports() != 1 {
-		t.Errorf("%d imports, want the new container's", plan.Imports())
-	}
+	tool.Plan(t, out).WantImports(t, 1)
 }
 
 func TestADockerModuleAdoptsItsSourceAndFillsAnEmptyEngine(t *testing.T) {
@@ -105,10 +98,7 @@ func TestADockerModuleAdoptsItsSourceAndFillsAnEmptyEngine(t *testing.T) {
 	module, live, elsewhere := filepath.Join(dir, "module"), filepath.Join(dir, "live"), filepath.Join(dir, "elsewhere")
 	run(t, tool.Env, "module", "--platform", "docker", "--out", module, "--adopt", live).want(t, 0)
 	wantNoText(t, "the module", configText(t, module), "hunter2")
-	plan := tool.Plan(t, live)
-	if plan.WantNoChanges(t); plan.Imports() != 4 {
-		t.Errorf("%d clean imports, want 4", plan.Imports())
-	}
+	tool.Plan(t, live).WantImports(t, 4)
 
 	empty := startDocker(t)
 	tool = tool.With(empty.variables)
@@ -147,9 +137,7 @@ func wantDockerConfiguration(t *testing.T, out string) {
 // rebuildContainers has the tool destroy every container, and make it again.
 func rebuildContainers(t *testing.T, tool plantest.Tool, engine *dockerEngine, out string) {
 	t.Helper()
-	if err := os.Remove(filepath.Join(out, "imports.tf")); err != nil {
-		t.Fatal(err)
-	}
+	deleteFile(t, out, "imports.tf")
 	destroy := []string{"destroy", "-auto-approve", "-no-color", "-refresh=false"}
 	for _, entry := range readLock(t, out).Objects {
 		if entry.Type == "docker_container" {

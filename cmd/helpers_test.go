@@ -126,6 +126,20 @@ func editFile(t testing.TB, dir, name, old, replacement string) {
 	writeFile(t, dir, name, strings.ReplaceAll(content, old, replacement))
 }
 
+func deleteFile(t *testing.T, dir, name string) {
+	t.Helper()
+	if err := os.Remove(filepath.Join(dir, name)); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func renameFile(t testing.TB, dir, from, to string) {
+	t.Helper()
+	if err := os.Rename(filepath.Join(dir, from), filepath.Join(dir, to)); err != nil {
+		t.Fatal(err)
+	}
+}
+
 func readLock(t testing.TB, dir string) *workspace.Lock {
 	t.Helper()
 	lock, err := workspace.ReadLock(dir)

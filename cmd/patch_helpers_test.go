@@ -2,9 +2,7 @@ package cmd_test
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -104,11 +102,4 @@ func importedState(t testing.TB, dir string, items []*mappings.Item) {
 			address.Type, address.Name, key, model.JSON(item.Values)))
 	}
 	writeFile(t, dir, "terraform.tfstate", savedState(resources...))
-}
-
-func renameFile(t testing.TB, dir, from, to string) {
-	t.Helper()
-	if err := os.Rename(filepath.Join(dir, from), filepath.Join(dir, to)); err != nil {
-		t.Fatal(err)
-	}
 }

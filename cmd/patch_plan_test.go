@@ -2,8 +2,6 @@ package cmd_test
 
 import (
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -74,10 +72,7 @@ func TestPatchBringsANightsWorkIntoEditedOutput(t *testing.T) {
 			wantTouched(t, diff, "rulesets.tf", touchedRules...)
 			wantText(t, "the rules", readFile(t, out, "rulesets.tf"), `rules = [ # Keep this one. { ref = "four"`)
 			tool.Run(t, out, "fmt", "-check", "-diff")
-			plan := tool.Plan(t, out)
-			if plan.WantNoChanges(t); plan.Imports() != 1 {
-				t.Errorf("%s: %d imports", layout, plan.Imports())
-			}
+			tool.Plan(t, out).WantImports(t, 1)
 		}
 	})
 }
@@ -186,9 +181,7 @@ func TestPatchBringsANightsWorkIntoHandWrittenCode(t *testing.T) {
 		}
 		writeFile(t, dir, "imports.tf", imports)
 		tool.Adopt(t, dir)
-		if err := os.Remove(filepath.Join(dir, "imports.tf")); err != nil {
-			t.Fatal(err)
-		}
+		deleteFile(t, dir, "imports.tf")
 		workAllNight(c)
 		c.set(driftRecords, "id", "www", "ttl", "300")
 
@@ -207,10 +200,7 @@ func TestPatchBringsANightsWorkIntoHandWrittenCode(t *testing.T) {
 			`-{ ref = "four", description = "four", action = "block", expression = "http.host eq \"four\"" }`,
 			`+{ ref = "four", description = "four", action = "log", expression = "http.host eq \"four\"" },`)
 		tool.Run(t, dir, "fmt", "-check", "-diff", "-recursive")
-		plan := tool.Plan(t, dir)
-		if plan.WantNoChanges(t); plan.Imports() != 1 {
-			t.Errorf("%d imports", plan.Imports())
-		}
+		tool.Plan(t, dir).WantImports(t, 1)
 	})
 }
 

@@ -22,8 +22,7 @@ func TestAnOlderSnapshotAndARenamedFilePlanOnlyImports(t *testing.T) {
 		c.generate(t, out, "--snapshot", snapshot, "--type", "zone,dns_record").want(t, 0)
 		tool.Run(t, out, "apply", "-auto-approve") // the fake API fails the test at any write
 		c.generate(t, out).want(t, 0)
-		writeFile(t, out, "records.tf", readFile(t, out, "dns.tf"))
-		deleteFile(t, out, "dns.tf")
+		renameFile(t, out, "dns.tf", "records.tf")
 		c.generate(t, out, "--force", "--layout", "flat").want(t, 0)
 		plan := tool.Plan(t, out)
 		if plan.WantNoChanges(t); plan.Imports() != 1 || len(plan.Changes) != objects {

@@ -3,7 +3,6 @@ package cmd_test
 import (
 	"encoding/json"
 	"net/http"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,13 +19,6 @@ func generateRecords(t *testing.T) (c *cloud, out string) {
 	t.Helper()
 	c = serveZone(t)
 	return c, c.generateZone(t, "--type", "zone,dns_record")
-}
-
-func deleteFile(t *testing.T, dir, name string) {
-	t.Helper()
-	if err := os.Remove(filepath.Join(dir, name)); err != nil {
-		t.Fatal(err)
-	}
 }
 
 func newRecordAt(key string) string {
@@ -71,8 +63,7 @@ func TestASettingThatOnlyTheBulkCallShowedIsNotDestroyed(t *testing.T) {
 func TestARenamedFileIsNotWrittenAgain(t *testing.T) {
 	c, out := generateRecords(t)
 	imports := readFile(t, out, "imports.tf")
-	writeFile(t, out, "records.tf", readFile(t, out, "dns.tf"))
-	deleteFile(t, out, "dns.tf")
+	renameFile(t, out, "dns.tf", "records.tf")
 	for _, flags := range []string{"", "--force"} {
 		c.generate(t, out, strings.Fields(flags)...).want(t, 0, "cloudflare_dns_record.example_com is now in a file of your own")
 		if strings.Count(configText(t, out), `resource "cloudflare_dns_record" "example_com" `) != 1 || readFile(t, out, "imports.tf") != imports {

@@ -132,9 +132,6 @@ func TestOtherOutputFormsPlanAsImportsOnly(t *testing.T) {
 		// The module's one required_providers block is taken, so ours must be merged into it.
 		writeFile(t, out, "main.tf", "terraform {\n  required_providers {}\n}\n")
 		c.generate(t, out, "--zone", "example.com", "--no-state", "--syntax", "json", "--provider-alias", "edge").want(t, 0)
-		plan := tool.With(c.variables).Plan(t, out)
-		if plan.WantNoChanges(t); plan.Imports() != len(readLock(t, out).Objects) {
-			t.Errorf("%d clean imports", plan.Imports())
-		}
+		tool.With(c.variables).Plan(t, out).WantImports(t, len(readLock(t, out).Objects))
 	})
 }

@@ -1,7 +1,6 @@
 package cmd_test
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -26,9 +25,7 @@ func TestARerunWithNothingChangedChangesNoByte(t *testing.T) {
 	for path, content := range readTree(t, out) { // as git checks it out on Windows
 		writeFile(t, out, path, strings.ReplaceAll(content, "\n", "\r\n"))
 	}
-	if err := os.Remove(filepath.Join(out, "imports.tf")); err != nil {
-		t.Fatal(err)
-	}
+	deleteFile(t, out, "imports.tf")
 	before := readTree(t, out)
 	c.generate(t, out).want(t, 0)
 	wantSameTree(t, before, out)

@@ -144,6 +144,14 @@ func (p Plan) WantNoChanges(t *testing.T) {
 	}
 }
 
+// WantImports is WantNoChanges for a plan that must have a number of clean imports.
+func (p Plan) WantImports(t *testing.T, count int) {
+	t.Helper()
+	if p.WantNoChanges(t); p.Imports() != count {
+		t.Errorf("%d clean imports, want %d", p.Imports(), count)
+	}
+}
+
 // Imports counts the clean imports.
 func (p Plan) Imports() int {
 	return len(slices.DeleteFunc(slices.Clone(p.Changes), func(c Change) bool { return !c.IsCleanImport() }))

@@ -112,11 +112,16 @@ func (e *dockerEngine) launch(t *testing.T) {
 	}
 }
 
+func (e *dockerEngine) isVersion20(t *testing.T) bool {
+	t.Helper()
+	version := must(exec.CommandContext(t.Context(), filepath.Join(e.programs, "usr/sbin/dockerd"), "--version").Output())
+	return bytes.Contains(version, []byte(" 20.10."))
+}
+
 // settings keep Docker 20.10 from writing a key to /etc. Later engines have none, and refuse the setting.
 func (e *dockerEngine) settings(t *testing.T) string {
 	t.Helper()
-	version := must(exec.CommandContext(t.Context(), filepath.Join(e.programs, "usr/sbin/dockerd"), "--version").Output())
-	if bytes.Contains(version, []byte(" 20.10.")) {
+	if e.isVersion20(t) {
 		return `{"deprecated-key-path": "` + e.dir + `/key.json"}`
 	}
 	return "{}"

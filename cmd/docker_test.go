@@ -36,7 +36,10 @@ func TestDockerIsAdoptedAndRebuilt(t *testing.T) {
 			`shop-api-1.HostConfig.RestartPolicy: null -> {"Name":"no"}`,
 			`web.HostConfig.NetworkMode: "front" -> "bridge"`,
 		}
-		if differences = slices.DeleteFunc(differences, func(found string) bool { return slices.Contains(expected, found) }); len(differences) > 0 {
+		if !engine.isVersion20(t) { // a later engine spells some of them alike
+			expected = slices.DeleteFunc(expected, func(known string) bool { return !slices.Contains(differences, known) })
+		}
+		if !slices.Equal(differences, expected) {
 			t.Errorf("the rebuilt containers differ:\n%s", strings.Join(differences, "\n"))
 		}
 		tool.Plan(t, out).WantNoChanges(t)

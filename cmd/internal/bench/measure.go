@@ -12,7 +12,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/import-infra/import-infra/cmd/internal/console"
+	"github.com/import-infra/import-infra/cmd/internal/plantest"
 	"github.com/import-infra/import-infra/mappings/cloudflare"
 	"github.com/import-infra/import-infra/providers/cloudflare/fake"
 )
@@ -38,10 +38,14 @@ func (c benchCase) measure(ctx context.Context, scratch string, runs int) (measu
 		return measurement{}, err
 	}
 	defer server.Close()
+	env, err := plantest.MirrorOnly(scratch)
+	if err != nil {
+		return measurement{}, err
+	}
 	all := make([]measurement, runs)
 	for i := range all {
 		before := len(api.Requests())
-		if all[i], err = c.once(ctx, scratch, console.Env(os.Environ()).With(server.Env)); err != nil {
+		if all[i], err = c.once(ctx, scratch, env.With(server.Env)); err != nil {
 			return measurement{}, err
 		}
 		all[i].requests = len(api.Requests()) - before

@@ -28,6 +28,14 @@ func Mirror() string {
 	return filepath.Join(cache, "import-infra", "mirror")
 }
 
+// MirrorOnly returns an environment in which tofu and terraform install
+// providers from the mirror alone. It writes their settings into home.
+func MirrorOnly(home string) (console.Env, error) {
+	settings := filepath.Join(home, "cli.tfrc")
+	env := console.Env{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "TF_CLI_CONFIG_FILE=" + settings, "CHECKPOINT_DISABLE=1"}
+	return env, os.WriteFile(settings, fmt.Appendf(nil, "provider_installation {\n  filesystem_mirror { path = %q }\n}\n", Mirror()), 0o600)
+}
+
 // Provider names a release of a provider.
 type Provider struct{ Source, Version string }
 
@@ -59,12 +67,11 @@ func Need(t *testing.T, name string, provider Provider) Tool {
 			t.Skipf("provider %s %s is not in the mirror %s (set %s)", provider.Source, provider.Version, Mirror(), mirrorVariable)
 		}
 	}
-	home := t.TempDir()
-	settings := filepath.Join(home, "cli.tfrc")
-	if err := os.WriteFile(settings, fmt.Appendf(nil, "provider_installation {\n  filesystem_mirror { path = %q }\n}\n", Mirror()), 0o600); err != nil {
+	env, err := MirrorOnly(t.TempDir())
+	if err != nil {
 		t.Fatal(err)
 	}
-	return Tool{Name: name, Env: console.Env{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "TF_CLI_CONFIG_FILE=" + settings, "CHECKPOINT_DISABLE=1"}}
+	return Tool{Name: name, Env: env}
 }
 
 // NeedProgram returns a program's path, or skips the test if it is not on PATH.

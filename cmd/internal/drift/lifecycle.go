@@ -20,10 +20,9 @@ type ignoreChanges map[string][]model.Path
 func (all ignoreChanges) of(instance terraform.Instance) []model.Path {
 	var names []string
 	if len(all) > 0 && instance.Module != "" {
-		steps := slices.DeleteFunc(terraform.ParsePath(instance.Module), func(step model.Step) bool { return step.Key || step.IsIndex() })
-		for i, step := range steps {
+		for i, name := range terraform.NamesIn(terraform.ParsePath(instance.Module)) {
 			if i%2 == 1 { // every other name is "module"
-				names = append(names, step.Name)
+				names = append(names, name)
 			}
 		}
 	}

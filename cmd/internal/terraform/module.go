@@ -140,16 +140,7 @@ func (m *Module) addRequirements(body hcl.Body) {
 
 // typeIn returns the resource type in an address, which may lead through modules.
 func typeIn(address hcl.Expression) string {
-	steps, _ := hcl.AbsTraversalForExpr(address)
-	var names []string
-	for _, step := range steps {
-		switch step := step.(type) {
-		case hcl.TraverseRoot:
-			names = append(names, step.Name)
-		case hcl.TraverseAttr:
-			names = append(names, step.Name)
-		}
-	}
+	names := NamesIn(AddressIn(address))
 	if len(names) < 2 {
 		return ""
 	}

@@ -81,6 +81,16 @@ func ParsePath(text string) model.Path {
 	return PathOf(steps)
 }
 
+// NamesIn returns the names in an address, without its instance keys.
+func NamesIn(address model.Path) (names []string) {
+	for _, step := range address {
+		if !step.Key && !step.IsIndex() {
+			names = append(names, step.Name)
+		}
+	}
+	return names
+}
+
 // PathOf returns a traversal as a path.
 func PathOf(steps hcl.Traversal) (path model.Path) {
 	for _, step := range steps {

@@ -13,7 +13,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/import-infra/import-infra/cmd/internal/console"
+	"github.com/import-infra/import-infra/cmd/internal/report/console"
 )
 
 // fakeAWS answers what moto cannot: pages, throttling, denials and disabled regions.

@@ -18,8 +18,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/tidwall/gjson"
 
-	"github.com/import-infra/import-infra/cmd/internal/console"
 	"github.com/import-infra/import-infra/cmd/internal/plantest"
+	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/aws"
 	"github.com/import-infra/import-infra/mappings/model"

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/import-infra/import-infra/cmd/internal/console"
+	"github.com/import-infra/import-infra/cmd/internal/report/console"
 )
 
 // fakeDocker is a fake engine with two projects. A test may change its answers between runs.

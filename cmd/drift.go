@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/import-infra/import-infra/cmd/internal/console"
 	"github.com/import-infra/import-infra/cmd/internal/drift"
+	"github.com/import-infra/import-infra/cmd/internal/report/console"
 )
 
 // driftRun is one run of the drift command.

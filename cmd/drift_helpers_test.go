@@ -13,8 +13,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/import-infra/import-infra/cmd/internal/console"
 	"github.com/import-infra/import-infra/cmd/internal/drift"
+	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/providers/cloudflare/fake"
 )
 

@@ -7,8 +7,8 @@ import (
 	"maps"
 	"path/filepath"
 
-	"github.com/import-infra/import-infra/cmd/internal/console"
 	"github.com/import-infra/import-infra/cmd/internal/generate"
+	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/cmd/internal/terraform"
 	"github.com/import-infra/import-infra/cmd/internal/verify"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"

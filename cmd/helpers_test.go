@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/import-infra/import-infra/cmd"
-	"github.com/import-infra/import-infra/cmd/internal/console"
+	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 )
 

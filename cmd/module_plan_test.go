@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/import-infra/import-infra/cmd/internal/console"
 	"github.com/import-infra/import-infra/cmd/internal/plantest"
+	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/mappings/model"
 	"github.com/import-infra/import-infra/providers/cloudflare/fake"
 )

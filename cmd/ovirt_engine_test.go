@@ -15,7 +15,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/import-infra/import-infra/cmd/internal/console"
+	"github.com/import-infra/import-infra/cmd/internal/report/console"
 )
 
 const enginePassword = "engine-pass-90f2"

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/import-infra/import-infra/cmd/internal/console"
+	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
 )

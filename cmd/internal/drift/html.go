@@ -12,7 +12,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/import-infra/import-infra/cmd/internal/console"
+	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/mappings"
 )
 

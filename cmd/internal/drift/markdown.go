@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/import-infra/import-infra/cmd/internal/console"
-	"github.com/import-infra/import-infra/cmd/internal/markdown"
+	"github.com/import-infra/import-infra/cmd/internal/report/console"
+	"github.com/import-infra/import-infra/cmd/internal/report/markdown"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"fmt"
 
-	"github.com/import-infra/import-infra/cmd/internal/console"
+	"github.com/import-infra/import-infra/cmd/internal/report/console"
 )
 
 var statusColours = map[Status]console.Colour{Changed: console.Yellow, Missing: console.Red, Unmanaged: console.Green, Unknown: console.Bold}

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/import-infra/import-infra/cmd/internal/console"
-	"github.com/import-infra/import-infra/cmd/internal/markdown"
+	"github.com/import-infra/import-infra/cmd/internal/report/console"
+	"github.com/import-infra/import-infra/cmd/internal/report/markdown"
 	"github.com/import-infra/import-infra/cmd/internal/survey"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/emit"

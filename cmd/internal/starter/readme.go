@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/import-infra/import-infra/cmd/internal/console"
-	"github.com/import-infra/import-infra/cmd/internal/markdown"
+	"github.com/import-infra/import-infra/cmd/internal/report/console"
+	"github.com/import-infra/import-infra/cmd/internal/report/markdown"
 	"github.com/import-infra/import-infra/emit"
 	"github.com/import-infra/import-infra/mappings/model"
 )

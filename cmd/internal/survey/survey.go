@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/import-infra/import-infra/cmd/internal/console"
+	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/discover"
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/providers"

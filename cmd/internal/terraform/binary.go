@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/import-infra/import-infra/cmd/internal/console"
+	"github.com/import-infra/import-infra/cmd/internal/report/console"
 )
 
 // Binary is an installed tofu or terraform. It is run directly, not through

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/import-infra/import-infra/cmd/internal/console"
+	"github.com/import-infra/import-infra/cmd/internal/report/console"
 )
 
 const formatVersion = 1

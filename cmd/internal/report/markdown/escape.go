@@ -4,7 +4,7 @@ package markdown
 import (
 	"strings"
 
-	"github.com/import-infra/import-infra/cmd/internal/console"
+	"github.com/import-infra/import-infra/cmd/internal/report/console"
 )
 
 var escaper = strings.NewReplacer(

@@ -38,9 +38,10 @@ type Endpoint struct {
 	// Except picks out the entries of a shared listing that another type accounts
 	// for. They are dropped, so that no object is seen twice.
 	Except Match
-	// Known are ids that the listing may leave out, or the listing may be gone
-	// altogether. Each one missing is asked for at Get.
+	// Known lists ids to read one by one when the listing omits them or is withdrawn.
 	Known []string
+	// Switch is a setting that turns the product on. Nothing is listed while it is off.
+	Switch Switch
 	// Parts are further reads that complete each object.
 	Parts []Part
 	// Variants repeats the listing for each value of a field.
@@ -59,6 +60,12 @@ type Endpoint struct {
 type Part struct {
 	Field string
 	From  Endpoint
+}
+
+// Switch is the path of a product's setting, and the answer that means "off".
+type Switch struct {
+	Get string
+	Off Match
 }
 
 // After names the query parameter that takes a Field of the last entry so far.

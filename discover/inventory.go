@@ -37,6 +37,8 @@ type Gap struct {
 	// Failed is false for a refusal, and true for anything that might work another time.
 	Failed bool   `json:"failed,omitempty"`
 	Reason string `json:"reason"`
+	// Cause is the kind of a refusal. It means nothing where Failed is set.
+	Cause Cause `json:"cause,omitempty"`
 }
 
 // Root finds a root by its id.

@@ -129,12 +129,13 @@ func (r *run) list(ctx context.Context, request Request) (outcome, error) {
 	objects, err := r.source.List(ctx, request)
 	r.slots.Release(1)
 	if IsRefusal(err) {
-		return outcome{gaps: []Gap{{Object: request.Parent.lookUp("id"), Reason: err.Error()}}}, nil
+		gap := Gap{Object: request.Parent.lookUp("id"), Reason: err.Error(), Cause: CauseOf(err)}
+		return outcome{gaps: []Gap{gap}}, nil
 	}
 	var found outcome
 	for _, object := range objects {
 		if object.Refused != "" {
-			found.gaps = append(found.gaps, Gap{Object: object.ID, Guessed: object.Guessed, Reason: object.Refused})
+			found.gaps = append(found.gaps, object.gap())
 			continue
 		}
 		object.Type, object.Root, object.Parent = request.Kind.Type, request.Root, request.Parent

@@ -35,8 +35,11 @@ type Connected interface {
 type Access struct {
 	Scope Scope
 	// Kinds are the kinds that will be listed.
-	Kinds  []Kind
-	Getenv func(name string) string
+	Kinds []Kind
+	// Managed holds the ids that a state or a lock file names. Where a listing is
+	// known to omit objects, the Source reads these one by one.
+	Managed map[Listing][]string
+	Getenv  func(name string) string
 	// Trace receives a line for each request, free of credentials.
 	Trace func(line string)
 	// Notify receives what the user should know while waiting.
@@ -101,13 +104,18 @@ type Object struct {
 	// Refused is the reason why this one object could not be read. Such an
 	// object becomes a Gap.
 	Refused string
+	// Cause is the kind of that refusal.
+	Cause Cause
 	// Guessed marks an object that no listing named, and that may not exist.
 	Guessed bool
 }
 
 // Refusal is the error for a listing that the credentials or the subscription
 // do not cover. Any other error is a failure, and makes the run incomplete.
-type Refusal struct{ Reason string }
+type Refusal struct {
+	Reason string
+	Cause  Cause
+}
 
 func (r *Refusal) Error() string { return r.Reason }
 

@@ -3,61 +3,7 @@ package model
 import (
 	"iter"
 	"slices"
-	"strconv"
-	"strings"
 )
-
-// Step is one move into a value.
-type Step struct {
-	// Name is an attribute's name or a map's key.
-	Name string `json:"name,omitempty"`
-	// Key marks Name as a map's key.
-	Key bool `json:"key,omitempty"`
-	// Index is a position in a list. It applies when the step has no name and is no key.
-	Index int `json:"index,omitempty"`
-}
-
-// IsIndex reports whether the step goes into a list.
-func (s Step) IsIndex() bool { return s.Name == "" && !s.Key }
-
-// Path leads from a resource to one of its values.
-type Path []Step
-
-// PathTo returns the path through the attributes of a dotted name.
-func PathTo(dotted string) Path {
-	var path Path
-	for name := range strings.SplitSeq(dotted, ".") {
-		path = path.Attribute(name)
-	}
-	return path
-}
-
-// Attribute returns a new path that goes on into an attribute.
-func (p Path) Attribute(name string) Path { return append(slices.Clip(p), Step{Name: name}) }
-
-// Key returns a new path that goes on into a map.
-func (p Path) Key(key string) Path { return append(slices.Clip(p), Step{Name: key, Key: true}) }
-
-// Index returns a new path that goes on into a list.
-func (p Path) Index(i int) Path { return append(slices.Clip(p), Step{Index: i}) }
-
-// String spells the path as HCL does: rules[0].headers["Host"].
-func (p Path) String() string {
-	var text strings.Builder
-	for i, step := range p {
-		switch {
-		case step.Key:
-			text.WriteString("[" + Quote(step.Name) + "]")
-		case step.IsIndex():
-			text.WriteString("[" + strconv.Itoa(step.Index) + "]")
-		case i > 0:
-			text.WriteString("." + step.Name)
-		default:
-			text.WriteString(step.Name)
-		}
-	}
-	return text.String()
-}
 
 // MapLeaves returns a copy of v in which each value that holds no others has
 // been replaced by what change makes of it. Leaves are visited in a fixed order.

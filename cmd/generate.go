@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/import-infra/import-infra/cmd/internal/generate"
+	"github.com/import-infra/import-infra/cmd/internal/report"
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/cmd/internal/survey"
 	"github.com/import-infra/import-infra/cmd/internal/terraform"
@@ -178,9 +179,10 @@ func (g *generation) write(ctx context.Context, dir *workspace.Dir, changes []wo
 }
 
 func (g *generation) showDiff(changes []workspace.Change) {
+	secrets := report.Secrets{}
 	for _, change := range changes {
 		if filepath.Base(change.Path) != workspace.LockFile {
-			fmt.Fprint(g.user.Out, console.CleanLines(change.Diff()))
+			fmt.Fprint(g.user.Out, console.CleanLines(change.Diff(secrets)))
 		}
 	}
 }

@@ -1,0 +1,69 @@
+package report
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+)
+
+// leastContext is the fewest lines of context with which git applies a diff.
+const leastContext = 1
+
+// Diff returns a unified diff, byte for byte; nil content is no file. If the usual
+// context would show a secret, it has the least. It may still show one: ask
+// ShownBy before a diff that is to be applied, and Mask one that is only to be read.
+func (s Secrets) Diff(name string, before, after []byte) string {
+	diff := unified(name, before, after, udiff.DefaultContextLines)
+	if s.foundIn(diff, shortestInCode) {
+		return unified(name, before, after, leastContext)
+	}
+	return diff
+}
+
+// ShownBy reports whether even the shortest diff between two contents shows a secret that the first holds.
+func (s Secrets) ShownBy(before, after []byte) bool {
+	held := Secrets{}
+	for secret := range s {
+		if len(secret) >= shortestInCode && bytes.Contains(before, []byte(secret)) {
+			held[secret] = true
+		}
+	}
+	return len(held) > 0 && held.foundIn(unified("", before, after, leastContext), shortestInCode)
+}
+
+// unified writes no "diff --git" line, with which git would take the paths from the top of the repository.
+func unified(name string, before, after []byte, context int) string {
+	from, to := label("a/"+name, before), label("b/"+name, after)
+	edits := udiff.Lines(string(before), string(after))
+	diff, _ := udiff.ToUnifiedDiff(from, to, string(before), edits, context) // it fails only on edits of other text
+	// The library miscounts new lines after it joins two hunks, and git looks there first.
+	shift := 0
+	for _, hunk := range diff.Hunks {
+		hunk.ToLine = hunk.FromLine + shift
+		for _, line := range hunk.Lines {
+			switch line.Kind {
+			case udiff.Insert:
+				shift++
+			case udiff.Delete:
+				shift--
+			}
+		}
+	}
+	return diff.String()
+}
+
+var pathEscaper = strings.NewReplacer(`"`, `\"`, `\`, `\\`, "\t", `\t`, "\n", `\n`, "\r", `\r`)
+
+// label spells a path as git does in a diff's header.
+func label(path string, content []byte) string {
+	switch {
+	case content == nil:
+		return "/dev/null"
+	case strings.ContainsAny(path, "\"\\\t\n\r"):
+		return `"` + pathEscaper.Replace(path) + `"`
+	case strings.Contains(path, " "):
+		return path + "\t"
+	}
+	return path
+}

@@ -15,7 +15,7 @@ import (
 
 	"github.com/import-infra/import-infra/cmd/internal/drift"
 	"github.com/import-infra/import-infra/cmd/internal/survey"
-	"github.com/import-infra/import-infra/cmd/internal/terraform"
+	tfrun "github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 )
 
@@ -120,7 +120,7 @@ func (c *comparison) baseline(ctx context.Context, dir string) (_ *drift.Baselin
 	if err != nil {
 		return nil, err
 	}
-	states, err := terraform.StateReader{User: c.user, Binary: c.binary}.ReadAll(ctx, sources)
+	states, err := tfrun.StateReader{User: c.user, Binary: c.binary}.ReadAll(ctx, sources)
 	for _, state := range states {
 		configuration := dir
 		if isDirectory(state.Source) {

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/import-infra/import-infra/cmd/internal/settings"
-	"github.com/import-infra/import-infra/cmd/internal/terraform"
 	"github.com/import-infra/import-infra/cmd/internal/textfile"
+	tfrun "github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/discover"
 )
@@ -68,7 +68,7 @@ func fuzzReader(f *testing.F, read func(t *testing.T, text []byte) error, sample
 
 func FuzzState(f *testing.F) {
 	fuzzReader(f, func(_ *testing.T, text []byte) error {
-		instances, err := terraform.ParseState(text)
+		instances, err := tfrun.ParseState(text)
 		for _, instance := range instances {
 			cloudflareCatalog().Claims(instance.Type, instance.Attributes)
 		}

@@ -14,7 +14,7 @@ import (
 	"github.com/import-infra/import-infra/cmd/internal/report"
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/cmd/internal/survey"
-	"github.com/import-infra/import-infra/cmd/internal/terraform"
+	tfrun "github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 )
 
@@ -121,7 +121,7 @@ func (g *generation) prepare(ctx context.Context, lock *workspace.Lock) (err err
 	if err := errors.Join(checkOptions(g.job.Options), g.prepareVerification()); err != nil {
 		return err
 	}
-	if g.job.States, err = (terraform.StateReader{User: g.user, Binary: g.plan.Binary}).ReadAll(ctx, g.states); err != nil {
+	if g.job.States, err = (tfrun.StateReader{User: g.user, Binary: g.plan.Binary}).ReadAll(ctx, g.states); err != nil {
 		return err
 	}
 	if g.job.Survey, err = survey.Prepare(ctx, g.user, request); err == nil && !request.Demo && !g.dryRun {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/import-infra/import-infra/cmd/internal/generate"
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
-	"github.com/import-infra/import-infra/cmd/internal/terraform"
+	tfrun "github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/cmd/internal/verify"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/mappings"
@@ -26,7 +26,7 @@ func (g *generation) prepareVerification() error {
 		return errors.New("--verify plans what was written, and --dry-run writes nothing; drop one")
 	}
 	g.job.Rejected = map[mappings.ID]string{} // what an earlier plan rejected is tried again
-	if _, err := terraform.Find(g.plan.Binary, g.job.Out, g.user.Env); err != nil || g.plan.savePlan == "" {
+	if _, err := tfrun.Find(g.plan.Binary, g.job.Out, g.user.Env); err != nil || g.plan.savePlan == "" {
 		return err
 	}
 	return verify.CheckPlanFile(filepath.Clean(g.plan.savePlan))

@@ -13,7 +13,7 @@ import (
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/cmd/internal/starter"
 	"github.com/import-infra/import-infra/cmd/internal/survey"
-	"github.com/import-infra/import-infra/cmd/internal/terraform"
+	tfrun "github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/discover"
 )
@@ -27,7 +27,7 @@ type moduleRun struct {
 	force, strict, noSecrets bool
 
 	// state is what --state holds.
-	state []terraform.Instance
+	state []tfrun.Instance
 }
 
 func (a *app) moduleCommand() *cobra.Command {
@@ -76,8 +76,8 @@ func (r *moduleRun) check() error {
 	if err := errors.Join(starter.CheckDir(r.out, "--out", r.force), starter.CheckDir(r.adopt, "--adopt", r.force)); err != nil {
 		return err
 	}
-	local, _ := workspace.ReadFile(r.adopt, terraform.LocalState) // one that cannot be read is no use to Terraform either
-	if len(r.states) == 0 && (local != nil || terraform.HasBackend(r.adopt, nil)) {
+	local, _ := workspace.ReadFile(r.adopt, tfrun.LocalState) // one that cannot be read is no use to Terraform either
+	if len(r.states) == 0 && (local != nil || tfrun.HasBackend(r.adopt, nil)) {
 		return fmt.Errorf("%s has a state, whose objects the new configuration could plan to destroy; add --state %[1]s", console.ShellWord(r.adopt))
 	}
 	return nil
@@ -87,7 +87,7 @@ func (r *moduleRun) run(ctx context.Context) error {
 	if err := r.check(); err != nil {
 		return err
 	}
-	states, err := terraform.StateReader{User: r.user, Binary: r.binary}.ReadAll(ctx, r.states)
+	states, err := tfrun.StateReader{User: r.user, Binary: r.binary}.ReadAll(ctx, r.states)
 	if err != nil {
 		return err
 	}
@@ -157,7 +157,7 @@ func (r *moduleRun) warnOfGaps(s *survey.Survey) {
 
 func (r *moduleRun) isIncomplete(s *survey.Survey, module *starter.Module) bool {
 	return (r.strict && module.Held() > 0) || s.Incomplete(func(gap discover.Gap) bool {
-		inState := slices.ContainsFunc(r.state, func(instance terraform.Instance) bool { return instance.Type == gap.Type })
+		inState := slices.ContainsFunc(r.state, func(instance tfrun.Instance) bool { return instance.Type == gap.Type })
 		return !gap.Guessed && (r.strict || inState)
 	})
 }

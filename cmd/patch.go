@@ -15,6 +15,7 @@ import (
 	"github.com/import-infra/import-infra/cmd/internal/patch"
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/cmd/internal/terraform"
+	tfrun "github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 )
 
@@ -101,7 +102,7 @@ func (p *patchRun) checkDirectory(dir string) error {
 		return fmt.Errorf("%s holds no .tf files; name the directory of a root module, or start one with generate", dir)
 	}
 	if err == nil && p.verifies {
-		_, err = terraform.Find(p.binary, dir, p.user.Env)
+		_, err = tfrun.Find(p.binary, dir, p.user.Env)
 	}
 	return err
 }

@@ -24,6 +24,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/import-infra/import-infra/cmd/internal/terraform"
+	tfrun "github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
 	"github.com/import-infra/import-infra/mappings/schema"
@@ -74,7 +75,7 @@ var lookupWithNull = regexp.MustCompile(`lookup\(each.value, "(\w+)", null\)`)
 
 func addStateTo(scope *hcl.EvalContext, dir string) {
 	byType := model.Object{}
-	for _, instance := range must(terraform.ParseState(must(os.ReadFile(filepath.Join(dir, terraform.LocalState))))) {
+	for _, instance := range must(tfrun.ParseState(must(os.ReadFile(filepath.Join(dir, tfrun.LocalState))))) {
 		at, holder := must(model.ParseAddress(instance.Address)), byType
 		names := slices.DeleteFunc([]string{at.Type, at.Name, at.Key}, func(name string) bool { return name == "" })
 		for _, name := range names {
@@ -226,7 +227,7 @@ func TestPatchMakesACorrectEditOrListsARefusal(t *testing.T) {
 			out := generateApplied(t, c.env, append(fixtureScope([]fixture{f}), "--layout", layout)...)
 			commentEverywhere(t, out)
 			subjects[f.Type+layout] = patchSubject{readTree(t, out), evaluated(out)}
-			subjects[f.Type+layout].files[terraform.LocalState] = readFile(t, out, terraform.LocalState)
+			subjects[f.Type+layout].files[tfrun.LocalState] = readFile(t, out, tfrun.LocalState)
 		}
 		original := *body
 		defer func() { *body = original; c.Load(c.estate) }()

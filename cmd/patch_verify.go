@@ -11,7 +11,7 @@ import (
 	"github.com/import-infra/import-infra/cmd/internal/drift"
 	"github.com/import-infra/import-infra/cmd/internal/patch"
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
-	"github.com/import-infra/import-infra/cmd/internal/terraform"
+	tfrun "github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/cmd/internal/verify"
 )
 
@@ -55,14 +55,14 @@ func (p *patchRun) verify(ctx context.Context, result *patch.Result) (clean bool
 
 // lendState gives a copy without a backend the one state file that --state names.
 func (p *patchRun) lendState(dir string) error {
-	if len(p.states) != 1 || p.states[0] == "-" || isDirectory(p.states[0]) || terraform.HasBackend(dir, p.user.Env) {
+	if len(p.states) != 1 || p.states[0] == "-" || isDirectory(p.states[0]) || tfrun.HasBackend(dir, p.user.Env) {
 		return nil
 	}
 	state, err := os.ReadFile(p.states[0])
 	if err != nil {
 		return err
 	}
-	target := filepath.Join(dir, terraform.LocalState)
+	target := filepath.Join(dir, tfrun.LocalState)
 	_ = os.Remove(target) // it may be a link to the user's own
 	return os.WriteFile(target, state, 0o600)
 }

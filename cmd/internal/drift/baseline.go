@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/import-infra/import-infra/cmd/internal/terraform"
+	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/discover"
 	"github.com/import-infra/import-infra/mappings"
@@ -33,7 +33,7 @@ type Baseline struct {
 
 // Resource is one instance of a state or a plan.
 type Resource struct {
-	terraform.Instance
+	run.Instance
 	// Source is the state or plan that holds it, and Dir the root module that declares it, if known.
 	Source, Dir string
 	// Ignored are the entries of its ignore_changes.
@@ -43,7 +43,7 @@ type Resource struct {
 }
 
 // AddState adds a state's instances. dir is its configuration, or "".
-func (b *Baseline) AddState(state terraform.State, dir string) error {
+func (b *Baseline) AddState(state run.State, dir string) error {
 	resources := make([]Resource, len(state.Instances))
 	for i, instance := range state.Instances {
 		resources[i] = Resource{Instance: instance}

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/import-infra/import-infra/cmd/internal/survey"
-	"github.com/import-infra/import-infra/cmd/internal/terraform"
+	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/discover"
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
@@ -36,7 +36,7 @@ func Sample(s *survey.Survey) (*Baseline, error) {
 	for _, item := range items {
 		if item != created {
 			address := model.Address{Type: item.Type.Name, Name: cmp.Or(s.Catalog.Label(item.Root), "this"), Key: item.Identity}
-			instance := terraform.Instance{Address: address.String(), Type: address.Type, Name: address.Name, Attributes: item.Values}
+			instance := run.Instance{Address: address.String(), Type: address.Type, Name: address.Name, Attributes: item.Values}
 			b.Resources = append(b.Resources, Resource{Instance: instance})
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/import-infra/import-infra/cmd/internal/terraform"
 	"github.com/import-infra/import-infra/cmd/internal/textfile"
+	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
@@ -17,7 +18,7 @@ import (
 // where the names of module calls lead to the type.
 type ignoreChanges map[string][]model.Path
 
-func (all ignoreChanges) of(instance terraform.Instance) []model.Path {
+func (all ignoreChanges) of(instance run.Instance) []model.Path {
 	var names []string
 	if len(all) > 0 && instance.Module != "" {
 		for i, name := range terraform.NamesIn(terraform.ParsePath(instance.Module)) {

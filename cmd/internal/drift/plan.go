@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"maps"
 
-	"github.com/import-infra/import-infra/cmd/internal/terraform"
 	"github.com/import-infra/import-infra/cmd/internal/textfile"
+	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
 )
@@ -27,7 +27,7 @@ type planDocument struct {
 	Changes []resourceChange `json:"resource_changes"`
 	Drift   []resourceChange `json:"resource_drift"`
 	Prior   struct {
-		Values *terraform.ShownValues `json:"values"`
+		Values *run.ShownValues `json:"values"`
 	} `json:"prior_state"`
 }
 
@@ -93,7 +93,7 @@ func parsePlan(data []byte) ([]Resource, error) {
 }
 
 func (c resourceChange) resource(earlier model.Object) Resource {
-	r := Resource{Instance: terraform.Instance{Address: c.Address, Module: c.Module, Type: c.Type, Name: c.Name}, Plan: &Planned{}}
+	r := Resource{Instance: run.Instance{Address: c.Address, Module: c.Module, Type: c.Type, Name: c.Name}, Plan: &Planned{}}
 	for _, identity := range []model.Object{c.Change.After, earlier, c.Change.Before} {
 		if identity != nil {
 			r.Attributes = identity
@@ -103,7 +103,7 @@ func (c resourceChange) resource(earlier model.Object) Resource {
 	if c.Change.After != nil {
 		r.Plan.Values, _ = withUnknowns(c.Change.After, maskOf(c.Change.Unknown)).(model.Object)
 	}
-	r.Sensitive = append(terraform.MarkedPaths(maskOf(c.Change.WasSecret)), terraform.MarkedPaths(maskOf(c.Change.IsSecret))...)
+	r.Sensitive = append(run.MarkedPaths(maskOf(c.Change.WasSecret)), run.MarkedPaths(maskOf(c.Change.IsSecret))...)
 	return r
 }
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/import-infra/import-infra/cmd/internal/terraform"
+	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/discover"
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
@@ -124,7 +124,7 @@ type Finding struct {
 	// Item is the live object, secrets and all. It is nil if there is none.
 	Item *mappings.Item `json:"-"`
 	// Instance is the resource in the state. It is nil if there is none.
-	Instance *terraform.Instance `json:"-"`
+	Instance *run.Instance `json:"-"`
 	// Dir is the root module that declares the Instance, if that is known.
 	Dir string `json:"-"`
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/import-infra/import-infra/cmd/internal/terraform"
+	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/emit"
 	"github.com/import-infra/import-infra/mappings/model"
@@ -72,5 +73,5 @@ func (m *module) movesArePending() bool {
 		}
 		left[entry.Address] = entry.Status == workspace.Forgotten
 	}
-	return m.stateIsUnknown() || slices.ContainsFunc(m.ownInstances, func(instance terraform.Instance) bool { return left[instance.Address] })
+	return m.stateIsUnknown() || slices.ContainsFunc(m.ownInstances, func(instance run.Instance) bool { return left[instance.Address] })
 }

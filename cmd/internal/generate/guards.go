@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/import-infra/import-infra/cmd/internal/terraform"
+	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/discover"
 	"github.com/import-infra/import-infra/mappings"
@@ -22,7 +22,7 @@ func (m *module) stateIsUnknown() bool {
 	if m.job.NoState || len(m.job.States) > 0 {
 		return false
 	}
-	return m.stateIsUnreadable || m.theirs.Backend || m.edited.Backend || terraform.HasBackend(m.path, m.job.Survey.Env)
+	return m.stateIsUnreadable || m.theirs.Backend || m.edited.Backend || run.HasBackend(m.path, m.job.Survey.Env)
 }
 
 // checkNewObjects refuses to import what the user's own files may have created.
@@ -95,7 +95,7 @@ func (m *module) addedByHand(known map[string]bool) string {
 }
 
 // isGone reports whether a resource's object is missing from a listing that was read whole.
-func (m *module) isGone(instance terraform.Instance) bool {
+func (m *module) isGone(instance run.Instance) bool {
 	s := m.job.Survey
 	t := s.Catalog.Type(instance.Type)
 	if t == nil || !s.Selection.Has(t.Name) || s.Request.Snapshot != "" {

@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"github.com/import-infra/import-infra/cmd/internal/survey"
-	"github.com/import-infra/import-infra/cmd/internal/terraform"
+	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
@@ -23,7 +23,7 @@ type Job struct {
 	Out     string
 	Options workspace.Options
 	// States are those that --state names.
-	States []terraform.State
+	States []run.State
 	// NoState says that nothing else manages these objects, whatever was said before.
 	NoState bool
 	// Force allows a directory that is not empty, and overwrites edits.

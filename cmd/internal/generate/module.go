@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/import-infra/import-infra/cmd/internal/terraform"
+	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/discover"
 	"github.com/import-infra/import-infra/mappings"
@@ -25,7 +25,7 @@ type module struct {
 	// seesState says that the directory's own state is among those that were read.
 	seesState bool
 	// ownInstances are the resources of the directory's own state.
-	ownInstances []terraform.Instance
+	ownInstances []run.Instance
 	// stateIsUnreadable says that there is a local state, which is encrypted or damaged.
 	stateIsUnreadable bool
 	report            *Report

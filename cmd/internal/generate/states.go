@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/import-infra/import-infra/cmd/internal/terraform"
 	"github.com/import-infra/import-infra/cmd/internal/textfile"
+	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
@@ -18,7 +18,7 @@ var managedElsewhere = mappings.Elsewhere.Because("already managed by other conf
 
 // holder is a resource in a state that manages a live object.
 type holder struct {
-	terraform.Instance
+	run.Instance
 	claim mappings.Claim
 	// inDirectory: the state was found in this directory.
 	inDirectory bool
@@ -81,9 +81,9 @@ func (m *module) holders() []holder {
 }
 
 // inlineHolders finds the objects that the user's resources declare within themselves.
-func (m *module) inlineHolders(states []terraform.State) (holders []holder) {
+func (m *module) inlineHolders(states []run.State) (holders []holder) {
 	catalog := m.job.Survey.Catalog
-	var instances []terraform.Instance
+	var instances []run.Instance
 	var resources []mappings.Holder
 	for _, state := range states {
 		for _, instance := range state.Instances {
@@ -105,19 +105,19 @@ func (m *module) inlineHolders(states []terraform.State) (holders []holder) {
 
 // localState is the directory's own state, where that is a plain file. --no-state
 // speaks of other configuration, so it does not hide the state of generated files.
-func (m *module) localState() []terraform.State {
-	path := filepath.Join(m.path, terraform.LocalState)
-	if (m.job.NoState && len(m.before()) == 0) || terraform.HasBackend(m.path, m.job.Survey.Env) {
+func (m *module) localState() []run.State {
+	path := filepath.Join(m.path, run.LocalState)
+	if (m.job.NoState && len(m.before()) == 0) || run.HasBackend(m.path, m.job.Survey.Env) {
 		return nil
 	}
 	data, _ := textfile.Read(path)
-	instances, err := terraform.ParseState(data)
+	instances, err := run.ParseState(data)
 	m.stateIsUnreadable = len(data) > 0 && err != nil
-	return []terraform.State{{Source: path, Instances: instances}}
+	return []run.State{{Source: path, Instances: instances}}
 }
 
 func (m *module) holdsState(source string) bool {
-	if filepath.Base(source) == terraform.LocalState {
+	if filepath.Base(source) == run.LocalState {
 		source = filepath.Dir(source)
 	}
 	here, err := os.Stat(m.path)

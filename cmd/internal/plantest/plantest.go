@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
-	"github.com/import-infra/import-infra/cmd/internal/terraform"
+	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 )
 
 const (
@@ -93,7 +93,7 @@ func (tool Tool) With(variables map[string]string) Tool {
 // Try runs the tool in a directory, and returns its standard output.
 func (tool Tool) Try(t *testing.T, dir string, args ...string) ([]byte, error) {
 	t.Helper()
-	return (&terraform.Binary{Path: NeedProgram(t, tool.Name), Env: tool.Env}).Run(t.Context(), dir, args...)
+	return (&run.Binary{Path: NeedProgram(t, tool.Name), Env: tool.Env}).Run(t.Context(), dir, args...)
 }
 
 // Run is Try for a command that must succeed.

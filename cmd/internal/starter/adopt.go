@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/import-infra/import-infra/cmd/internal/terraform"
+	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/emit"
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
@@ -29,7 +29,7 @@ type Adoption struct {
 // adopter builds an Adoption.
 type adopter struct {
 	*Module
-	state []terraform.Instance
+	state []run.Instance
 	// held gives the address at which the state has each live object.
 	held map[mappings.ID]string
 	// placed holds the addresses of the state that the configuration accounts for.
@@ -40,7 +40,7 @@ type adopter struct {
 
 // Adopt returns the configuration that calls the module at a path for each
 // source. Nothing in the state, which may be empty, is planned to be destroyed.
-func (m *Module) Adopt(path string, state []terraform.Instance) (*Adoption, error) {
+func (m *Module) Adopt(path string, state []run.Instance) (*Adoption, error) {
 	a := &adopter{
 		Module: m, state: state, held: map[mappings.ID]string{}, placed: map[string]bool{},
 		config: &model.Config{Provider: m.catalog.Provider(m.survey.Inventory)},
@@ -139,7 +139,7 @@ var instanceKeys = regexp.MustCompile(`\[(\d+|"(\\.|[^"\\])*")\]`)
 // that drop them from it. Each moves to a block of its own first, as others of
 // its old block may stay, and a removed block cannot name an instance.
 func (a *adopter) forgetRest() (addresses []string, blocks []emit.Block) {
-	byAddress, labels := map[string]terraform.Instance{}, names{}
+	byAddress, labels := map[string]run.Instance{}, names{}
 	for _, instance := range a.state {
 		if labels[instance.Name] = true; !a.placed[instance.Address] {
 			byAddress[instance.Address] = instance

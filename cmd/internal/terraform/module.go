@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/import-infra/import-infra/cmd/internal/textfile"
+	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
 )
@@ -81,7 +82,7 @@ func ReadModule(dir string, names []string) (*Module, error) {
 }
 
 // Declares reports whether the files hold an instance's block, or call its module.
-func (m *Module) Declares(instance Instance) bool {
+func (m *Module) Declares(instance run.Instance) bool {
 	if call, inModule := strings.CutPrefix(instance.Module, "module."); inModule {
 		return m.Calls[call[:strings.IndexAny(call+".", ".[")]]
 	}

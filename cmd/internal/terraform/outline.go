@@ -8,6 +8,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 )
 
 // Outline tells what a root module's files hold where, to explain a plan's errors.
@@ -74,7 +76,7 @@ func (o *Outline) add(block *hcl.Block) {
 
 // Locate returns the resource whose block, or whose import block, holds an
 // error, and the attribute if it lies in one. Both may be empty.
-func (o *Outline) Locate(d Diagnostic) (address, attribute string) {
+func (o *Outline) Locate(d run.Diagnostic) (address, attribute string) {
 	for _, s := range o.spans {
 		if s.Filename == d.Range.Filename && s.ContainsOffset(d.Range.Start.Byte) {
 			return s.address, s.attribute

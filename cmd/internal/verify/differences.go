@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/import-infra/import-infra/cmd/internal/terraform"
+	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
@@ -50,7 +50,7 @@ type node struct {
 	unknown, beforeSensitive, afterSensitive model.Value
 }
 
-func rootOf(change terraform.ResourceChange) node {
+func rootOf(change run.ResourceChange) node {
 	c := change.Change
 	return node{nil, c["before"], c["after"], c["after_unknown"], c["before_sensitive"], c["after_sensitive"]}
 }
@@ -106,7 +106,7 @@ func (n node) field() string {
 
 // differences returns what an update or a replacement changes. One real change
 // makes most computed values unknown, so those are given only if there is no other.
-func differences(change terraform.ResourceChange, known secrets) (found []Difference, unknownAttributes []string) {
+func differences(change run.ResourceChange, known secrets) (found []Difference, unknownAttributes []string) {
 	root := rootOf(change)
 	if root.before == nil || root.after == nil {
 		return nil, nil

@@ -4,18 +4,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/import-infra/import-infra/cmd/internal/terraform"
+	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/mappings"
 )
 
 // holder is a resource with a claim on a live object.
 type holder struct {
-	terraform.ResourceChange
+	run.ResourceChange
 	claim mappings.Claim
 }
 
 // duplicates finds each live object that the plan, or the state, has at several addresses.
-func duplicates(changes []terraform.ResourceChange, catalogs []*mappings.Catalog) (findings []Finding) {
+func duplicates(changes []run.ResourceChange, catalogs []*mappings.Catalog) (findings []Finding) {
 	direct, overlapping := map[mappings.ID][]holder{}, []holder{}
 	for _, change := range changes {
 		for _, claim := range claimsOf(change, catalogs) {
@@ -53,7 +53,7 @@ func addressesOf(holders, overlapping []holder) (addresses []string) {
 }
 
 // claimsOf falls back on the import id for a type that no catalog knows.
-func claimsOf(change terraform.ResourceChange, catalogs []*mappings.Catalog) (claims []mappings.Claim) {
+func claimsOf(change run.ResourceChange, catalogs []*mappings.Catalog) (claims []mappings.Claim) {
 	before := change.Change.Object("before")
 	if before == nil || change.Action() == "forget" {
 		return nil
@@ -72,7 +72,7 @@ func claimsOf(change terraform.ResourceChange, catalogs []*mappings.Catalog) (cl
 }
 
 // identityOf sees through the two import ids of an object that two roots list.
-func identityOf(change terraform.ResourceChange, claim mappings.Claim, catalogs []*mappings.Catalog) mappings.ID {
+func identityOf(change run.ResourceChange, claim mappings.Claim, catalogs []*mappings.Catalog) mappings.ID {
 	for _, catalog := range catalogs {
 		if t, id := catalog.Type(claim.Type), change.Change.Text("before.id"); t != nil && t.AcrossRoots && id != "" {
 			return mappings.ID{Type: claim.Type, ImportID: id}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/import-infra/import-infra/cmd/internal/terraform"
+	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/mappings"
 )
 
@@ -29,7 +30,7 @@ var (
 )
 
 // explain returns a finding for each object that an error names, or one without an address.
-func (e explainer) explain(d terraform.Diagnostic) []Finding {
+func (e explainer) explain(d run.Diagnostic) []Finding {
 	message := strings.Join(strings.Fields(loopback.ReplaceAllString(e.known.mask(d.Text()), "")), " ")
 	finding := Finding{Kind: Failure, Message: shorten(message, longestMessage), Place: d.Place(), eachValue: d.EachValue()}
 	finding.Address, finding.attribute = e.outline.Locate(d)

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
-	"github.com/import-infra/import-infra/cmd/internal/terraform"
+	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
@@ -22,7 +22,7 @@ func (s *Session) Rejections(ctx context.Context, result *Result) (map[mappings.
 	if err != nil || lock == nil || result.Clean() {
 		return nil, err
 	}
-	reader := terraform.StateReader{User: &console.Console{Env: s.env}, Binary: s.options.Binary}
+	reader := run.StateReader{User: &console.Console{Env: s.env}, Binary: s.options.Binary}
 	states, err := reader.ReadAll(ctx, []string{result.Dir})
 	if err != nil {
 		return nil, err
@@ -31,7 +31,7 @@ func (s *Session) Rejections(ctx context.Context, result *Result) (map[mappings.
 }
 
 // unimported returns, by address, the lock file's objects that have no place in the state.
-func (s *Session) unimported(lock *workspace.Lock, state terraform.State) map[string]*workspace.Entry {
+func (s *Session) unimported(lock *workspace.Lock, state run.State) map[string]*workspace.Entry {
 	occupied, claimed := map[string]bool{}, map[mappings.ID]bool{}
 	for _, instance := range state.Instances {
 		occupied[instance.Address] = true

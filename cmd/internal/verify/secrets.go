@@ -16,6 +16,7 @@ import (
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/cmd/internal/terraform"
 	"github.com/import-infra/import-infra/cmd/internal/textfile"
+	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
@@ -58,7 +59,7 @@ func (s secrets) mask(text string) string {
 }
 
 // addPlan adds the values that a plan marks, and those of its sensitive variables.
-func (s secrets) addPlan(plan *terraform.Plan, outline *terraform.Outline) {
+func (s secrets) addPlan(plan *run.Plan, outline *terraform.Outline) {
 	var values model.List
 	for name := range outline.Sensitive {
 		values = append(values, plan.Variables.Object(name)["value"])

@@ -16,6 +16,7 @@ import (
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/cmd/internal/survey"
 	"github.com/import-infra/import-infra/cmd/internal/terraform"
+	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/discover"
 	"github.com/import-infra/import-infra/mappings"
@@ -154,7 +155,7 @@ func (s *Session) Plan(ctx context.Context, dir string) (*Result, error) {
 	if names, err := terraform.ConfigFiles(dir); err != nil || len(names) == 0 {
 		return nil, cmp.Or(err, fmt.Errorf("%s holds no .tf files; name the directory of a root module", dir))
 	}
-	binary, err := terraform.Find(s.options.Binary, dir, s.env)
+	binary, err := run.Find(s.options.Binary, dir, s.env)
 	if err != nil {
 		return nil, err
 	}
@@ -184,13 +185,13 @@ func (s *Session) Plan(ctx context.Context, dir string) (*Result, error) {
 	return result, nil
 }
 
-func (s *Session) readsThroughGuard(change terraform.ResourceChange) bool {
+func (s *Session) readsThroughGuard(change run.ResourceChange) bool {
 	return change.Imports() && slices.ContainsFunc(s.guarded, func(prefix string) bool { return strings.HasPrefix(change.Type, prefix) })
 }
 
 // failures turns a plan's errors into findings, unless no object is to blame.
 // A provider's failure to import names no place, but comes after a read.
-func (s *Session) failures(plan *terraform.Plan, e explainer, didRead bool) ([]Finding, error) {
+func (s *Session) failures(plan *run.Plan, e explainer, didRead bool) ([]Finding, error) {
 	if len(plan.Errors) == 0 {
 		return nil, nil
 	}

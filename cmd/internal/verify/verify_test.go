@@ -13,6 +13,7 @@ import (
 
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/cmd/internal/terraform"
+	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/mappings/model"
 )
@@ -27,7 +28,7 @@ func TestDifferencesShowWhatChangesAndNoSecret(t *testing.T) {
 		`"before":{"a":"Bearer rotated"},"after":{"a":"Bearer hush"}`:                             `a: (sensitive) -> (sensitive)`,
 		`"before":{"b":[{"t":"rotated"},{"t":"open"}]},"after":{"b":[{"t":"open"},{"t":"hush"}]}`: `b[0].t: (sensitive) -> (sensitive); b[1].t: (sensitive) -> (sensitive)`,
 	} {
-		var planned terraform.ResourceChange
+		var planned run.ResourceChange
 		if err := json.Unmarshal([]byte(`{"change":{`+change+`}}`), &planned); err != nil {
 			t.Fatal(err)
 		}
@@ -104,7 +105,7 @@ func TestOutlineLocatesErrorsInBothSyntaxes(t *testing.T) {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		var d terraform.Diagnostic
+		var d run.Diagnostic
 		d.Range.Filename, d.Range.Start.Byte = name, strings.Index(text, "here")
 		if address, attribute := terraform.ReadOutline(dir).Locate(d); address != "t.b" || attribute != "ttl" {
 			t.Errorf("%s: the error is in %q of %q", name, attribute, address)

@@ -1,4 +1,4 @@
-package terraform
+package run
 
 import (
 	"bytes"
@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/import-infra/import-infra/cmd/internal/tf/addrs"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
@@ -31,6 +32,15 @@ type Instance struct {
 
 // Block is the address of the instance's block within its module.
 func (i Instance) Block() model.Address { return model.Address{Type: i.Type, Name: i.Name} }
+
+// Addr is Address, parsed.
+func (i Instance) Addr() addrs.Address {
+	address, err := addrs.Parse(i.Address)
+	if err != nil {
+		return addrs.Address{Module: addrs.Module(i.Module), Type: i.Type, Name: i.Name}
+	}
+	return address
+}
 
 // stateDocument takes both a state file and the output of `show -json`.
 type stateDocument struct {

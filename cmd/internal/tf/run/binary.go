@@ -1,6 +1,5 @@
-// Package terraform runs the user's own tofu or terraform, and reads their
-// states and configuration.
-package terraform
+// Package run runs the user's own tofu or terraform, and reads their states and plans.
+package run
 
 import (
 	"bytes"

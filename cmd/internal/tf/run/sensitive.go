@@ -1,4 +1,4 @@
-package terraform
+package run
 
 import (
 	"github.com/tidwall/gjson"

@@ -64,9 +64,11 @@ func (inv *Inventory) sort() {
 	})
 	slices.SortFunc(inv.Objects, compareObjects)
 	slices.SortFunc(inv.Whole, compareListings)
-	slices.SortFunc(inv.Gaps, func(a, b Gap) int {
-		return cmp.Or(compareListings(a.Listing, b.Listing), cmp.Compare(a.Object, b.Object), cmp.Compare(a.Reason, b.Reason))
-	})
+	slices.SortFunc(inv.Gaps, compareGaps)
+}
+
+func compareGaps(a, b Gap) int {
+	return cmp.Or(compareListings(a.Listing, b.Listing), cmp.Compare(a.Object, b.Object), cmp.Compare(a.Reason, b.Reason))
 }
 
 func compareListings(a, b Listing) int {

@@ -47,17 +47,23 @@ type checker struct {
 
 const reasonOutside = "it is outside the scope or the filter"
 
-// Run compares. It asks the platform nothing.
+// Run compares. It asks the platform only for the managed objects that no listing showed.
 func (check *Check) Run() (*Result, error) {
 	c := check.start()
-	items, err := c.Survey.Items(c.Keys)
-	if err == nil && c.Baseline.Snapshot != nil {
-		err = c.holdSnapshot()
+	if c.Baseline.Snapshot != nil {
+		if err := c.holdSnapshot(); err != nil {
+			return nil, err
+		}
 	}
+	c.holdResources()
+	items, err := c.Survey.ItemsWithProof(c.Keys, c.held())
 	if err != nil {
 		return nil, err
 	}
-	c.holdResources()
+	c.whole = c.Survey.Inventory.WholeSet()
+	for _, gap := range slices.Backward(c.Survey.Inventory.Gaps) {
+		c.gaps[gap.Listing] = gap
+	}
 	live := make(map[mappings.ID]*mappings.Item, len(items))
 	for _, item := range items {
 		if known := live[item.ID()]; known == nil || known.Skip.Class == mappings.Deleted {
@@ -81,7 +87,7 @@ func (check *Check) start() *checker {
 	s := check.Survey
 	c := &checker{
 		Check: check, holdings: holdings{claimed: map[mappings.ID]bool{}, inhabited: map[string]bool{}},
-		selected: map[string]bool{}, whole: s.Inventory.WholeSet(), gaps: map[discover.Listing]discover.Gap{},
+		selected: map[string]bool{}, gaps: map[discover.Listing]discover.Gap{},
 		notChecked: tallies{}, notCompared: tallies{}, ignored: tallies{}, hushed: map[mappings.ID]bool{},
 		report: &Report{
 			FormatVersion: formatVersion, CheckedAt: check.Now.UTC().Truncate(time.Second), Platform: s.Platform.Name,
@@ -90,9 +96,6 @@ func (check *Check) start() *checker {
 	}
 	for _, t := range s.Selection.Types {
 		c.selected[t.Name] = true
-	}
-	for _, gap := range slices.Backward(s.Inventory.Gaps) {
-		c.gaps[gap.Listing] = gap
 	}
 	return c
 }
@@ -160,7 +163,8 @@ func (c *checker) checkAbsent(m managed, finding Finding) {
 		finding.ID, finding.Reason = "", "the plan would create it"
 	}
 	for _, root := range roots {
-		if listing := (discover.Listing{Type: m.id.Type, Root: root.ID}); !c.whole[listing] {
+		listing := discover.Listing{Type: m.id.Type, Root: root.ID}
+		if !c.whole[listing] && !c.Survey.ProvedGone(m.id, root.ID) {
 			finding.Status, finding.Reason = Unknown, cmp.Or(c.gaps[listing].Reason, "its type was not read")
 		}
 	}

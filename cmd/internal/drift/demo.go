@@ -31,6 +31,7 @@ func Sample(s *survey.Survey) (*Baseline, error) {
 	slices.Reverse(story.left)
 	refused := story.take(func(item *mappings.Item) bool { return !story.told[item.Type] })
 	withhold(s.Inventory, deleted, refused)
+	s.Detach()
 
 	b := &Baseline{Origin: Origin{Kind: FromDemo, Sources: []string{}}}
 	for _, item := range items {

@@ -121,7 +121,7 @@ func (j *Job) Build() (*Output, error) {
 // distribute gives each module its items: the live ones, and those of its lock
 // file that must stay as they were.
 func (j *Job) distribute(modules []*module) error {
-	live, err := j.Survey.Items(j.Options.Keys)
+	live, err := j.Survey.ItemsWithProof(j.Options.Keys, heldBy(modules))
 	if err != nil {
 		return err
 	}

@@ -33,7 +33,8 @@ func (m *module) reconcile(live map[string][]*mappings.Item) error {
 	for i := range m.lock.Objects {
 		if entry := &m.lock.Objects[i]; !seen[entry.ID()] {
 			listing := discover.Listing{Type: entry.Type, Root: entry.Root}
-			if err := m.takeUnseen(entry, whole[listing] && m.job.Survey.Selection.Has(entry.Type)); err != nil {
+			isGone := whole[listing] || m.job.Survey.ProvedGone(entry.ID(), entry.Root)
+			if err := m.takeUnseen(entry, isGone && m.job.Survey.Selection.Has(entry.Type)); err != nil {
 				return err
 			}
 		}

@@ -59,8 +59,9 @@ type journalEntry struct {
 
 type journalObject struct {
 	ID, Body string
-	Refused  string `json:",omitempty"`
-	Guessed  bool   `json:",omitempty"`
+	Refused  string         `json:",omitempty"`
+	Guessed  bool           `json:",omitempty"`
+	Cause    discover.Cause `json:",omitempty"`
 }
 
 // OpenJournal finds the journal of an output directory. Unless it is to be

@@ -48,7 +48,7 @@ func (s journalled) List(ctx context.Context, request discover.Request) ([]*disc
 	if earlier, done := s.journal.earlier[entry.Listing]; done {
 		objects := make([]*discover.Object, len(earlier))
 		for i, o := range earlier {
-			objects[i] = &discover.Object{ID: o.ID, Body: o.Body, Refused: o.Refused, Guessed: o.Guessed}
+			objects[i] = &discover.Object{ID: o.ID, Body: o.Body, Refused: o.Refused, Guessed: o.Guessed, Cause: o.Cause}
 		}
 		return objects, nil
 	}
@@ -59,7 +59,7 @@ func (s journalled) List(ctx context.Context, request discover.Request) ([]*disc
 		return objects, err
 	}
 	for _, o := range objects {
-		entry.Objects = append(entry.Objects, journalObject{ID: o.ID, Body: o.Body, Refused: o.Refused, Guessed: o.Guessed})
+		entry.Objects = append(entry.Objects, journalObject{ID: o.ID, Body: o.Body, Refused: o.Refused, Guessed: o.Guessed, Cause: o.Cause})
 	}
 	s.journal.mu.Lock()
 	defer s.journal.mu.Unlock()

@@ -50,6 +50,14 @@ type Survey struct {
 	Resumed bool
 
 	demo *providers.Demo
+	// source stays open until Close, for the reads that prove an object gone.
+	source discover.Source
+	// find is nil where there is no platform to ask.
+	find func(discover.Lookup) (*discover.Object, error)
+	// interrupted returns the error of the context that Read was given.
+	interrupted func() error
+	// lookups holds the outcome of each read by id so far.
+	lookups map[Held]outcome
 }
 
 // Take reads an inventory. The caller must Close the result.
@@ -92,8 +100,12 @@ func Prepare(ctx context.Context, user *console.Console, request Request) (s *Su
 	return s, err
 }
 
-// Close stops the demo, if there is one.
+// Close lets go of the platform, and stops the demo if there is one.
 func (s *Survey) Close() {
+	if s.source != nil {
+		_ = s.source.Close() // everything has been read
+		s.source = nil
+	}
 	if s.demo != nil {
 		_ = s.demo.Close() // nothing depends on it any more
 	}
@@ -127,7 +139,7 @@ func (s *Survey) Read(ctx context.Context, user *console.Console) (err error) {
 	if err != nil {
 		return err
 	}
-	defer source.Close()
+	s.attach(ctx, source)
 	if err := s.checkReach(source.Roots()); err != nil {
 		return err
 	}

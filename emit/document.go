@@ -57,7 +57,7 @@ type Argument struct {
 // block: short values together, then each that takes several lines by itself.
 func Arguments(attributes model.Object, order []string) (groups [][]Argument, blocks []Block) {
 	var short []Argument
-	for _, name := range sortedKeys(attributes, order) {
+	for _, name := range Sorted(attributes, order) {
 		argument := Argument{Name: name, Value: attributes[name], Order: order}
 		if nested, ok := argument.Value.(model.Blocks); ok {
 			blocks = append(blocks, nestedBlocks(name, nested, order)...)

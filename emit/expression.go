@@ -2,7 +2,6 @@ package emit
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -51,8 +50,8 @@ func writeObject(text *strings.Builder, object model.Object, order []string) {
 		return
 	}
 	separator := "{ "
-	for _, key := range sortedKeys(object, order) {
-		text.WriteString(separator + objectKey(key) + " = ")
+	for _, key := range Sorted(object, order) {
+		text.WriteString(separator + Key(key) + " = ")
 		writeInline(text, object[key], order)
 		separator = ", "
 	}
@@ -109,17 +108,8 @@ func template(parts model.Template, escape func(string) string) string {
 	return text.String()
 }
 
-var bareKey = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
-
-// objectKey leaves a key bare only where it cannot be taken for anything else.
-func objectKey(key string) string {
-	if key != "for" && key != "null" && key != "true" && key != "false" && bareKey.MatchString(key) {
-		return key
-	}
-	return model.Quote(key)
-}
-
-func sortedKeys(object model.Object, order []string) []string {
+// Sorted returns an object's keys in the order in which they are written.
+func Sorted(object model.Object, order []string) []string {
 	keys := object.Keys()
 	rank := func(key string) int {
 		if i := slices.Index(order, key); i >= 0 {

@@ -25,9 +25,10 @@ const (
 // configuration gives the same bytes, in whatever order it lists its resources.
 // A body under files/ whose content is not known is returned as nil.
 func Files(config *model.Config, syntax Syntax) map[string][]byte {
-	resources := slices.SortedFunc(slices.Values(config.Resources), func(a, b *model.Resource) int { return a.Address.Compare(b.Address) })
+	resources := inOrder(config.Resources)
 	locals := newLocals(config.ReservedLocals)
-	undeclared := slices.DeleteFunc(slices.Clone(locals.substitute(resources)), func(r *model.Resource) bool { return config.Declared[r.Address.Block()] })
+	isDeclared := func(r *model.Resource) bool { return config.Declared[r.Address.Block()] }
+	undeclared := slices.DeleteFunc(locals.substitute(resources), isDeclared)
 	documents := resourceDocuments(config.Provider, undeclared, locals)
 	documents[versionsFile(config.Provider)] = VersionsBlocks(config.Provider)
 	documents[ProvidersFile] = providerBlocks(config.Provider)
@@ -55,20 +56,26 @@ func Files(config *model.Config, syntax Syntax) map[string][]byte {
 	return files
 }
 
+func inOrder(resources []*model.Resource) []*model.Resource {
+	byAddress := func(a, b *model.Resource) int { return a.Address.Compare(b.Address) }
+	return slices.SortedFunc(slices.Values(resources), byAddress)
+}
+
 // resourceDocuments sorts the blocks of resources, given in order of address, into files.
 func resourceDocuments(provider model.Provider, resources []*model.Resource, locals *locals) map[string][]Block {
 	documents := map[string][]Block{}
 	for len(resources) > 0 {
 		first := resources[0]
-		count := slices.IndexFunc(resources, func(r *model.Resource) bool { return r.Address.Block() != first.Address.Block() })
+		inAnotherBlock := func(r *model.Resource) bool { return r.Address.Block() != first.Address.Block() }
+		count := slices.IndexFunc(resources, inAnotherBlock)
 		if count < 0 {
 			count = len(resources)
 		}
 		if first.Address.Key == "" {
 			documents[first.File] = append(documents[first.File], ResourceBlock(first, provider))
 		} else {
-			local := locals.claim(localName(first.Address, provider.Prefix))
-			documents[first.File] = append(documents[first.File], collection(resources[:count]).blocks(local, provider)...)
+			blocks := collection(resources[:count]).blocks(locals, provider)
+			documents[first.File] = append(documents[first.File], blocks...)
 		}
 		resources = resources[count:]
 	}
@@ -84,7 +91,8 @@ func VersionsBlocks(provider model.Provider) []Block {
 		Name: provider.Name, Tall: true,
 		Value: model.Object{"source": model.String(provider.Source), "version": model.String(provider.Version)},
 	}
-	block := Block{Type: "terraform", Blocks: []Block{{Type: "required_providers", Groups: [][]Argument{{requirement}}}}}
+	providers := Block{Type: "required_providers", Groups: [][]Argument{{requirement}}}
+	block := Block{Type: "terraform", Blocks: []Block{providers}}
 	if !provider.Override { // an override would replace the module's own constraint
 		block.Groups = [][]Argument{{{Name: "required_version", Value: model.String(">= 1.7")}}}
 	}
@@ -126,7 +134,9 @@ func importBlocks(resources []*model.Resource, provider model.Provider) []Block 
 func reviewBlocks(resource *model.Resource, provider model.Provider) []Block {
 	block := ResourceBlock(resource, provider)
 	block.Comments = append([]string{
-		"Held for review: Terraform does not load this directory. To take the object knowingly, run generate again with --include-review " + resource.Address.Type + ".",
+		"Held for review: Terraform does not load this directory. " +
+			"To take the object knowingly, run generate again with --include-review " + resource.Address.Type + ".",
 	}, block.Comments...)
-	return append([]Block{block, ImportBlock(resource).Through(provider)}, VariableBlocks(Variables(resource.Attributes))...)
+	blocks := []Block{block, ImportBlock(resource).Through(provider)}
+	return append(blocks, VariableBlocks(Variables(resource.Attributes))...)
 }

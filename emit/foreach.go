@@ -11,9 +11,20 @@ import (
 // collection is the instances of one for_each block, in order of key.
 type collection []*model.Resource
 
+// ForEachBlocks returns the two blocks that declare the instances of one for_each resource: a local value with a row
+// for each instance, and the resource that reads it. The local value gets a name that is not among the reserved ones.
+func ForEachBlocks(instances []*model.Resource, provider model.Provider, reservedLocals map[string]bool) []Block {
+	if len(instances) == 0 {
+		return nil
+	}
+	return collection(inOrder(instances)).blocks(newLocals(reservedLocals), provider)
+}
+
 // blocks returns the map of the instances, and the block that reads it.
-func (c collection) blocks(local string, provider model.Provider) []Block {
-	style, shared := styleOf(c[0]), c.shared()
+func (c collection) blocks(locals *locals, provider model.Provider) []Block {
+	local := locals.claim(localName(c[0].Address, provider.Prefix))
+	style := styleOf(c[0])
+	shared := c.shared()
 	entries := make([]Argument, len(c))
 	for i, resource := range c {
 		own := maps.Clone(resource.Attributes)
@@ -26,12 +37,13 @@ func (c collection) blocks(local string, provider model.Provider) []Block {
 
 	resource := Block{Type: "resource", Labels: []string{c[0].Address.Type, c[0].Address.Name}}
 	resource.Groups, _ = Arguments(attributes, style.Order)
-	meta := append(providerArgument(provider), Argument{Name: "for_each", Value: model.Code("local." + local)})
+	meta := append(providerArgument(provider), Argument{Name: "for_each", Value: localValue(local)})
 	resource.Groups = slices.Insert(resource.Groups, 0, meta)
-	resource.Blocks = lifecycle(c[0].Lifecycle, []Block{strayAttributeGuard(sortedKeys(passed, style.Order))})
+	resource.Blocks = LifecycleBlocks(c[0].Lifecycle, []Block{strayAttributeGuard(Sorted(passed, style.Order))})
 	return []Block{{
 		Comments: []string{"Each key is an address in the state: edit the values, never the key."},
-		Type:     "locals", Groups: [][]Argument{{{Name: local, Entries: entries}}},
+		Type:     "locals",
+		Groups:   [][]Argument{{{Name: local, Entries: entries}}},
 	}, resource}
 }
 
@@ -39,14 +51,16 @@ func (c collection) blocks(local string, provider model.Provider) []Block {
 func (c collection) shared() model.Object {
 	shared := c[0].Attributes.Pick(styleOf(c[0]).Shared...)
 	maps.DeleteFunc(shared, func(name string, value model.Value) bool {
-		return slices.ContainsFunc(c, func(other *model.Resource) bool { return !model.Equal(other.Attributes[name], value) })
+		differs := func(other *model.Resource) bool { return !model.Equal(other.Attributes[name], value) }
+		return slices.ContainsFunc(c, differs)
 	})
 	return shared
 }
 
 // passedOn returns the expression that reads each attribute from an entry.
 func passedOn(entries []Argument, style *model.Style) model.Object {
-	uses, computed := map[string]int{}, false
+	uses := map[string]int{}
+	computed := false
 	for _, name := range style.Offered {
 		uses[name] = 0
 	}
@@ -61,11 +75,11 @@ func passedOn(entries []Argument, style *model.Style) model.Object {
 	for name, count := range uses {
 		switch {
 		case count == len(entries) && slices.Contains(style.Required, name):
-			passed[name] = model.Code("each.value." + name)
+			passed[name] = Compose("each.value._1", model.Keyword(name))
 		case computed: // lookup would make every attribute as unknown, or as sensitive, as any one is
-			passed[name] = model.Code("try(each.value." + name + ", null)")
+			passed[name] = Compose("try(each.value._1, null)", model.Keyword(name))
 		default:
-			passed[name] = model.Code(`lookup(each.value, "` + name + `", null)`)
+			passed[name] = Compose("lookup(each.value, _1, null)", model.String(name))
 		}
 	}
 	return passed
@@ -75,13 +89,18 @@ func passedOn(entries []Argument, style *model.Style) model.Object {
 // otherwise be dropped without a word.
 func strayAttributeGuard(names []string) Block {
 	return Condition("precondition",
-		model.Code("length(setsubtract(keys(each.value), "+Inline(model.Strings(names...), nil)+")) == 0"),
+		Compose("length(setsubtract(keys(each.value), _1)) == 0", model.Strings(names...)),
 		model.Template{model.Code("each.key"), model.String(" sets an attribute that this block does not pass on.")})
 }
 
 // localName names the map of a for_each block, such as example_com_dns_records.
 func localName(block model.Address, prefix string) string {
-	noun := strings.TrimPrefix(block.Type, prefix+"_")
+	return strings.TrimPrefix(block.Name+"_"+Plural(block.Type, prefix), "this_")
+}
+
+// Plural is the name of a collection of a type's objects, such as dns_records.
+func Plural(typeName, prefix string) string {
+	noun := strings.TrimPrefix(typeName, prefix+"_")
 	switch {
 	case strings.HasSuffix(noun, "ss"), strings.HasSuffix(noun, "ias"), strings.HasSuffix(noun, "x"):
 		noun += "es"
@@ -90,5 +109,5 @@ func localName(block model.Address, prefix string) string {
 	case !strings.HasSuffix(noun, "s"):
 		noun += "s"
 	}
-	return strings.TrimPrefix(block.Name+"_"+noun, "this_")
+	return noun
 }

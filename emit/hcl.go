@@ -2,169 +2,96 @@ package emit
 
 import (
 	"bytes"
-	"unicode/utf8"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
-const (
-	// lineWidth is the longest that a collection may be and stay on one line.
-	lineWidth = 72
-	// entryWidth is the same for an entry of a for_each map, which reads best as a row of a table.
-	entryWidth = 140
-)
-
+// hclDocument writes each top-level block as a hclwrite.File of its own. Nothing is aligned across blocks, so the
+// bytes are those of one file, and the syntax trees of 100,000 import blocks are never in memory together.
 func hclDocument(comment string, blocks []Block) []byte {
-	var p printer
-	p.comments([]string{comment})
+	out := bytes.NewBuffer(format(commentTokens(comment)))
 	for i, block := range blocks {
+		file := hclwrite.NewEmptyFile()
 		if i > 0 || comment != "" {
-			p.line("")
+			file.Body().AppendNewline()
 		}
-		p.block(block)
+		appendBlock(file.Body(), block)
+		_, _ = file.WriteTo(out) // a buffer does not fail
 	}
-	return p.bytes()
+	return out.Bytes()
 }
 
-// Expression returns a value as HCL, on as many lines as it needs, indented as
-// if it began at the left margin.
-func Expression(v model.Value, order []string) string {
-	var p printer
-	p.value("", Argument{Value: v, Order: order}, lineWidth, "")
-	return string(bytes.TrimSuffix(p.bytes(), []byte("\n")))
-}
-
-func (p *printer) block(block Block) {
-	p.comments(block.Comments)
-	header := block.Type
-	for _, label := range block.Labels {
-		header += " " + model.Quote(label)
+// appendBlock adds a block to a body, with a blank line between its groups and nested blocks.
+func appendBlock(parent *hclwrite.Body, block Block) {
+	appendComments(parent, block.Comments)
+	written := hclwrite.NewBlock(block.Type, block.Labels)
+	body := written.Body()
+	empty := true
+	separate := func() {
+		if !empty {
+			body.AppendNewline()
+		}
+		empty = false
 	}
-	var parts []func()
 	for _, group := range block.Groups {
 		if len(group) > 0 {
-			parts = append(parts, func() {
-				for _, argument := range group {
-					p.argument(argument.Name, argument, lineWidth)
-				}
-			})
+			separate()
+		}
+		for _, argument := range group {
+			appendComments(body, argument.Comments)
+			body.SetAttributeRaw(argument.Name, appendValue(nil, argument, lineWidth))
 		}
 	}
 	for _, nested := range block.Blocks {
-		parts = append(parts, func() { p.block(nested) })
+		separate()
+		appendBlock(body, nested)
 	}
-	if len(parts) == 0 {
-		p.line(header + " {}")
+	if empty {
+		parent.AppendUnstructuredTokens(onOneLine(written))
 		return
 	}
-	p.open(header + " {")
-	for i, write := range parts {
-		if i > 0 {
-			p.line("")
-		}
-		write()
-	}
-	p.close("}")
+	parent.AppendBlock(written)
 }
 
-func (p *printer) argument(name string, argument Argument, width int) {
-	p.comments(argument.Comments)
-	if argument.Tall {
-		width = 0
-	}
-	if text, fits := oneLine(argument.Value, argument.Order, width); fits && argument.Entries == nil {
-		p.assign(name, text)
-	} else {
-		p.spread(name+" = ", argument, "")
+func appendComments(body *hclwrite.Body, paragraphs []string) {
+	if len(paragraphs) > 0 {
+		body.AppendUnstructuredTokens(commentTokens(paragraphs...))
 	}
 }
 
-// value writes an argument's value between two pieces of text.
-func (p *printer) value(before string, argument Argument, width int, after string) {
-	if text, fits := oneLine(argument.Value, argument.Order, width); fits {
-		p.line(before + text + after)
-	} else {
-		p.spread(before, argument, after)
-	}
+// onOneLine returns an empty block without the newline that hclwrite puts between its braces.
+func onOneLine(empty *hclwrite.Block) hclwrite.Tokens {
+	tokens := empty.BuildTokens(nil)
+	inner := len(tokens) - len("\n}\n")
+	return slices.Delete(tokens, inner, inner+1)
 }
 
-// spread writes a value on several lines.
-func (p *printer) spread(before string, argument Argument, after string) {
-	switch v := argument.Value.(type) {
-	case model.Object:
-		p.open(before + "{")
-		for _, key := range sortedKeys(v, argument.Order) {
-			p.argument(objectKey(key), Argument{Value: v[key], Order: argument.Order}, lineWidth)
-		}
-		p.close("}" + after)
-	case model.List:
-		elements := make([]Argument, len(v))
-		for i, element := range v {
-			elements[i] = Argument{Value: element, Order: argument.Order}
-		}
-		p.list(before, elements, after)
-	case model.Call:
-		p.call(before, v, argument.Order, after)
-	default:
-		p.entries(before, argument.Entries, after)
-	}
+// Formatted is HCL.Document for blocks whose Code may span several lines, which
+// it indents and aligns as fmt would.
+func Formatted(comment string, blocks []Block) []byte {
+	return hclwrite.Format(hclDocument(comment, blocks))
 }
 
-// call keeps all but the last argument on the first line.
-func (p *printer) call(before string, call model.Call, order []string, after string) {
-	before += call.Function + "("
-	last := len(call.Arguments) - 1
-	for _, argument := range call.Arguments[:last] {
-		before += Inline(argument, order) + ", "
+// Example returns a file in which the blocks are commented out, under a comment that introduces them.
+func Example(comment string, blocks []Block) []byte {
+	tokens := commentTokens(comment)
+	for line := range strings.Lines("\n" + string(hclDocument("", blocks))) {
+		tokens = append(tokens, commentLine(strings.TrimSpace("# "+line)))
 	}
-	p.spread(before, Argument{Value: call.Arguments[last], Order: order}, ")"+after)
+	return format(tokens)
 }
 
-func (p *printer) entries(before string, entries []Argument, after string) {
-	if len(entries) > 0 && entries[0].Name == "" {
-		p.list(before, entries, after)
-		return
+// Values returns a .tfvars file that sets variables, by name.
+func Values(comment string, values map[string]string) []byte {
+	// Body.SetAttribute takes time quadratic in the number of attributes, and an estate's secrets have no bound.
+	tokens := commentTokens(comment)
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		tokens = appendAssignment(tokens, name, Argument{Value: model.String(values[name])}, lineWidth)
 	}
-	p.open(before + "{")
-	for _, entry := range entries {
-		p.argument(model.Quote(entry.Name), entry, entryWidth)
-	}
-	p.close("}" + after)
-}
-
-func (p *printer) list(before string, elements []Argument, after string) {
-	p.open(before + "[")
-	for _, element := range elements {
-		p.comments(element.Comments)
-		p.value("", element, lineWidth+len("name = "), ",")
-	}
-	p.close("]" + after)
-}
-
-// oneLine returns a value's inline form, and whether that is how to write it.
-func oneLine(v model.Value, order []string, width int) (text string, fits bool) {
-	var members []model.Value
-	switch v := v.(type) {
-	case model.Object:
-		if len(v) > width/len("a = b") {
-			return "", false
-		}
-	case model.List:
-		members = v
-	case model.Call: // it can break only inside its last argument
-		if last := len(v.Arguments) - 1; last >= 0 {
-			if _, fits := oneLine(v.Arguments[last], order, width-len(v.Function)); !fits {
-				return "", false
-			}
-		}
-		return Inline(v, order), true
-	default:
-		return Inline(v, order), true
-	}
-	if len(members) > width/len("a, ") {
-		return "", false
-	}
-	text = Inline(v, order)
-	unbreakable := len(members) == 1 && model.Text(members[0]) != ""
-	return text, unbreakable || utf8.RuneCountInString(text) <= width
+	return format(tokens)
 }

@@ -30,9 +30,7 @@ func jsonBody(block Block, literal bool) string {
 	for _, argument := range slices.Concat(block.Groups...) {
 		comments = append(comments, argument.Comments...)
 		for _, entry := range argument.Entries {
-			for _, comment := range entry.Comments {
-				comments = append(comments, strings.TrimPrefix(entry.Name+model.Text(asText(entry.Value))+": ", ": ")+comment)
-			}
+			comments = append(comments, entryComments(entry)...)
 		}
 		members = append(members, member{argument.Name, jsonArgument(argument, literal)})
 	}
@@ -42,10 +40,16 @@ func jsonBody(block Block, literal bool) string {
 	return jsonObject(append(members, jsonBlocks(block.Blocks, 0, literal)...))
 }
 
-// asText shows the attribute that an entry of ignore_changes names.
-func asText(v model.Value) model.Value {
-	keyword, _ := v.(model.Keyword)
-	return model.String(keyword)
+// entryComments returns an entry's comments for the one comment that its block has in JSON. Each begins with the
+// entry's key, or with the attribute that an entry of ignore_changes names.
+func entryComments(entry Argument) []string {
+	attribute, _ := entry.Value.(model.Keyword)
+	prefix := strings.TrimPrefix(entry.Name+string(attribute)+": ", ": ")
+	comments := make([]string, len(entry.Comments))
+	for i, comment := range entry.Comments {
+		comments[i] = prefix + comment
+	}
+	return comments
 }
 
 // jsonBlocks nests blocks under their type and then each label; depth counts
@@ -75,7 +79,8 @@ func jsonGroup(blocks []Block, depth int, literal bool) string {
 	for i, block := range blocks {
 		bodies[i] = jsonBody(block, literal)
 	}
-	if alwaysListed := []string{"import", "moved", "removed"}; len(blocks) == 1 && !slices.Contains(alwaysListed, blocks[0].Type) {
+	alwaysListed := []string{"import", "moved", "removed"}
+	if len(blocks) == 1 && !slices.Contains(alwaysListed, blocks[0].Type) {
 		return bodies[0]
 	}
 	return "[" + strings.Join(bodies, ",") + "]"
@@ -85,7 +90,8 @@ func jsonArgument(argument Argument, literal bool) string {
 	if argument.Entries == nil {
 		return jsonValue(argument.Value, argument.Order, literal)
 	}
-	list, object := model.List{}, make([]member, len(argument.Entries))
+	var list model.List
+	object := make([]member, len(argument.Entries))
 	for i, entry := range argument.Entries {
 		if entry.Name == "" {
 			list = append(list, entry.Value)
@@ -121,7 +127,7 @@ func jsonValue(v model.Value, order []string, literal bool) string {
 		return "[" + strings.Join(elements, ",") + "]"
 	case model.Object:
 		var members []member
-		for _, key := range sortedKeys(v, order) {
+		for _, key := range Sorted(v, order) {
 			members = append(members, member{escape(key), jsonValue(v[key], order, literal)})
 		}
 		return jsonObject(members)

@@ -32,7 +32,7 @@ func (l *locals) claim(wanted string) string {
 	return name
 }
 
-// substitute returns the resources with local values in place of the literals that they name.
+// substitute returns a new list of the resources, with local values in place of the literals that they name.
 func (l *locals) substitute(resources []*model.Resource) []*model.Resource {
 	resources = slices.Clone(resources)
 	for i, resource := range resources {
@@ -40,10 +40,11 @@ func (l *locals) substitute(resources []*model.Resource) []*model.Resource {
 			continue
 		}
 		changed := *resource
-		changed.Attributes, resources[i] = maps.Clone(resource.Attributes), &changed
+		changed.Attributes = maps.Clone(resource.Attributes)
+		resources[i] = &changed
 		for _, attribute := range slices.Sorted(maps.Keys(resource.Locals)) {
 			if literal, ok := resource.Attributes[attribute].(model.String); ok {
-				changed.Attributes[attribute] = model.Code("local." + l.nameFor(resource.Locals[attribute], literal))
+				changed.Attributes[attribute] = localValue(l.nameFor(resource.Locals[attribute], literal))
 			}
 		}
 	}
@@ -64,5 +65,8 @@ func (l *locals) blocks() []Block {
 		return nil
 	}
 	groups, _ := Arguments(l.named, nil)
-	return []Block{{Comments: []string{"Ids of things that the provider has no resource for."}, Type: "locals", Groups: groups}}
+	comments := []string{"Ids of things that the provider has no resource for."}
+	return []Block{{Comments: comments, Type: "locals", Groups: groups}}
 }
+
+func localValue(name string) model.Code { return Compose("local._1", model.Keyword(name)) }

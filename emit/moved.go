@@ -10,7 +10,20 @@ import (
 
 // MovedBlock records that the object at one address is now at another.
 func MovedBlock(from, to string) Block {
-	return Block{Type: "moved", Groups: [][]Argument{{{Name: "from", Value: model.Keyword(from)}, {Name: "to", Value: model.Keyword(to)}}}}
+	return Block{Type: "moved", Groups: [][]Argument{{
+		{Name: "from", Value: model.Keyword(from)},
+		{Name: "to", Value: model.Keyword(to)},
+	}}}
+}
+
+// RemovedBlock drops the resource at an address from the state, and does not destroy its object.
+func RemovedBlock(from string) Block {
+	keep := Block{Type: "lifecycle", Groups: [][]Argument{{{Name: "destroy", Value: model.Bool(false)}}}}
+	return Block{
+		Type:   "removed",
+		Groups: [][]Argument{{{Name: "from", Value: model.Keyword(from)}}},
+		Blocks: []Block{keep},
+	}
 }
 
 func movedBlocks(moves []model.Move) []Block {
@@ -27,12 +40,9 @@ func movedBlocks(moves []model.Move) []Block {
 func removedBlocks(forgotten []model.Address) []Block {
 	var blocks []Block
 	for _, address := range slices.SortedFunc(slices.Values(forgotten), model.Address.Compare) {
-		blocks = append(blocks, Block{
-			Comments: []string{"Deleted or replaced: forget it, and destroy nothing."},
-			Type:     "removed",
-			Groups:   [][]Argument{{{Name: "from", Value: model.Keyword(address.String())}}},
-			Blocks:   []Block{{Type: "lifecycle", Groups: [][]Argument{{{Name: "destroy", Value: model.Bool(false)}}}}},
-		})
+		block := RemovedBlock(address.String())
+		block.Comments = []string{"Deleted or replaced: forget it, and destroy nothing."}
+		blocks = append(blocks, block)
 	}
 	return blocks
 }

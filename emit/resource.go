@@ -10,18 +10,24 @@ import (
 
 // ResourceBlock returns a resource as a block of its own, under its address's name.
 func ResourceBlock(resource *model.Resource, provider model.Provider) Block {
-	block := Block{Comments: resource.Comments, Type: "resource", Labels: []string{resource.Address.Type, resource.Address.Name}}
+	labels := []string{resource.Address.Type, resource.Address.Name}
+	block := Block{Comments: resource.Comments, Type: "resource", Labels: labels}
 	block.Groups, block.Blocks = Arguments(resource.Attributes, styleOf(resource).Order)
 	block.Groups = append([][]Argument{providerArgument(provider)}, block.Groups...)
-	block.Blocks = append(block.Blocks, lifecycle(resource.Lifecycle, standInGuards(resource))...)
+	block.Blocks = append(block.Blocks, LifecycleBlocks(resource.Lifecycle, standInGuards(resource))...)
 	return block
 }
 
 // ImportBlock returns the block that imports a resource.
 func ImportBlock(resource *model.Resource) Block {
+	return ImportBlockTo(resource.Address.String(), resource.ImportID)
+}
+
+// ImportBlockTo returns the block that imports the object with an id to an address, which may be in a module.
+func ImportBlockTo(address, id string) Block {
 	return Block{Type: "import", Groups: [][]Argument{{
-		{Name: "to", Value: model.Keyword(resource.Address.String())},
-		{Name: "id", Value: model.String(resource.ImportID)},
+		{Name: "to", Value: model.Keyword(address)},
+		{Name: "id", Value: model.String(id)},
 	}}}
 }
 
@@ -47,14 +53,15 @@ func providerArgument(provider model.Provider) []Argument {
 	return nil
 }
 
-// lifecycle returns the lifecycle block, or none if it would be empty.
-func lifecycle(settings model.Lifecycle, conditions []Block) []Block {
+// LifecycleBlocks returns the lifecycle block, or none if it would be empty.
+func LifecycleBlocks(settings model.Lifecycle, conditions []Block) []Block {
 	block := Block{Type: "lifecycle", Blocks: conditions}
 	if settings.PreventDestroy {
 		block.Groups = append(block.Groups, []Argument{{Name: "prevent_destroy", Value: model.Bool(true)}})
 	}
 	if len(settings.Ignored) > 0 {
-		block.Groups = append(block.Groups, []Argument{{Name: "ignore_changes", Entries: ignoredEntries(settings.Ignored)}})
+		ignoreChanges := Argument{Name: "ignore_changes", Entries: ignoredEntries(settings.Ignored)}
+		block.Groups = append(block.Groups, []Argument{ignoreChanges})
 	}
 	if len(block.Groups)+len(block.Blocks) == 0 {
 		return nil
@@ -92,9 +99,10 @@ func standInGuards(resource *model.Resource) []Block {
 	var guards []Block
 	model.MapLeaves(resource.Attributes, nil, func(at model.Path, v model.Value) model.Value {
 		if variable, ok := v.(model.Variable); ok && variable.StandIn != "" {
-			guards = append(guards, Condition("postcondition",
-				model.Code(fmt.Sprintf(`!strcontains(jsonencode(self.%s), %s)`, at[:1], model.Quote(model.JSON(model.String(variable.StandIn))))),
-				model.String(fmt.Sprintf("%s holds a stand-in. Set var.%s to the real value first.", at, variable.Name))))
+			encoded := model.String(model.JSON(model.String(variable.StandIn)))
+			test := Compose("!strcontains(jsonencode(self._1), _2)", model.Keyword(at[:1].String()), encoded)
+			message := fmt.Sprintf("%s holds a stand-in. Set var.%s to the real value first.", at, variable.Name)
+			guards = append(guards, Condition("postcondition", test, model.String(message)))
 		}
 		return v
 	})
@@ -103,5 +111,8 @@ func standInGuards(resource *model.Resource) []Block {
 
 // Condition returns a precondition, postcondition, validation or assert block.
 func Condition(kind string, condition, message model.Value) Block {
-	return Block{Type: kind, Groups: [][]Argument{{{Name: "condition", Value: condition}, {Name: "error_message", Value: message}}}}
+	return Block{Type: kind, Groups: [][]Argument{{
+		{Name: "condition", Value: condition},
+		{Name: "error_message", Value: message},
+	}}}
 }

@@ -47,13 +47,3 @@ func VariableBlocks(variables []model.Variable) []Block {
 	}
 	return blocks
 }
-
-// Values returns a .tfvars file that sets variables, by name.
-func Values(comment string, values map[string]string) []byte {
-	var p printer
-	p.comments([]string{comment})
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		p.assign(name, model.Quote(values[name]))
-	}
-	return p.bytes()
-}

@@ -22,7 +22,7 @@ func ForEachBlocks(instances []*model.Resource, provider model.Provider, reserve
 
 // blocks returns the map of the instances, and the block that reads it.
 func (c collection) blocks(locals *locals, provider model.Provider) []Block {
-	local := locals.claim(localName(c[0].Address, provider.Prefix))
+	local := locals.taken.Claim(localName(c[0].Address, provider.Prefix))
 	style := styleOf(c[0])
 	shared := c.shared()
 	entries := make([]Argument, len(c))

@@ -3,14 +3,13 @@ package emit
 import (
 	"maps"
 	"slices"
-	"strconv"
 
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
 // locals hands out the names of a module's local values.
 type locals struct {
-	taken map[string]bool
+	taken model.Names
 	// named holds the literals that resources asked to have named.
 	named model.Object
 	// given remembers the name of each request and literal.
@@ -18,18 +17,9 @@ type locals struct {
 }
 
 func newLocals(reserved map[string]bool) *locals {
-	l := &locals{taken: map[string]bool{}, named: model.Object{}, given: map[[2]string]string{}}
+	l := &locals{taken: model.Names{}, named: model.Object{}, given: map[[2]string]string{}}
 	maps.Copy(l.taken, reserved)
 	return l
-}
-
-func (l *locals) claim(wanted string) string {
-	name := wanted
-	for i := 2; l.taken[name]; i++ {
-		name = wanted + "_" + strconv.Itoa(i)
-	}
-	l.taken[name] = true
-	return name
 }
 
 // substitute returns a new list of the resources, with local values in place of the literals that they name.
@@ -54,7 +44,7 @@ func (l *locals) substitute(resources []*model.Resource) []*model.Resource {
 func (l *locals) nameFor(wanted string, literal model.String) string {
 	request := [2]string{wanted, string(literal)}
 	if l.given[request] == "" {
-		l.given[request] = l.claim(wanted)
+		l.given[request] = l.taken.Claim(wanted)
 		l.named[l.given[request]] = literal
 	}
 	return l.given[request]

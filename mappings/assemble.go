@@ -3,6 +3,8 @@ package mappings
 import (
 	"slices"
 
+	"github.com/import-infra/import-infra/mappings/internal/fields"
+	"github.com/import-infra/import-infra/mappings/internal/link"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
@@ -21,21 +23,27 @@ const (
 // items, and of items managed elsewhere at a Fixed address, become references.
 func (c *Catalog) Assemble(items []*Item, layout Layout) (written, review []*model.Resource, err error) {
 	var placed []*Item
+	linker := link.New()
 	for _, item := range items {
 		if _, err := c.compile(item.Type); err != nil {
 			return nil, nil, err
 		}
-		if item.Address = item.AddressIn(layout); !item.Skipped() {
+		item.Address = item.AddressIn(layout)
+		if item.Written() || (item.Skip.Class == Elsewhere && item.Address != model.Address{}) {
+			for attribute, value := range item.Exports {
+				linker.Export(item.linkObject(), fields.Target{Type: item.Type.Name, Attribute: attribute}, value)
+			}
+		}
+		if !item.Skipped() {
 			placed = append(placed, item)
 		}
 	}
 	slices.SortFunc(placed, func(a, b *Item) int { return a.Address.Compare(b.Address) })
-	linker := newLinker(items)
 	for _, item := range placed {
 		if item.Held() {
-			review = append(review, linker.resource(item))
+			review = append(review, item.resource(linker))
 		} else {
-			written = append(written, linker.resource(item))
+			written = append(written, item.resource(linker))
 		}
 	}
 	return written, review, nil
@@ -56,7 +64,11 @@ func (item *Item) AddressIn(layout Layout) model.Address {
 	return model.Address{Type: item.Type.Name, Name: item.Name.Block, Key: item.Name.Key}
 }
 
-func (l *linker) resource(item *Item) *model.Resource {
+func (item *Item) linkObject() link.Object {
+	return link.Object{Address: item.Address, Root: item.Root, Held: item.Held()}
+}
+
+func (item *Item) resource(linker *link.Linker) *model.Resource {
 	resource := &model.Resource{
 		Address: item.Address, ImportID: item.ImportID, File: item.Name.File,
 		Locals: item.Locals, Lifecycle: item.Lifecycle, Style: item.Type.compiled.style,
@@ -67,6 +79,8 @@ func (l *linker) resource(item *Item) *model.Resource {
 	for _, warning := range item.Warnings {
 		resource.Comments = append(resource.Comments, "Warning: "+warning+".")
 	}
-	resource.Attributes = (&linking{linker: l, from: item, resource: resource}).object(item.Attributes, item.Type.compiled.fields)
+	attributes, comments := linker.Link(item.linkObject(), item.Attributes, item.Type.compiled.fields)
+	resource.Attributes = attributes
+	resource.Comments = append(resource.Comments, comments...)
 	return resource
 }

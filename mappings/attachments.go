@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/import-infra/import-infra/mappings/internal/naming"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
@@ -70,7 +71,7 @@ func (a *attachmentNamer) variable(item *Item, at model.Path, before string, v m
 		what = Slug(at[:last].String())
 	}
 	// A shell cannot set TF_VAR_ names that hold a hyphen.
-	v.Name = a.unique(strings.ReplaceAll(identifier(a.catalog.Short(item.Type.Name), strings.TrimPrefix(item.Name.Label, "_"), what), "-", "_"))
+	v.Name = a.unique(strings.ReplaceAll(naming.Identifier(a.catalog.Short(item.Type.Name), strings.TrimPrefix(item.Name.Label, "_"), what), "-", "_"))
 	v.Description = strings.TrimSpace(at.String() + " of " + item.Type.Name + " " + item.Name.Key)
 	return v
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/import-infra/import-infra/discover"
+	"github.com/import-infra/import-infra/mappings/internal/fields"
 	"github.com/import-infra/import-infra/mappings/model"
 	"github.com/import-infra/import-infra/mappings/schema"
 )
@@ -34,6 +35,8 @@ type Catalog struct {
 	Common map[string]string
 	// ZeroIsAbsent says that the provider does not tell null from a zero value.
 	ZeroIsAbsent bool
+	// Steps, where set, ask a provider what the table would otherwise say.
+	Steps Steps
 
 	// ProviderComment stands above the provider block.
 	ProviderComment string
@@ -62,7 +65,9 @@ func (c *Catalog) Short(name string) string { return strings.TrimPrefix(name, c.
 
 // Provider describes the provider at the version that the table was made from.
 func (c *Catalog) Provider(inventory *discover.Inventory) model.Provider {
-	provider := model.Provider{Prefix: c.Prefix, Name: c.Prefix, Source: c.Table.Source, Version: c.Table.Version, Comment: c.ProviderComment}
+	provider := model.Provider{
+		Prefix: c.Prefix, Name: c.Prefix, Source: c.Table.Source, Version: c.Table.Version, Comment: c.ProviderComment,
+	}
 	if c.Configure != nil {
 		provider.Arguments = c.Configure(inventory)
 	}
@@ -109,28 +114,28 @@ func (c *Catalog) validateLinks(t *Type) error {
 		return fmt.Errorf("%s has the parent %s, which is not declared", t.Name, t.Parent)
 	}
 	for _, to := range t.targets() {
-		resource, err := c.Table.Resource(to.typeName)
+		resource, err := c.Table.Resource(to.Type)
 		if err != nil {
 			return fmt.Errorf("%s: %w", t.Name, err)
 		}
-		if resource.Attributes[to.attribute] == nil {
-			return fmt.Errorf("%s refers to %s.%s, which does not exist", t.Name, to.typeName, to.attribute)
+		if resource.Attributes[to.Attribute] == nil {
+			return fmt.Errorf("%s refers to %s.%s, which does not exist", t.Name, to.Type, to.Attribute)
 		}
 	}
 	return nil
 }
 
 // targets lists what a type's rules refer to, without needing its schema.
-func (t *Type) targets() []target {
+func (t *Type) targets() []fields.Target {
 	var probe field
 	for _, rules := range t.Rules {
 		for _, rule := range rules {
 			rule(&probe)
 		}
 	}
-	targets := make([]target, len(probe.references))
-	for i, reference := range probe.references {
-		targets[i] = reference.target
+	targets := make([]fields.Target, len(probe.References))
+	for i, reference := range probe.References {
+		targets[i] = reference.Target
 	}
 	return targets
 }

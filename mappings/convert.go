@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/import-infra/import-infra/discover"
+	"github.com/import-infra/import-infra/mappings/internal/naming"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
@@ -23,11 +24,11 @@ func (c *Catalog) Convert(inventory *discover.Inventory, selection Selection) ([
 		if !selected[object.Type] {
 			continue
 		}
-		draft, err := converter.convert(object)
+		item, err := converter.convert(object)
 		if err != nil {
 			return nil, fmt.Errorf("%s %s: %w", object.Type, object.ID, err)
 		}
-		items = append(items, draft.item)
+		items = append(items, item)
 	}
 	return items, nil
 }
@@ -43,13 +44,13 @@ func (c *Catalog) newConverter(inventory *discover.Inventory) *converter {
 	exports := map[string][]string{}
 	for _, t := range c.Types {
 		for _, to := range t.targets() {
-			exports[to.typeName] = appendNew(exports[to.typeName], to.attribute)
+			exports[to.Type] = appendNew(exports[to.Type], to.Attribute)
 		}
 	}
 	return &converter{catalog: c, scope: inventory.Scope, parents: map[*discover.Object]*Live{}, exports: exports}
 }
 
-func (c *converter) convert(object *discover.Object) (*draft, error) {
+func (c *converter) convert(object *discover.Object) (*Item, error) {
 	t := c.catalog.Type(object.Type)
 	compiled, err := c.catalog.compile(t)
 	if err != nil {
@@ -59,14 +60,21 @@ func (c *converter) convert(object *discover.Object) (*draft, error) {
 	if err != nil {
 		return nil, err
 	}
-	item := &Item{Type: t, Root: object.Root, ObjectID: object.ID, Identity: live.identity, Skip: skipOf(t, compiled, live)}
+	item := &Item{
+		Type: t, Root: object.Root, ObjectID: object.ID, Identity: live.identity, Skip: skipOf(t, compiled, live),
+		Lifecycle: model.Lifecycle{PreventDestroy: t.PreventDestroy}, body: object.Body,
+	}
 	if t.Reshape != nil {
 		t.Reshape(live)
 	}
-	item.Values = valuesOf(item, compiled.fields, object, live.Body)
-	item.body, item.Lifecycle.PreventDestroy = object.Body, t.PreventDestroy
-	d := &draft{item: item, zeroIsAbsent: c.catalog.ZeroIsAbsent}
-	item.Attributes = d.object(item.Values, compiled.fields, place{})
+	if err := c.catalog.decode(item, object, live.Body); err != nil {
+		return nil, err
+	}
+	configuration, err := c.catalog.configure(item, object)
+	if err != nil {
+		return nil, err
+	}
+	item.setConfiguration(configuration)
 	if !utf8.ValidString(object.Body) {
 		item.Warn("holds bytes that are not UTF-8, which Terraform replaces by U+FFFD")
 	}
@@ -75,7 +83,7 @@ func (c *converter) convert(object *discover.Object) (*draft, error) {
 	}
 	item.ImportID = t.ImportID(item.Values)
 	item.Exports = exportsOf(item.Values, c.exports[t.Name])
-	return d, nil
+	return item, nil
 }
 
 func skipOf(t *Type, compiled *compiled, live *Live) Skip {
@@ -102,7 +110,8 @@ func (c *converter) live(object *discover.Object) (*Live, error) {
 	}
 	live := &Live{ID: object.ID, Root: object.Root, Scope: c.scope}
 	live.Body, _ = parsed.(model.Object)
-	if live.Parent, err = c.parent(object.Parent); err != nil {
+	live.Parent, err = c.parent(object.Parent)
+	if err != nil {
 		return nil, err
 	}
 	var parts []string
@@ -110,7 +119,7 @@ func (c *converter) live(object *discover.Object) (*Live, error) {
 		parts = append(parts, live.Parent.identity)
 	}
 	if t := c.catalog.Type(object.Type); t != nil && t.Key != nil {
-		parts = append(parts, cmp.Or(cleanKey(t.Key(live)), cleanKey(object.ID)))
+		parts = append(parts, cmp.Or(naming.Key(t.Key(live)), naming.Key(object.ID)))
 	}
 	live.identity = strings.Join(parts, "/")
 	return live, nil
@@ -121,20 +130,6 @@ func (c *converter) parent(object *discover.Object) (live *Live, err error) {
 		c.parents[object], err = c.live(object)
 	}
 	return c.parents[object], err
-}
-
-// valuesOf gathers an object's attributes from its body and from its place.
-func valuesOf(item *Item, all fields, object *discover.Object, body model.Object) model.Object {
-	values := (&decoder{item: item, raw: object.Body}).object(body, all, "", false)
-	for name, template := range item.Type.Set {
-		if text := object.Expand(template, func(value string) string { return value }); text != "" {
-			values[name] = model.String(text)
-		}
-	}
-	if values["id"] == nil {
-		values["id"] = model.String(object.ID)
-	}
-	return values
 }
 
 func exportsOf(values model.Object, attributes []string) map[string]string {

@@ -3,7 +3,8 @@
 // type's declaration says only what the schema cannot.
 //
 // The steps are Convert (objects to items), Assign (names), and Assemble
-// (addresses and references).
+// (addresses and references). This package holds the declarations' vocabulary
+// and joins the steps; the packages under internal do the work, one job each.
 package mappings
 
 import (

@@ -1,53 +1,23 @@
 package mappings
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/import-infra/import-infra/mappings/internal/fields"
 	"github.com/import-infra/import-infra/mappings/model"
 	"github.com/import-infra/import-infra/mappings/schema"
 )
 
-// field is an attribute of the schema together with the rules declared for it.
-type field struct {
-	schema.Attribute
-	// name is the last part of path.
-	name, path string
-	children   fields
-	fallback   model.Value
-	nullMeans  model.Value
-	pattern    *regexp.Regexp
-
-	omitted, omittedIfZero, kept, offered bool
-	absentAsDefault, whole, jsonEncoded   bool
-	withheld                              bool
-	standIn, extension                    string
-	findSecret                            SecretFinder
-	references                            []reference
-}
-
-// fields are the attributes of one object, in order of name.
-type fields []*field
-
-func (all fields) named(name string) *field {
-	if i, found := slices.BinarySearchFunc(all, name, func(f *field, name string) int { return cmp.Compare(f.name, name) }); found {
-		return all[i]
-	}
-	return nil
-}
-
-func (f *field) configurable() bool { return f.Required || f.Optional }
-
-func (f *field) jsonName() string { return cmp.Or(f.JSON, f.name) }
+// field is what a Rule amends.
+type field fields.Field
 
 // compiled is a declaration joined with the schema.
 type compiled struct {
 	resource *schema.Resource
-	fields   fields
+	fields   fields.List
 	style    *model.Style
 }
 
@@ -64,65 +34,60 @@ func (c *Catalog) compile(t *Type) (*compiled, error) {
 }
 
 func compileType(t *Type, resource *schema.Resource) (*compiled, error) {
-	root := &field{}
-	byPath := map[string]*field{"": root}
-	for _, path := range slices.Sorted(maps.Keys(resource.Attributes)) {
-		f, err := newField(path, resource.Attributes[path])
-		if err != nil {
-			return nil, fmt.Errorf("%s.%s: %w", t.Name, path, err)
-		}
-		owner := byPath[strings.TrimSuffix(strings.TrimSuffix(path, f.name), ".")]
-		owner.children, byPath[path] = append(owner.children, f), f
+	all, err := fields.Build(resource)
+	if err != nil {
+		return nil, fmt.Errorf("%s.%w", t.Name, err)
 	}
 	for _, path := range slices.Concat(slices.Collect(maps.Keys(t.Rules)), slices.Collect(maps.Keys(t.Set))) {
-		if byPath[path] == nil {
-			return nil, fmt.Errorf("the declaration of %s names %s, which the provider's schema does not have", t.Name, path)
+		if resource.Attributes[path] == nil {
+			const message = "the declaration of %s names %s, which the provider's schema does not have"
+			return nil, fmt.Errorf(message, t.Name, path)
 		}
 	}
 	for path, rules := range t.Rules {
+		f, _ := all.At(model.PathTo(path))
 		for _, rule := range rules {
-			rule(byPath[path])
+			rule((*field)(f))
 		}
 	}
-	return &compiled{resource: resource, fields: root.children, style: styleOf(t, root.children)}, nil
-}
-
-func newField(path string, attribute *schema.Attribute) (f *field, err error) {
-	f = &field{Attribute: *attribute, path: path, name: path[strings.LastIndex(path, ".")+1:]}
-	if f.Sensitive {
-		f.findSecret = wholeText
-	}
-	if f.Pattern != "" {
-		if f.pattern, err = regexp.Compile(f.Pattern); err != nil {
-			return nil, err
-		}
-	}
-	if f.Default != nil {
-		f.fallback, err = model.ParseJSON(string(f.Default))
-	}
-	return f, err
+	return &compiled{resource: resource, fields: all, style: styleOf(t, all)}, nil
 }
 
 // leading are the attribute names that best introduce an object of any type.
 var leading = []string{"name", "title", "ref", "description", "type", "kind", "enabled"}
 
-func styleOf(t *Type, all fields) *model.Style {
+func styleOf(t *Type, all fields.List) *model.Style {
 	style := &model.Style{}
 	var links []string
 	for _, f := range all {
-		switch template, set := t.Set[f.name]; {
-		case set && (strings.HasPrefix(template, "{root") || template == "{owner}"):
-			style.Shared = append(style.Shared, f.name)
-		case set:
-			links = append(links, f.name)
+		template, set := t.Set[f.Name]
+		if strings.HasPrefix(template, "{root") || template == "{owner}" {
+			style.Shared = append(style.Shared, f.Name)
+		} else if set {
+			links = append(links, f.Name)
 		}
 		if f.Required {
-			style.Required = append(style.Required, f.name)
+			style.Required = append(style.Required, f.Name)
 		}
-		if f.offered {
-			style.Offered = append(style.Offered, f.name)
+		if f.Offered {
+			style.Offered = append(style.Offered, f.Name)
 		}
 	}
 	style.Order = slices.Concat(style.Shared, links, t.Order, leading)
 	return style
+}
+
+// Style says how the item's attributes are best laid out.
+func (item *Item) Style() *model.Style { return item.Type.compiled.style }
+
+// IsDefault reports whether a value is the provider's default for the attribute at a path.
+func (item *Item) IsDefault(path model.Path, v model.Value) bool {
+	f, exact := item.Type.compiled.fields.At(path)
+	return exact && f.DefaultValue != nil && model.Equal(v, f.DefaultValue)
+}
+
+// MayRefer reports whether the attribute at a path, or one within it, is declared to hold such a reference.
+func (item *Item) MayRefer(path model.Path, to model.Reference) bool {
+	f, _ := item.Type.compiled.fields.At(path)
+	return f != nil && f.MayRefer(fields.Target{Type: to.To.Type, Attribute: to.Attribute})
 }

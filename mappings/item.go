@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/import-infra/import-infra/discover"
+	"github.com/import-infra/import-infra/mappings/internal/secret"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
@@ -32,7 +33,7 @@ type Item struct {
 	Exports map[string]string
 
 	Skip Skip
-	// Holds are the changes that the provider would plan whatever is written.
+	// Holds are the changes that the provider would plan whatever is written, as text. HoldList has their parts.
 	Holds []string
 	// Accepted items are written in spite of their Holds.
 	Accepted bool
@@ -48,6 +49,10 @@ type Item struct {
 
 	// body is the API's answer, before it was reshaped.
 	body string
+	// holds gives the parts of each of Holds, by its text.
+	holds map[string]Hold
+	// secrets are the strings of the body in which Attributes have a Variable.
+	secrets []secret.Found
 }
 
 // ID is what identifies an object between runs.
@@ -68,15 +73,13 @@ func (item *Item) Held() bool { return !item.Skipped() && len(item.Holds) > 0 &&
 // Written reports whether the item is part of the configuration.
 func (item *Item) Written() bool { return !item.Skipped() && !item.Held() }
 
-// Hold notes a change that the provider would plan for the item.
-func (item *Item) Hold(change string) { item.Holds = appendNew(item.Holds, change) }
-
 // Warn notes something that the configuration cannot say exactly.
 func (item *Item) Warn(warning string) { item.Warnings = appendNew(item.Warnings, warning) }
 
 // Ignore names an attribute in ignore_changes. The reason becomes its comment.
 func (item *Item) Ignore(path model.Path, reason string) {
-	if !slices.ContainsFunc(item.Lifecycle.Ignored, func(known model.Ignored) bool { return slices.Equal(known.Path, path) }) {
+	same := func(known model.Ignored) bool { return slices.Equal(known.Path, path) }
+	if !slices.ContainsFunc(item.Lifecycle.Ignored, same) {
 		item.Lifecycle.Ignored = append(item.Lifecycle.Ignored, model.Ignored{Path: path, Reason: reason})
 	}
 }
@@ -99,7 +102,8 @@ func Deduplicate(items []*Item, known func(*Item) bool) []*Item {
 			id.ImportID = item.ObjectID
 		}
 		if i, seen := position[id]; !seen {
-			position[id], kept = len(kept), append(kept, item)
+			position[id] = len(kept)
+			kept = append(kept, item)
 		} else if known(item) && !known(kept[i]) {
 			kept[i] = item
 		}

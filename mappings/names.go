@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/import-infra/import-infra/mappings/internal/naming"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
@@ -77,7 +78,7 @@ func (n *namer) take(item *Item) {
 }
 
 func (n *namer) blockOf(item *Item) string {
-	block := identifier(n.catalog.Label(item.Root))
+	block := naming.Identifier(n.catalog.Label(item.Root))
 	for item.Identity != "" && n.foreign[model.Address{Type: item.Type.Name, Name: block}] {
 		block += "_imported"
 	}
@@ -104,7 +105,7 @@ func (n *namer) assignKeys(all, unnamed []*Item) {
 func (n *namer) assignLabels(unnamed []*Item) {
 	naturals := make(map[*Item]model.Address, len(unnamed))
 	for _, item := range unnamed {
-		naturals[item] = model.Address{Type: item.Type.Name, Name: identifier(n.catalog.Label(item.Root), labelOf(item.Name.Key, item.Type))}
+		naturals[item] = model.Address{Type: item.Type.Name, Name: naming.Identifier(n.catalog.Label(item.Root), naming.Label(item.Name.Key, item.Type.Plain))}
 	}
 	sharers := countBy(unnamed, func(item *Item) model.Address { return naturals[item] })
 	for _, item := range unnamed {

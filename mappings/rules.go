@@ -3,6 +3,8 @@ package mappings
 import (
 	"regexp"
 
+	"github.com/import-infra/import-infra/mappings/internal/fields"
+	"github.com/import-infra/import-infra/mappings/internal/secret"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
@@ -14,20 +16,20 @@ type Rules map[string][]Rule
 type Rule func(*field)
 
 // Omit leaves out an attribute that the provider derives or keeps by itself.
-func Omit(f *field) { f.omitted = true }
+func Omit(f *field) { f.Omitted = true }
 
 // OmitEmpty leaves out an attribute that holds nothing but zeros, where the
 // provider takes that to be the same as absent.
-func OmitEmpty(f *field) { f.omittedIfZero = true }
+func OmitEmpty(f *field) { f.OmittedIfZero = true }
 
 // Keep writes an attribute even when it equals the default.
-func Keep(f *field) { f.kept = true }
+func Keep(f *field) { f.Kept = true }
 
 // Offer makes a for_each block pass on an attribute that people commonly add.
-func Offer(f *field) { f.offered = true }
+func Offer(f *field) { f.Offered = true }
 
 // AbsentAsDefault says that the provider's own code imports a missing value as the default.
-func AbsentAsDefault(f *field) { f.absentAsDefault = true }
+func AbsentAsDefault(f *field) { f.AbsentAsDefault = true }
 
 // ReadBack says that the provider's own code restores an attribute on import.
 func ReadBack(f *field) { f.NotReadBack = false }
@@ -38,24 +40,24 @@ func NotReadBack(f *field) { f.NotReadBack = true }
 
 // Whole says that every field under an attribute is the user's configuration,
 // so that one which the schema lacks deserves a warning.
-func Whole(f *field) { f.whole = true }
+func Whole(f *field) { f.Whole = true }
 
 // Withheld marks a secret that exists although the API does not return it.
-func Withheld(f *field) { f.withheld = true }
+func Withheld(f *field) { f.Withheld = true }
 
 // JSONEncoded writes a string of JSON as jsonencode of readable HCL. It suits
 // only an attribute that the provider compares by meaning.
-func JSONEncoded(f *field) { f.jsonEncoded = true }
+func JSONEncoded(f *field) { f.JSONEncoded = true }
 
 // JSONText says that the provider's own code keeps the attribute's JSON as text, byte for byte.
 func JSONText(f *field) { f.JSONText = true }
 
 // NullMeans gives a required attribute the value that says the same as the API's
 // null. It is then written, and named in ignore_changes, and the object is not held.
-func NullMeans(value model.Value) Rule { return func(f *field) { f.nullMeans = value } }
+func NullMeans(value model.Value) Rule { return func(f *field) { f.NullMeans = value } }
 
 // Secret marks a secret that the schema does not.
-func Secret(f *field) { f.findSecret = wholeText }
+func Secret(f *field) { f.FindSecret = secret.Whole }
 
 // SecretFinder locates the secret in a string, as text[start:end]; an empty
 // range means none. name is the nearest map key, or else the attribute's name.
@@ -63,22 +65,25 @@ type SecretFinder func(name, text string) (start, end int)
 
 // SecretIf marks the secrets that a finder sees. On an attribute that the schema
 // marks sensitive, it narrows which values are.
-func SecretIf(find SecretFinder) Rule { return func(f *field) { f.findSecret = find } }
+func SecretIf(find SecretFinder) Rule { return func(f *field) { f.FindSecret = secret.Finder(find) } }
 
 // StandIn names the fake value for a required attribute that the API withholds,
 // where the usual one would not pass the provider's validators.
 func StandIn(text string) Rule {
-	return func(f *field) { f.withheld, f.standIn = true, text }
+	return func(f *field) {
+		f.Withheld = true
+		f.StandIn = text
+	}
 }
 
 // From names the dotted field of the body that holds the attribute.
 func From(name string) Rule { return func(f *field) { f.JSON = name } }
 
 // Default gives the provider's default, where the table lacks it. nil removes one.
-func Default(value model.Value) Rule { return func(f *field) { f.fallback = value } }
+func Default(value model.Value) Rule { return func(f *field) { f.DefaultValue = value } }
 
 // InFile keeps the attribute's text in a file with the extension, under files/.
-func InFile(extension string) Rule { return func(f *field) { f.extension = extension } }
+func InFile(extension string) Rule { return func(f *field) { f.Extension = extension } }
 
 // Refers declares that the attribute holds the id of an object of a type.
 func Refers(typeName string) Rule { return RefersBy(typeName, "id") }
@@ -90,14 +95,7 @@ func RefersBy(typeName, attribute string) Rule { return RefersWithin(nil, typeNa
 // of each match of the pattern is one.
 func RefersWithin(pattern *regexp.Regexp, typeName, attribute string) Rule {
 	return func(f *field) {
-		f.references = append(f.references, reference{target{typeName, attribute}, pattern})
+		target := fields.Target{Type: typeName, Attribute: attribute}
+		f.References = append(f.References, fields.Reference{Target: target, Within: pattern})
 	}
-}
-
-// target is an attribute that references may point at.
-type target struct{ typeName, attribute string }
-
-type reference struct {
-	target
-	within *regexp.Regexp
 }

@@ -3,6 +3,7 @@ package mappings
 import (
 	"regexp"
 
+	"github.com/import-infra/import-infra/mappings/internal/fields"
 	"github.com/import-infra/import-infra/mappings/model"
 	"github.com/import-infra/import-infra/mappings/schema"
 )
@@ -110,18 +111,18 @@ func (c *Catalog) FieldsOf(t *Type) ([]*Field, error) {
 	if err != nil {
 		return nil, err
 	}
-	return compiled.fields.exported(), nil
+	return exportFields(compiled.fields), nil
 }
 
-func (all fields) exported() []*Field {
+func exportFields(all fields.List) []*Field {
 	exported := make([]*Field, len(all))
 	for i, f := range all {
 		exported[i] = &Field{
-			Attribute: f.Attribute, Name: f.name, Path: f.path, Children: f.children.exported(),
-			Settable: f.configurable() && !f.omitted && (f.path != "id" || f.Required),
+			Attribute: f.Attribute, Name: f.Name, Path: f.Path, Settable: f.Settable(),
+			Children: exportFields(f.Children),
 		}
-		for _, r := range f.references {
-			exported[i].Links = append(exported[i].Links, Link{Type: r.typeName, Attribute: r.attribute, Within: r.within})
+		for _, r := range f.References {
+			exported[i].Links = append(exported[i].Links, Link{Type: r.Type, Attribute: r.Attribute, Within: r.Within})
 		}
 	}
 	return exported

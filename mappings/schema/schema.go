@@ -1,6 +1,7 @@
 // Package schema reads the tables that describe a provider's resource types:
 // what `providers schema -json` says, and what only the provider's source says.
-// The tables are embedded, so that generating needs no Terraform.
+// The tables are embedded, so that generating needs no Terraform. FromProvider
+// and Table.Add build one at run time.
 package schema
 
 import (
@@ -9,6 +10,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	tfjson "github.com/hashicorp/terraform-json"
 )
 
 // Table describes one release of one provider.
@@ -21,6 +24,9 @@ type Table struct {
 
 // Resource describes a resource type.
 type Resource struct {
+	// Version is the version of the schema, which a state records.
+	Version  uint64    `json:"version,omitempty"`
+	Identity *Identity `json:"identity,omitempty"`
 	// NoImporter is known only for a table that was made with the provider's source.
 	NoImporter bool `json:"no_importer,omitempty"`
 	Deprecated bool `json:"deprecated,omitempty"`
@@ -70,6 +76,15 @@ type Attribute struct {
 	Computed   bool `json:"computed,omitempty"`
 	Sensitive  bool `json:"sensitive,omitempty"`
 	Deprecated bool `json:"deprecated,omitempty"`
+	WriteOnly  bool `json:"write_only,omitempty"`
+
+	// Nesting is set for a nested block. A single one has the type Object.
+	Nesting tfjson.SchemaNestingMode `json:"nesting,omitempty"`
+	// NestedType says that the attribute's objects have flags for each of their own attributes.
+	NestedType bool `json:"nested_type,omitempty"`
+	// MinItems and MaxItems bound the number of nested objects. Zero is no bound.
+	MinItems uint64 `json:"min_items,omitempty"`
+	MaxItems uint64 `json:"max_items,omitempty"`
 
 	// JSON is the attribute's name in the API where that differs, or "-" if
 	// the provider does not take it from the response.
@@ -87,6 +102,9 @@ type Attribute struct {
 
 	Limits
 }
+
+// IsSingleBlock reports whether the attribute is a nested block whose value is one object.
+func (a *Attribute) IsSingleBlock() bool { return a.Nesting != "" && a.Type.Kind() == Object }
 
 // Limits are what the provider's validators demand of a value.
 type Limits struct {
@@ -115,6 +133,19 @@ func Parse(data []byte) (*Table, error) {
 		return nil, fmt.Errorf("reading a schema table: %w", err)
 	}
 	return &table, nil
+}
+
+// Add puts a type in the table, in place of any of that name.
+func (t *Table) Add(name string, resource *Resource) error {
+	data, err := json.Marshal(resource)
+	if err != nil {
+		return fmt.Errorf("storing the schema of %s: %w", name, err)
+	}
+	if t.Resources == nil {
+		t.Resources = map[string]json.RawMessage{}
+	}
+	t.Resources[name] = data
+	return nil
 }
 
 // Names returns the table's resource types in sorted order.

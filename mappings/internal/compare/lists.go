@@ -1,9 +1,10 @@
-package mappings
+package compare
 
 import (
 	"cmp"
 	"slices"
 
+	"github.com/import-infra/import-infra/mappings/internal/fields"
 	"github.com/import-infra/import-infra/mappings/model"
 	"github.com/import-infra/import-infra/mappings/schema"
 )
@@ -24,14 +25,22 @@ type pairing struct {
 	taken   []bool
 }
 
-func (c *comparer) elements(want, got model.List, f *field, t schema.Type, at position) {
-	at.inSet = at.inSet || unordered(t)
-	element, ordered := elementType(t), !unordered(t) && !slices.Contains(c.item.Type.Drift.Unordered, f.path)
+func (c *comparer) elements(want, got model.List, f *fields.Field, t schema.Type, at position) {
+	element := elementType(t)
+	if c.exact {
+		for i := range max(len(want), len(got)) {
+			step := model.Path{}.Index(i)
+			c.value(step.In(want), step.In(got), f, element, at.index(i, i))
+		}
+		return
+	}
+	at.InSet = at.InSet || fields.IsSet(t)
+	ordered := !fields.IsSet(t) && !slices.Contains(c.live.Unordered, f.Path)
 	p := c.pair(want, got, f, t, at)
 	if ordered {
 		p.byPosition(f)
 	}
-	inOrder := longestRise(p.partner)
+	inOrder := longestIncreasing(p.partner)
 	for i, j := range p.partner {
 		if j == unpaired {
 			c.report(Removed, want[i], nil, f, element, c.enter(at.index(i, i), want[i], f))
@@ -51,10 +60,11 @@ func (c *comparer) elements(want, got model.List, f *field, t schema.Type, at po
 }
 
 // enter notes what a person would call the element at a position.
-func (c *comparer) enter(at position, element model.Value, f *field) position {
+func (c *comparer) enter(at position, element model.Value, f *fields.Field) position {
 	object, _ := element.(model.Object)
 	for _, name := range []string{"name", "description", "ref"} {
-		if child := f.children.named(name); child != nil && object.Text(name) != "" && !c.isSecret(object[name], at.attribute(child)) {
+		child := f.Children.Named(name)
+		if child != nil && object.Text(name) != "" && !c.isSecret(object[name], at.attribute(child)) {
 			at.element = object.Text(name)
 			break
 		}
@@ -62,7 +72,7 @@ func (c *comparer) enter(at position, element model.Value, f *field) position {
 	return at
 }
 
-func (c *comparer) pair(want, got model.List, f *field, t schema.Type, at position) *pairing {
+func (c *comparer) pair(want, got model.List, f *fields.Field, t schema.Type, at position) *pairing {
 	p := &pairing{want: want, got: got, partner: slices.Repeat([]int{unpaired}, len(want)), taken: make([]bool, len(got))}
 	for _, name := range []string{"ref", "id"} {
 		p.byKey(func(v model.Value) string { return memberText(v, name) })
@@ -83,10 +93,13 @@ func memberText(v model.Value, name string) string {
 	return object.Text(name)
 }
 
-func (p *pairing) join(i, j int) { p.partner[i], p.taken[j] = j, true }
+func (p *pairing) join(i, j int) {
+	p.partner[i] = j
+	p.taken[j] = true
+}
 
-// left returns the positions on each side that have no partner yet.
-func (p *pairing) left() (want, got []int) {
+// remaining returns the positions on each side that have no partner yet.
+func (p *pairing) remaining() (want, got []int) {
 	for i, j := range p.partner {
 		if j == unpaired {
 			want = append(want, i)
@@ -102,7 +115,7 @@ func (p *pairing) left() (want, got []int) {
 
 // byKey pairs elements with the same key, in order. The empty key pairs none.
 func (p *pairing) byKey(key func(model.Value) string) {
-	want, got := p.left()
+	want, got := p.remaining()
 	waiting := map[string][]int{}
 	for _, j := range got {
 		text := key(p.got[j])
@@ -122,7 +135,7 @@ func (p *pairing) byLikeness(likeness func(i, j int) float64) {
 		i, j  int
 		score float64
 	}
-	want, got := p.left()
+	want, got := p.remaining()
 	var candidates []candidate
 	for n, i := range want {
 		tried := got
@@ -147,44 +160,47 @@ func (p *pairing) byLikeness(likeness func(i, j int) float64) {
 }
 
 // byPosition pairs what stands at the same place, unless ids say that they are two things.
-func (p *pairing) byPosition(f *field) {
-	want, _ := p.left()
+func (p *pairing) byPosition(f *fields.Field) {
+	want, _ := p.remaining()
 	for _, i := range want {
-		if i < len(p.got) && !p.taken[i] && !f.tellsApart(p.want[i], p.got[i]) {
+		if i < len(p.got) && !p.taken[i] && !haveOtherIDs(f, p.want[i], p.got[i]) {
 			p.join(i, i)
 		}
 	}
 }
 
-// tellsApart reports whether the API has given two of the field's elements different ids.
-func (f *field) tellsApart(want, got model.Value) bool {
-	id, a, b := f.children.named("id"), memberText(want, "id"), memberText(got, "id")
+// haveOtherIDs reports whether the API has given two of the field's elements different ids.
+func haveOtherIDs(f *fields.Field, want, got model.Value) bool {
+	id := f.Children.Named("id")
+	a, b := memberText(want, "id"), memberText(got, "id")
 	return id != nil && id.Computed && a != "" && b != "" && a != b
 }
 
 // likeness is 1 for elements that mean the same, and else the share of their attributes that do.
-func (c *comparer) likeness(want, got model.Value, f *field, t schema.Type, at position) float64 {
-	trial := c.trial()
-	if trial.value(want, got, f, t, at); len(trial.Changes) == 0 {
+func (c *comparer) likeness(want, got model.Value, f *fields.Field, t schema.Type, at position) float64 {
+	trial := *c
+	trial.Result = Result{}
+	trial.value(want, got, f, t, at)
+	if len(trial.Changes) == 0 {
 		return 1
 	}
 	differing := map[string]bool{}
 	for _, change := range trial.Changes {
-		if len(change.Path) == len(at.path) {
+		if len(change.Path) == len(at.Path) {
 			return 0
 		}
-		differing[change.Path[len(at.path)].Name] = true
+		differing[change.Path[len(at.Path)].Name] = true
 	}
 	shown, _ := c.shown(want, f, t, at).(model.Object)
 	agreeing := len(slices.DeleteFunc(shown.Keys(), func(name string) bool { return differing[name] }))
-	if f.tellsApart(want, got) {
+	if haveOtherIDs(f, want, got) {
 		differing["id"] = true
 	}
 	return float64(agreeing) / float64(agreeing+len(differing))
 }
 
-// longestRise marks a longest run of partners that are in order: the rest have moved.
-func longestRise(partner []int) []bool {
+// longestIncreasing marks a longest run of partners that are in order: the rest have moved.
+func longestIncreasing(partner []int) []bool {
 	var ends []int // ends[n] is where the best run of length n+1 ends
 	before := make([]int, len(partner))
 	for i, j := range partner {
@@ -192,7 +208,8 @@ func longestRise(partner []int) []bool {
 			continue
 		}
 		n, _ := slices.BinarySearchFunc(ends, j, func(end, j int) int { return cmp.Compare(partner[end], j) })
-		if before[i] = unpaired; n > 0 {
+		before[i] = unpaired
+		if n > 0 {
 			before[i] = ends[n-1]
 		}
 		if n == len(ends) {

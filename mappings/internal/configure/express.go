@@ -1,0 +1,93 @@
+package configure
+
+import (
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/import-infra/import-infra/mappings/internal/fields"
+	"github.com/import-infra/import-infra/mappings/internal/secret"
+	"github.com/import-infra/import-infra/mappings/model"
+	"github.com/import-infra/import-infra/mappings/schema"
+)
+
+// Expressed is an object's attributes as they are written.
+type Expressed struct {
+	// Attributes have a Variable for each secret, a File for each long body, and
+	// Blocks for nested blocks. The variables and files have no names yet.
+	Attributes model.Object
+	Secrets    []secret.Found
+	Warnings   []string
+}
+
+// Express turns the attributes of a Result into what is written. It does not change them.
+func Express(attributes model.Object, all fields.List) Expressed {
+	var e Expressed
+	e.Attributes = e.object(attributes, all, fields.Place{})
+	return e
+}
+
+func (e *Expressed) object(literals model.Object, all fields.List, at fields.Place) model.Object {
+	attributes := make(model.Object, len(literals))
+	for _, f := range all {
+		if literals[f.Name] == nil {
+			continue
+		}
+		v := e.value(literals[f.Name], f, f.Type, at.Attribute(f))
+		if f.IsSingleBlock() {
+			v = model.Blocks{v}
+		}
+		attributes[f.Name] = v
+	}
+	return attributes
+}
+
+func (e *Expressed) value(v model.Value, f *fields.Field, t schema.Type, at fields.Place) model.Value {
+	switch v := v.(type) {
+	case model.String:
+		return e.text(v, f, at)
+	case model.List:
+		elements := make(model.List, len(v))
+		for i, element := range v {
+			elements[i] = e.value(element, f, t.Element(), at.Index(i, t))
+		}
+		if fields.IsBlocks(t) {
+			return model.Blocks(elements)
+		}
+		return elements
+	case model.Object:
+		if t.Kind() == schema.Object {
+			return e.object(v, f.Children, at)
+		}
+		members := make(model.Object, len(v))
+		for _, key := range v.Keys() {
+			members[key] = e.value(v[key], f, t.Element(), at.Key(key))
+		}
+		return members
+	}
+	return v
+}
+
+// text writes a string as it is, with a variable for its secret, through jsonencode, or as a file.
+func (e *Expressed) text(literal model.String, f *fields.Field, at fields.Place) model.Value {
+	text := string(literal)
+	if !norm.NFC.IsNormalString(text) {
+		e.Warnings = append(e.Warnings,
+			f.Path+" is not in Unicode normal form C; Terraform will normalise it at the next update")
+	}
+	if start, end := at.SecretIn(text); end > start {
+		names := []string{at.Name(), f.JSONName()}
+		e.Secrets = append(e.Secrets, secret.Found{Text: text, Start: start, End: end, Names: names})
+		value := strings.TrimPrefix(text[start:end], secret.Redacted)
+		return model.Join(literal[:start], model.Variable{Secret: value, Nonsensitive: !at.Sensitive}, literal[end:])
+	}
+	if f.JSONEncoded {
+		if parsed, err := model.ParseJSON(text); err == nil {
+			return model.Call{Function: "jsonencode", Arguments: model.List{parsed}}
+		}
+	}
+	if f.Extension != "" && text != "" {
+		return model.File{Path: f.Extension, Content: text}
+	}
+	return literal
+}

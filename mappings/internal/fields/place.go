@@ -1,0 +1,76 @@
+package fields
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/import-infra/import-infra/mappings/internal/secret"
+	"github.com/import-infra/import-infra/mappings/model"
+	"github.com/import-infra/import-infra/mappings/schema"
+)
+
+// Place is where in a resource a value stands, with what it inherits from the
+// attributes around it. The zero Place is the resource itself.
+type Place struct {
+	Path model.Path
+	// InSet says that the path leads through a set, which ignore_changes cannot enter.
+	InSet bool
+	// Sensitive says that the schema marks this attribute or one that encloses it.
+	Sensitive bool
+	// FindSecret is the finder of the nearest attribute that has one.
+	FindSecret secret.Finder
+}
+
+// Attribute returns the place of one of an object's attributes.
+func (at Place) Attribute(f *Field) Place {
+	at.Path = at.Path.Attribute(f.Name)
+	at.Sensitive = at.Sensitive || f.Sensitive
+	if f.FindSecret != nil {
+		at.FindSecret = f.FindSecret
+	}
+	return at
+}
+
+// Key returns the place of a map's member.
+func (at Place) Key(key string) Place {
+	at.Path = at.Path.Key(key)
+	return at
+}
+
+// Index returns the place of an element of a collection of type t.
+func (at Place) Index(i int, t schema.Type) Place {
+	at.Path = at.Path.Index(i)
+	at.InSet = at.InSet || IsSet(t)
+	return at
+}
+
+// Name is the nearest map key on the way to the place, or else its attribute's name.
+func (at Place) Name() string {
+	name := ""
+	for _, step := range slices.Backward(at.Path) {
+		if step.Key {
+			return step.Name
+		}
+		name = cmp.Or(name, step.Name)
+	}
+	return name
+}
+
+// SecretIn locates the secret in a string at the place, or the mark that a snapshot has for it.
+func (at Place) SecretIn(text string) (start, end int) {
+	if i := strings.Index(text, secret.Redacted); i >= 0 {
+		return i, i + len(secret.Redacted)
+	}
+	if at.FindSecret == nil {
+		return 0, 0
+	}
+	return at.FindSecret(at.Name(), text)
+}
+
+// IsMasked reports whether a value has the API's mask where its secret would be.
+func (at Place) IsMasked(v model.Value) bool {
+	text, _ := v.(model.String)
+	start, end := at.SecretIn(string(text))
+	return end > start && secret.IsMask(string(text[start:end]))
+}

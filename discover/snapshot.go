@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 )
 
 // snapshotVersion is the format that Snapshot writes.
@@ -24,8 +25,10 @@ type snapshot struct {
 // snapshotObject holds its children, which need no other link to it.
 type snapshotObject struct {
 	Listing
-	ID       string           `json:"id"`
-	Body     json.RawMessage  `json:"body"`
+	ID   string          `json:"id"`
+	Body json.RawMessage `json:"body"`
+	// Text is the body as it stood, if it had white space: a provider may keep JSON as text, byte for byte.
+	Text     string           `json:"text,omitempty"`
 	Children []snapshotObject `json:"children,omitempty"`
 }
 
@@ -50,12 +53,25 @@ func (inv *Inventory) Snapshot() ([]byte, error) {
 func nest(parent *Object, children map[*Object][]*Object) []snapshotObject {
 	nested := []snapshotObject{}
 	for _, object := range children[parent] {
-		nested = append(nested, snapshotObject{
+		saved := snapshotObject{
 			Listing: Listing{Type: object.Type, Root: object.Root.ID},
 			ID:      object.ID, Body: json.RawMessage(object.Body), Children: nest(object, children),
-		})
+		}
+		if compact(saved.Body) != object.Body {
+			saved.Text = object.Body
+		}
+		nested = append(nested, saved)
 	}
 	return nested
+}
+
+// compact returns JSON without its white space, or "" if it is not JSON.
+func compact(text []byte) string {
+	var out bytes.Buffer
+	if json.Compact(&out, text) != nil {
+		return ""
+	}
+	return out.String()
 }
 
 // ParseSnapshot reads what Snapshot wrote, as UTF-8 without a byte-order mark.
@@ -86,11 +102,14 @@ func ParseSnapshot(data []byte) (*Inventory, error) {
 func (inv *Inventory) unnest(parent *Object, nested []snapshotObject, roots map[string]Root) error {
 	for _, saved := range nested {
 		root, known := roots[saved.Root]
-		var body bytes.Buffer
-		if !known || !bytes.HasPrefix(saved.Body, []byte("{")) || json.Compact(&body, saved.Body) != nil {
+		body := compact(saved.Body)
+		if !known || !strings.HasPrefix(body, "{") {
 			return fmt.Errorf("its %s %q has no root or no body; take a new snapshot", saved.Type, saved.ID)
 		}
-		object := &Object{Type: saved.Type, Root: root, Parent: parent, ID: saved.ID, Body: body.String()}
+		if compact([]byte(saved.Text)) == body { // else there is none, or someone has edited the body
+			body = saved.Text
+		}
+		object := &Object{Type: saved.Type, Root: root, Parent: parent, ID: saved.ID, Body: body}
 		inv.Objects = append(inv.Objects, object)
 		if err := inv.unnest(object, saved.Children, roots); err != nil {
 			return err

@@ -2,7 +2,6 @@ package mappings
 
 import (
 	"maps"
-	"strconv"
 	"strings"
 
 	"github.com/import-infra/import-infra/mappings/internal/naming"
@@ -12,7 +11,7 @@ import (
 // nameAttachments gives the items' variables and files their names. Those of an
 // item from a lock file already have theirs.
 func (c *Catalog) nameAttachments(items []*Item, reserved map[string]bool) {
-	a := attachmentNamer{catalog: c, taken: map[string]bool{}}
+	a := attachmentNamer{catalog: c, taken: model.Names{}}
 	maps.Copy(a.taken, reserved)
 	var holders []*Item
 	for _, item := range items {
@@ -34,7 +33,7 @@ func (c *Catalog) nameAttachments(items []*Item, reserved map[string]bool) {
 
 type attachmentNamer struct {
 	catalog *Catalog
-	taken   map[string]bool
+	taken   model.Names
 }
 
 func (a *attachmentNamer) name(item *Item) {
@@ -43,15 +42,17 @@ func (a *attachmentNamer) name(item *Item) {
 	named := model.MapLeaves(item.Attributes, nil, func(at model.Path, v model.Value) model.Value {
 		switch v := v.(type) {
 		case model.String:
-			before, beforeAt = string(v), at.String()
+			before = string(v)
+			beforeAt = at.String()
 		case model.Variable:
 			if beforeAt != at.String() {
 				before = ""
 			}
 			return a.variable(item, at, before, v)
 		case model.File:
-			if !strings.HasPrefix(v.Path, "files/") {
-				v.Path = a.unique("files/"+a.catalog.Short(item.Type.Name)+"/"+item.Name.Label+fileSuffix(item, at)) + v.Path
+			if !strings.HasPrefix(v.Path, "files/") { // so far it is only the extension
+				name := naming.File(item.Name.Label+fileSuffix(item, at), v.Path)
+				v.Path = a.taken.Claim("files/"+a.catalog.Short(item.Type.Name)+"/"+name) + v.Path
 			}
 			return v
 		}
@@ -65,13 +66,15 @@ func (a *attachmentNamer) variable(item *Item, at model.Path, before string, v m
 		return v
 	}
 	what := Slug(at.String())
-	if setting, _, assigned := strings.Cut(lastSetting(before), "="); assigned && !strings.Contains(setting, "/") {
+	setting, _, assigned := strings.Cut(lastSetting(before), "=")
+	if assigned && !strings.Contains(setting, "/") {
 		what = Slug(setting)
 	} else if last := len(at) - 1; at[last].IsIndex() && at[last].Index == 0 {
 		what = Slug(at[:last].String())
 	}
+	name := naming.Identifier(a.catalog.Short(item.Type.Name), strings.TrimPrefix(item.Name.Label, "_"), what)
 	// A shell cannot set TF_VAR_ names that hold a hyphen.
-	v.Name = a.unique(strings.ReplaceAll(naming.Identifier(a.catalog.Short(item.Type.Name), strings.TrimPrefix(item.Name.Label, "_"), what), "-", "_"))
+	v.Name = a.taken.Claim(strings.ReplaceAll(name, "-", "_"))
 	v.Description = strings.TrimSpace(at.String() + " of " + item.Type.Name + " " + item.Name.Key)
 	return v
 }
@@ -94,13 +97,4 @@ func fileSuffix(item *Item, at model.Path) string {
 		return ""
 	}
 	return "." + Slug(at.String())
-}
-
-func (a *attachmentNamer) unique(name string) string {
-	candidate := name
-	for i := 2; a.taken[candidate]; i++ {
-		candidate = name + "_" + strconv.Itoa(i)
-	}
-	a.taken[candidate] = true
-	return candidate
 }

@@ -78,11 +78,9 @@ func (n *namer) take(item *Item) {
 }
 
 func (n *namer) blockOf(item *Item) string {
-	block := naming.Identifier(n.catalog.Label(item.Root))
-	for item.Identity != "" && n.foreign[model.Address{Type: item.Type.Name, Name: block}] {
-		block += "_imported"
-	}
-	return block
+	return model.Unused(naming.Identifier(n.catalog.Label(item.Root)), "_imported", func(block string) bool {
+		return item.Identity != "" && n.foreign[model.Address{Type: item.Type.Name, Name: block}]
+	})
 }
 
 func (n *namer) assignKeys(all, unnamed []*Item) {
@@ -92,7 +90,7 @@ func (n *namer) assignKeys(all, unnamed []*Item) {
 	sharers := countBy(all, natural)
 	for _, item := range unnamed {
 		if address := natural(item); address.Key != "" {
-			item.Name.Key = n.claim(address, sharers[address] > 1, func(a *model.Address) { a.Key += "-" + Digest(item.ImportID) }).Key
+			item.Name.Key = n.claim(address, "-"+Digest(item.ImportID), sharers[address] > 1).Key
 		}
 	}
 	for _, item := range all {
@@ -105,25 +103,30 @@ func (n *namer) assignKeys(all, unnamed []*Item) {
 func (n *namer) assignLabels(unnamed []*Item) {
 	naturals := make(map[*Item]model.Address, len(unnamed))
 	for _, item := range unnamed {
-		naturals[item] = model.Address{Type: item.Type.Name, Name: naming.Identifier(n.catalog.Label(item.Root), naming.Label(item.Name.Key, item.Type.Plain))}
+		name := naming.Identifier(n.catalog.Label(item.Root), naming.Label(item.Name.Key, item.Type.Plain))
+		naturals[item] = model.Address{Type: item.Type.Name, Name: name}
 	}
 	sharers := countBy(unnamed, func(item *Item) model.Address { return naturals[item] })
 	for _, item := range unnamed {
 		address := naturals[item]
-		item.Name.Label = n.claim(address, sharers[address] > 1, func(a *model.Address) { a.Name += "_" + Digest(item.ImportID) }).Name
+		item.Name.Label = n.claim(address, "_"+Digest(item.ImportID), sharers[address] > 1).Name
 	}
 }
 
-// claim takes an address, with as many suffixes as make it unique.
-func (n *namer) claim(address model.Address, shared bool, addSuffix func(*model.Address)) model.Address {
-	if shared {
-		addSuffix(&address)
+// claim takes an address, with as many suffixes as make it free, and at least one
+// if it is shared. They go on its key, if it has one, and else on its name.
+func (n *namer) claim(address model.Address, suffix string, shared bool) model.Address {
+	withEnding := func(ending string) model.Address {
+		if address.Key != "" {
+			return model.Address{Type: address.Type, Name: address.Name, Key: address.Key + ending}
+		}
+		return model.Address{Type: address.Type, Name: address.Name + ending}
 	}
-	for n.taken[address] || n.foreign[address] {
-		addSuffix(&address)
-	}
-	n.taken[address] = true
-	return address
+	free := withEnding(model.Unused("", suffix, func(ending string) bool {
+		return (shared && ending == "") || n.taken[withEnding(ending)] || n.foreign[withEnding(ending)]
+	}))
+	n.taken[free] = true
+	return free
 }
 
 func countBy(items []*Item, addressOf func(*Item) model.Address) map[model.Address]int {
@@ -149,7 +152,8 @@ func (c *Catalog) filesOf(items []*Item) func(*Item) string {
 		}
 	}
 	return func(item *Item) string {
-		if own, known := settled[item.Root.ID]; own || (!known && len(partitions) > 1 && partitions[item.Root.ID]) {
+		own, known := settled[item.Root.ID]
+		if own || (!known && len(partitions) > 1 && partitions[item.Root.ID]) {
 			return ownFile(item)
 		}
 		return item.Type.File

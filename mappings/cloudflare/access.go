@@ -3,7 +3,6 @@ package cloudflare
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
@@ -80,7 +79,7 @@ func reshapeIdentityProvider(live *mappings.Live) {
 func adjustIdentityProvider(item *mappings.Item, live *mappings.Live) {
 	if live.Body.Text("type") == "onetimepin" || model.IsEmpty(item.Attributes["scim_config"]) {
 		delete(item.Attributes, "scim_config")
-		item.Holds = slices.DeleteFunc(item.Holds, func(hold string) bool { return strings.HasPrefix(hold, "scim_config.") })
+		item.Release("scim_config")
 	}
 }
 
@@ -118,7 +117,8 @@ func accessRuleTypes() []*mappings.Type {
 func holdUnknownSelectors(item *mappings.Item, _ *mappings.Live) {
 	for _, side := range accessRuleSides {
 		if selectors, _ := item.Attributes[side].(model.List); slices.ContainsFunc(selectors, model.IsEmpty) {
-			item.Hold(side + ": the provider drops a selector that it has no attribute for, which changes who is let in")
+			const reason = "the provider drops a selector that it has no attribute for, which changes who is let in"
+			item.AddHold(mappings.Hold{Attribute: side, Reason: reason})
 		}
 	}
 }
@@ -175,7 +175,8 @@ func accessCredentialTypes() []*mappings.Type {
 			Aliases:     formerly("cloudflare_access_service_token"),
 			Reshape:     forgetRotation,
 			Adjust: func(item *mappings.Item, _ *mappings.Live) {
-				item.Hold("client_secret: that change of version plans a new secret")
+				const reason = "that change of version plans a new secret"
+				item.AddHold(mappings.Hold{Attribute: "client_secret", Reason: reason})
 			},
 		},
 		{
@@ -247,10 +248,10 @@ func reshapePortal(live *mappings.Live) {
 func holdForPortalDefaults(item *mappings.Item, live *mappings.Live) {
 	for _, server := range live.Body.Objects("servers") {
 		if server["default_disabled"] == nil {
-			item.Hold("servers.default_disabled: null -> false")
+			item.AddHold(mappings.Hold{Attribute: "servers.default_disabled", From: "null", To: "false"})
 		}
 		if server["on_behalf"] == nil {
-			item.Hold("servers.on_behalf: null -> true")
+			item.AddHold(mappings.Hold{Attribute: "servers.on_behalf", From: "null", To: "true"})
 		}
 	}
 }

@@ -154,7 +154,8 @@ func settleCORS(item *mappings.Item, cors model.Object) {
 			delete(cors, pair[i])
 			item.Ignore(model.PathTo("cors_headers."+pair[i]), reason)
 		} else {
-			item.Hold("cors_headers: the provider refuses " + pair[0] + " together with " + pair[1])
+			refusal := "the provider refuses " + pair[0] + " together with " + pair[1]
+			item.AddHold(mappings.Hold{Attribute: "cors_headers", Reason: refusal})
 		}
 	}
 	for _, what := range []string{"methods", "origins"} {

@@ -1,7 +1,6 @@
 package cloudflare
 
 import (
-	"fmt"
 	"net/netip"
 	"strings"
 
@@ -51,16 +50,16 @@ func holdRefusedItems(item *mappings.Item, _ *mappings.Live) {
 	for _, entry := range item.Attributes.Objects("items") {
 		if ip := entry.Text("ip"); ip != canonicalRange(ip) {
 			entry["ip"] = model.String(canonicalRange(ip))
-			item.Hold(fmt.Sprintf("items.ip: %q -> %q", ip, canonicalRange(ip)))
+			item.AddHold(mappings.Hold{Attribute: "items.ip", From: model.Quote(ip), To: model.JSON(entry["ip"])})
 		}
 		const flag = "exclude_exact_hostname"
 		hostname := entry.Object("hostname")
 		switch wildcard := strings.HasPrefix(hostname.Text("url_hostname"), "*"); {
 		case wildcard && hostname[flag] == nil:
 			hostname[flag] = model.Bool(true) // what the API takes when none is sent
-			item.Hold("items.hostname." + flag + ": null -> true")
+			item.AddHold(mappings.Hold{Attribute: "items.hostname." + flag, From: "null", To: "true"})
 		case !wildcard && hostname[flag] != nil:
-			item.Hold("items.hostname." + flag + ": " + hostname.Text(flag) + " -> null")
+			item.AddHold(mappings.Hold{Attribute: "items.hostname." + flag, From: hostname.Text(flag), To: "null"})
 			delete(hostname, flag)
 		}
 	}

@@ -124,10 +124,10 @@ func holdUnreadQueryStrings(item *mappings.Item, live *mappings.Live) {
 			case !model.IsEmpty(query[side]):
 			case liveRules[i].Object(path).Text(side) == "*":
 				query[side] = model.Object{"all": model.Bool(true)}
-				item.Hold("rules." + path + "." + side + ".all: null -> true")
+				item.AddHold(mappings.Hold{Attribute: "rules." + path + "." + side + ".all", From: "null", To: "true"})
 			default:
 				delete(query, side)
-				item.Hold("rules." + path + "." + side + ": empty -> null")
+				item.AddHold(mappings.Hold{Attribute: "rules." + path + "." + side, From: "empty", To: "null"})
 			}
 		}
 	}

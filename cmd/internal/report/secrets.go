@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
 )
@@ -60,7 +62,7 @@ func (s Secrets) AddLive(item *mappings.Item) {
 // the live ones: those that the state marks sensitive, and those that the catalog knows of.
 func (s Secrets) AddStored(catalog *mappings.Catalog, typeName string, attributes model.Object, marked []model.Path) {
 	for _, path := range marked {
-		if text, ok := valueAt(attributes, path).(model.String); ok {
+		if text, ok := path.In(attributes).(model.String); ok {
 			s.Add(string(text))
 		}
 	}
@@ -71,17 +73,28 @@ func (s Secrets) AddStored(catalog *mappings.Catalog, typeName string, attribute
 	}
 }
 
-func valueAt(value model.Value, path model.Path) model.Value {
-	for _, step := range path {
-		list, _ := value.(model.List)
-		object, _ := value.(model.Object)
-		if step.IsIndex() && step.Index < len(list) {
-			value = list[step.Index]
-		} else {
-			value = object[step.Name]
+// AddValue adds every string and number within a value.
+func (s Secrets) AddValue(value model.Value) {
+	for text := range model.Find[model.String](value) {
+		s.Add(string(text))
+	}
+	for number := range model.Find[model.Number](value) {
+		s.Add(string(number))
+	}
+}
+
+// AddCty adds every known string and number within a value.
+func (s Secrets) AddCty(value cty.Value) {
+	value, _ = value.UnmarkDeep()
+	for _, leaf := range cty.DeepValues(value) {
+		switch {
+		case !leaf.IsKnown() || leaf.IsNull():
+		case leaf.Type() == cty.String:
+			s.Add(leaf.AsString())
+		case leaf.Type() == cty.Number:
+			s.Add(leaf.AsBigFloat().Text('f', -1))
 		}
 	}
-	return value
 }
 
 // Within reports whether a value is, or holds, a secret.

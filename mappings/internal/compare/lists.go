@@ -73,7 +73,8 @@ func (c *comparer) enter(at position, element model.Value, f *fields.Field) posi
 }
 
 func (c *comparer) pair(want, got model.List, f *fields.Field, t schema.Type, at position) *pairing {
-	p := &pairing{want: want, got: got, partner: slices.Repeat([]int{unpaired}, len(want)), taken: make([]bool, len(got))}
+	p := &pairing{want: want, got: got, taken: make([]bool, len(got))}
+	p.partner = slices.Repeat([]int{unpaired}, len(want))
 	for _, name := range []string{"ref", "id"} {
 		p.byKey(func(v model.Value) string { return memberText(v, name) })
 	}

@@ -74,6 +74,15 @@ func Label(key string, plain bool) string {
 	return slug + "_" + Digest(key)
 }
 
+// File returns the name of a file without its extension. One that file systems would refuse is cut, and gains a digest.
+func File(name, extension string) string {
+	const longestName, cutTo = 255, 200
+	if len(name)+len(extension) <= longestName {
+		return name
+	}
+	return name[:min(len(name), cutTo)] + "_" + Digest(name)
+}
+
 // Identifier joins slugs into a name that HCL accepts.
 func Identifier(parts ...string) string {
 	name := ""

@@ -76,7 +76,7 @@ func (r *redactor) addValues(v model.Value, all fields.List) {
 }
 
 func (r *redactor) addText(text string, f *fields.Field) {
-	if f.JSONText {
+	if f.JSONText && f.Settable() {
 		r.jsonTexts[text] = true
 	}
 	if f.FindSecret == nil || r.public[text] {

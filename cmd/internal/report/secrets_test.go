@@ -1,21 +1,21 @@
-package secrets_test
+package report_test
 
 import (
 	"testing"
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/import-infra/import-infra/cmd/internal/secrets"
+	"github.com/import-infra/import-infra/cmd/internal/report"
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
-func known() secrets.Set {
-	set := secrets.Set{}
+func knownSecrets() report.Secrets {
+	set := report.Secrets{}
 	set.Add("-----BEGIN KEY-----\nMIIEvQIBADAN\n-----END KEY-----\n")
 	set.AddValue(model.List{model.String("ab"), model.Int(1234)})
 	set.AddCty(cty.TupleVal([]cty.Value{cty.StringVal(`p "${w}`).Mark("sensitive"), cty.UnknownVal(cty.String)}))
-	set.AddItems([]*mappings.Item{{Attributes: model.Object{"token": model.Variable{Secret: "hunter2"}}}})
+	set.AddLive(&mappings.Item{Attributes: model.Object{"token": model.Variable{Secret: "hunter2"}}})
 	return set
 }
 
@@ -29,7 +29,7 @@ func TestEverySpellingOfASecretIsMasked(t *testing.T) {
 		"pin 1234, or hunter2":  "pin (sensitive), or (sensitive)",
 		"at MIIEvQIBADAN there": "at (sensitive) there",
 	} {
-		if got := known().Mask(message); got != want {
+		if got := knownSecrets().Mask(message); got != want {
 			t.Errorf("%s is masked as %s, want %s", message, got, want)
 		}
 	}
@@ -46,9 +46,10 @@ func TestAShortSecretCountsInAValueButNotInAFile(t *testing.T) {
 		{"+  MIIEvQIBADAN", true, true},
 		{"-----END KEY-----", false, false},
 	} {
-		set := known()
-		if set.Holds(test.text) != test.holds || set.Within(test.text).ShownIn(test.text) != test.shown {
-			t.Errorf("%q: Holds = %t, ShownIn = %t", test.text, set.Holds(test.text), set.ShownIn(test.text))
+		set := knownSecrets()
+		shown := set.ShownBy([]byte(test.text+"\n"), []byte("other\n"))
+		if set.Within(test.text) != test.holds || shown != test.shown {
+			t.Errorf("%q: Within = %t, ShownBy = %t", test.text, set.Within(test.text), shown)
 		}
 	}
 }

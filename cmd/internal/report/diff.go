@@ -35,7 +35,7 @@ func (s Secrets) ShownBy(before, after []byte) bool {
 // unified writes no "diff --git" line, with which git would take the paths from the top of the repository.
 func unified(name string, before, after []byte, context int) string {
 	from, to := label("a/"+name, before), label("b/"+name, after)
-	edits := udiff.Lines(string(before), string(after))
+	edits := lineEdits(string(before), string(after))
 	diff, _ := udiff.ToUnifiedDiff(from, to, string(before), edits, context) // it fails only on edits of other text
 	// The library miscounts new lines after it joins two hunks, and git looks there first.
 	shift := 0

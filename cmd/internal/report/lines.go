@@ -1,0 +1,92 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/sergi/go-diff/diffmatchpatch"
+)
+
+// lineEdits returns edits that remove and add the fewest lines. udiff.Lines does not: it gives up after 100 edits.
+func lineEdits(before, after string) []udiff.Edit {
+	oldLines := slices.Collect(strings.Lines(before))
+	newLines := slices.Collect(strings.Lines(after))
+	oldKept, newKept := keptLines(oldLines, newLines)
+
+	var edits []udiff.Edit
+	var offset, i, j int
+	for i < len(oldLines) || j < len(newLines) {
+		edit := udiff.Edit{Start: offset}
+		for ; i < len(oldLines) && !oldKept[i]; i++ {
+			offset += len(oldLines[i])
+		}
+		edit.End = offset
+		firstAdded := j
+		for j < len(newLines) && !newKept[j] {
+			j++
+		}
+		edit.New = strings.Join(newLines[firstAdded:j], "")
+		if edit.End > edit.Start || edit.New != "" {
+			edits = append(edits, edit)
+		}
+		if i < len(oldLines) {
+			offset += len(oldLines[i])
+			i++
+			j++
+		}
+	}
+	return edits
+}
+
+// keptLines marks a longest common subsequence on both sides. Lines that only one side has are left out of
+// the search, whose time grows with the square of the number of differences.
+func keptLines(oldLines, newLines []string) (oldKept, newKept []bool) {
+	symbols := sharedSymbols(oldLines, newLines)
+	oldSymbols, oldPositions := encodeLines(oldLines, symbols)
+	newSymbols, newPositions := encodeLines(newLines, symbols)
+	oldKept = make([]bool, len(oldLines))
+	newKept = make([]bool, len(newLines))
+
+	differ := diffmatchpatch.New()
+	differ.DiffTimeout = 0 // with a time limit it takes short cuts
+	for _, run := range differ.DiffMainRunes(oldSymbols, newSymbols, false) {
+		for range run.Text {
+			if run.Type != diffmatchpatch.DiffInsert {
+				oldKept[oldPositions[0]] = run.Type == diffmatchpatch.DiffEqual
+				oldPositions = oldPositions[1:]
+			}
+			if run.Type != diffmatchpatch.DiffDelete {
+				newKept[newPositions[0]] = run.Type == diffmatchpatch.DiffEqual
+				newPositions = newPositions[1:]
+			}
+		}
+	}
+	return oldKept, newKept
+}
+
+// sharedSymbols gives a rune to each line that both sides have, as the library compares runes.
+func sharedSymbols(oldLines, newLines []string) map[string]rune {
+	const first, last = 0x10000, 0x10FFFF // all valid; a line beyond them counts as changed
+	isOld := make(map[string]bool, len(oldLines))
+	for _, line := range oldLines {
+		isOld[line] = true
+	}
+	symbols := map[string]rune{}
+	for _, line := range newLines {
+		if isOld[line] && symbols[line] == 0 && first+len(symbols) <= last {
+			symbols[line] = rune(first + len(symbols))
+		}
+	}
+	return symbols
+}
+
+func encodeLines(lines []string, symbols map[string]rune) (encoded []rune, positions []int) {
+	for i, line := range lines {
+		if symbol := symbols[line]; symbol != 0 {
+			encoded = append(encoded, symbol)
+			positions = append(positions, i)
+		}
+	}
+	return encoded, positions
+}

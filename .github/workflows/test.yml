@@ -15,6 +15,8 @@ jobs:
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # the API is compared with the last release's
       - uses: actions/setup-go@v5
         with:
           go-version-file: go.mod

@@ -15,16 +15,32 @@ const hostile = "</code></script><img src=x onerror=\"document.title='ran'\"> `[
 
 // longReport has findings of each status in turn, the first with hostile text wherever a platform's text can go.
 func longReport(findings int) *Report {
-	r := &Report{Platform: "cloudflare", Scope: hostile, NotRead: []Tally{{Type: "x_a", Reason: hostile, Count: 1}}, Warnings: []string{hostile}}
+	r := &Report{
+		Platform: "cloudflare",
+		Scope:    hostile,
+		NotRead:  []Tally{{Type: "x_a", Reason: hostile, Count: 1}},
+		Warnings: []string{hostile},
+	}
 	for i := range findings {
 		name := fmt.Sprintf("host-%d.", i)
 		if i == 0 {
 			name = hostile
 		}
-		f := Finding{Status: statuses[i%len(statuses)], Type: []string{"x_a", "x_b", "x_c"}[i%3], Key: name, ID: name, Reason: name, Next: "Look."}
+		f := Finding{
+			Status: statuses[i%len(statuses)],
+			Type:   []string{"x_a", "x_b", "x_c"}[i%3],
+			Key:    name,
+			ID:     name,
+			Reason: name,
+			Next:   "Look.",
+		}
 		if f.Status == Changed {
 			f.Changes = []Change{newChange(mappings.Change{
-				Edit: mappings.Updated, Path: model.PathTo("labels").Key(name), Element: name, Expected: model.String("was " + name), Live: model.String("is " + name),
+				Edit:     mappings.Updated,
+				Path:     model.PathTo("labels").Key(name),
+				Element:  name,
+				Expected: model.String("was " + name),
+				Live:     model.String("is " + name),
 			})}
 		}
 		r.Findings = append(r.Findings, f)
@@ -80,11 +96,22 @@ func TestPrometheusHasOneWellFormedSampleForEachSeries(t *testing.T) {
 
 func TestALongValueIsShownWhereItDiffers(t *testing.T) {
 	padding := strings.Repeat("same ", 1000)
-	change := newChange(mappings.Change{Path: model.PathTo("script"), Expected: model.String(padding + "older " + padding), Live: model.String(padding + "newer " + padding)})
-	if line := change.line(console.Clean); len(line) > 600 || !strings.Contains(line, "older") || !strings.Contains(line, "newer") {
+	change := newChange(
+		mappings.Change{
+			Path:     model.PathTo("script"),
+			Expected: model.String(padding + "older " + padding),
+			Live:     model.String(padding + "newer " + padding),
+		},
+	)
+	if line := change.line(
+		console.Clean,
+	); len(line) > 600 || !strings.Contains(line, "older") ||
+		!strings.Contains(line, "newer") {
 		t.Errorf("in a line: %s", line)
 	}
-	if got := newCard(Finding{Changes: []Change{change}}).Rows[0]; got.Expected.Differs != "older" || got.Live.Differs != "newer" || len(got.Live.Before) > 500 {
+	if got := newCard(Finding{Changes: []Change{change}}).Rows[0]; got.Expected.Differs != "older" ||
+		got.Live.Differs != "newer" ||
+		len(got.Live.Before) > 500 {
 		t.Errorf("side by side: %+v", got)
 	}
 }

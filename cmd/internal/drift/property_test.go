@@ -1,4 +1,4 @@
-package cmd_test
+package drift_test
 
 import (
 	"fmt"
@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/sjson"
 	"pgregory.net/rapid"
 
+	"github.com/import-infra/import-infra/cmd/internal/clitest"
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/cmd/internal/survey"
 	"github.com/import-infra/import-infra/discover"
@@ -29,11 +30,17 @@ func (f liveField) String() string { return f.object.Type + " " + f.object.ID + 
 
 func everyLiveField(t *testing.T) []liveField {
 	t.Helper()
-	request := survey.Request{Scope: discover.Scope{"account": {accountID}, "all-zones": {"true"}}}
-	for _, f := range chosenFixtures(t) {
+	request := survey.Request{Scope: discover.Scope{"account": {clitest.AccountID}, "all-zones": {"true"}}}
+	for _, f := range clitest.LoadFixtures(t) {
 		request.Types = append(request.Types, f.Type)
 	}
-	s := must(survey.Take(t.Context(), &console.Console{Env: serve(t, fixtureEstate(t)).env, Quiet: true}, request))
+	s := clitest.Must(
+		survey.Take(
+			t.Context(),
+			&console.Console{Env: clitest.Serve(t, clitest.FixtureEstate(t)).Env, Quiet: true},
+			request,
+		),
+	)
 	defer s.Close()
 	var all []liveField
 	for _, object := range s.Inventory.Objects {
@@ -47,7 +54,9 @@ func fieldsUnder(f liveField) (all []liveField) {
 		return []liveField{f}
 	}
 	f.value.ForEach(func(key, value gjson.Result) bool {
-		all = append(all, fieldsUnder(liveField{f.object, strings.TrimPrefix(f.path+"."+gjson.Escape(key.String()), "."), value})...)
+		all = append(
+			all,
+			fieldsUnder(liveField{f.object, strings.TrimPrefix(f.path+"."+gjson.Escape(key.String()), "."), value})...)
 		return true
 	})
 	return all
@@ -62,13 +71,13 @@ func (f liveField) another(number int, text string) string {
 	case f.value.Type == gjson.Number:
 		value = f.value.Int() + int64(number)
 	}
-	return must(sjson.Set(f.object.Body, f.path, value))
+	return clitest.Must(sjson.Set(f.object.Body, f.path, value))
 }
 
 func (f liveField) convert(body string) *mappings.Item {
-	object, catalog := *f.object, cloudflareCatalog()
+	object, catalog := *f.object, clitest.CloudflareCatalog()
 	object.Body = body
-	return must(catalog.Convert(&discover.Inventory{Objects: []*discover.Object{&object}}, mappings.Selection{Types: []*mappings.Type{catalog.Type(object.Type)}}))[0]
+	return clitest.Must(catalog.Convert(&discover.Inventory{Objects: []*discover.Object{&object}}, mappings.Selection{Types: []*mappings.Type{catalog.Type(object.Type)}}))[0]
 }
 
 func attributeName(path model.Path) (name string) {
@@ -89,7 +98,7 @@ func overlap(a, b string) bool { return strings.HasPrefix(a, b) || strings.HasPr
 
 func isConfigurable(typeName string, path model.Path) bool {
 	name := attributeName(slices.DeleteFunc(slices.Clone(path), func(step model.Step) bool { return step.Key }))
-	attribute := must(cloudflareCatalog().Table.Resource(typeName)).Attributes[strings.TrimSuffix(name, ".")]
+	attribute := clitest.Must(clitest.CloudflareCatalog().Table.Resource(typeName)).Attributes[strings.TrimSuffix(name, ".")]
 	return attribute != nil && (attribute.Required || attribute.Optional)
 }
 
@@ -129,12 +138,19 @@ func checkOneEdit(f liveField, earlier, later string) (reported bool, err error)
 	if before.ImportID != after.ImportID {
 		return false, nil // it is another object
 	}
-	comparison := must(cloudflareCatalog().Compare(mappings.Expected{Attributes: before.Values, Observed: true}, after))
+	comparison := clitest.Must(
+		clitest.CloudflareCatalog().Compare(mappings.Expected{Attributes: before.Values, Observed: true}, after),
+	)
 	accounted, differing := slices.Clone(comparison.Unchecked), differingLeaves(before.Values, after.Values)
 	for _, change := range comparison.Changes {
 		accounted = append(accounted, change.Path)
 		if !touches(change.Path, differing) || !isConfigurable(f.object.Type, change.Path) {
-			return false, fmt.Errorf("%s: %s is reported, but is computed or is not among %q", f, change.Path, differing)
+			return false, fmt.Errorf(
+				"%s: %s is reported, but is computed or is not among %q",
+				f,
+				change.Path,
+				differing,
+			)
 		}
 	}
 	// One field rewrites several attributes only if it says what kind of object this is.
@@ -165,7 +181,7 @@ func TestDriftReportsExactlyTheOneAttributeThatChanged(t *testing.T) {
 			reports[f.object.Type]++
 		}
 	}
-	for _, f := range chosenFixtures(t) {
+	for _, f := range clitest.LoadFixtures(t) {
 		if reports[f.Type] == 0 && f.Written > 0 && slices.ContainsFunc(all, func(field liveField) bool {
 			return field.object.Type == f.Type && hasMoreThanItsIdentity(field.convert(field.object.Body))
 		}) {
@@ -178,7 +194,10 @@ func TestDriftReportsExactlyTheOneAttributeThatChanged(t *testing.T) {
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		f := rapid.SampledFrom(all).Draw(t, "field")
-		body := f.another(rapid.IntRange(1, 1000).Draw(t, "number"), rapid.StringMatching(`[a-z][a-z0-9é<"$]{0,8}`).Draw(t, "text"))
+		body := f.another(
+			rapid.IntRange(1, 1000).Draw(t, "number"),
+			rapid.StringMatching(`[a-z][a-z0-9é<"$]{0,8}`).Draw(t, "text"),
+		)
 		if _, err := checkOneEdit(f, body, f.object.Body); err != nil {
 			t.Fatal(err)
 		}

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"maps"
-	"slices"
 	"sync/atomic"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -37,6 +37,14 @@ func (b *body) fail(err error) bool {
 	return err != nil
 }
 
+// expect notes a success that lacks what was asked for, and returns present.
+func (b *body) expect(present bool) bool {
+	if !present {
+		b.fail(errHollow)
+	}
+	return present
+}
+
 // merge adds the fields of a call's output.
 func (b *body) merge(output any, err error) {
 	if b.fail(err) {
@@ -54,9 +62,9 @@ func (b *body) merge(output any, err error) {
 	maps.Copy(b.fields, fields)
 }
 
-// mergeIfAny is merge for a setting that the object may not have.
+// mergeIfAny is merge for a setting that a bucket may not have.
 func (b *body) mergeIfAny(output any, err error) {
-	if !isAbsent(err) {
+	if !isAbsent(err) || codeOf(err) == "NoSuchBucket" {
 		b.merge(output, err)
 	}
 }
@@ -96,13 +104,16 @@ func asMap(fields map[string]any, from, to string) {
 	fields[to] = members
 }
 
-// object is nil for what was deleted while it was being read.
+// object returns the finished object, or one that is marked as not read. The error
+// is for a fault that is not this object's own.
 func (b *body) object() (*discover.Object, error) {
 	switch {
-	case isAbsent(b.err):
-		return nil, nil
+	case b.id == "":
+		return nil, errors.New("an entry of the listing has no id")
 	case isDenied(b.err):
 		return &discover.Object{ID: b.id, Refused: explain(b.err).Error()}, nil
+	case concernsOneObject(b.err):
+		return &discover.Object{ID: b.id, Refused: explain(b.err).Error(), Cause: discover.Unexplained}, nil
 	case b.err != nil:
 		return nil, b.err
 	}
@@ -135,7 +146,7 @@ func describe[T any](items []T, err error, complete func(T, *body)) ([]*discover
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(objects, func(o *discover.Object) bool { return o == nil }), nil
+	return objects, nil
 }
 
 // only makes the one object that a parent has of a type.

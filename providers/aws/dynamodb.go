@@ -2,6 +2,7 @@ package aws
 
 import (
 	"context"
+	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
@@ -21,22 +22,42 @@ func listTables(ctx context.Context, r *region, _ gjson.Result) ([]*discover.Obj
 	return describe(names, err, func(name string, b *body) {
 		b.identify(&name)
 		described, err := api.DescribeTable(ctx, &dynamodb.DescribeTableInput{TableName: &name})
-		if b.fail(err) || described.Table == nil {
+		if b.fail(err) || !b.expect(described.Table != nil) {
 			return
 		}
 		b.merge(described.Table, nil)
-		b.merge(api.DescribeTimeToLive(ctx, &dynamodb.DescribeTimeToLiveInput{TableName: &name}))
-		b.mergeIfAny(api.DescribeContinuousBackups(ctx, &dynamodb.DescribeContinuousBackupsInput{TableName: &name}))
-		if encryption := described.Table.SSEDescription; encryption != nil && encryption.KMSMasterKeyArn != nil {
-			// A key that may not be read is the user's: AWS's own are open to the whole account.
-			if key, err := r.kms().DescribeKey(ctx, &kms.DescribeKeyInput{KeyId: encryption.KMSMasterKeyArn}); !isDenied(err) && !isAbsent(err) && !b.fail(err) {
-				b.set("KeyManager", key.KeyMetadata.KeyManager)
-			}
-		}
-		tags, err := tableTags(ctx, api, described.Table.TableArn)
-		b.fail(err)
-		b.set("Tags", tags)
+		addTableSettings(ctx, api, described.Table, b)
+		addKeyManager(ctx, r, described.Table.SSEDescription, b)
 	})
+}
+
+// addTableSettings does without what an archived or departing table answers "not found" for.
+func addTableSettings(ctx context.Context, api *dynamodb.Client, table *types.TableDescription, b *body) {
+	retired := []types.TableStatus{types.TableStatusArchived, types.TableStatusArchiving, types.TableStatusDeleting}
+	merge := func(output any, err error) {
+		if !isAbsent(err) || !slices.Contains(retired, table.TableStatus) {
+			b.merge(output, err)
+		}
+	}
+	merge(api.DescribeTimeToLive(ctx, &dynamodb.DescribeTimeToLiveInput{TableName: &b.id}))
+	merge(api.DescribeContinuousBackups(ctx, &dynamodb.DescribeContinuousBackupsInput{TableName: &b.id}))
+	tags, err := tableTags(ctx, api, table.TableArn)
+	merge(struct{ Tags []types.Tag }{tags}, err)
+}
+
+// addKeyManager says whose the table's key is. One that may not be read is the
+// user's: AWS's own are open to the whole account.
+func addKeyManager(ctx context.Context, r *region, encryption *types.SSEDescription, b *body) {
+	if encryption == nil || encryption.KMSMasterKeyArn == nil {
+		return
+	}
+	key, err := r.kms().DescribeKey(ctx, &kms.DescribeKeyInput{KeyId: encryption.KMSMasterKeyArn})
+	if isDenied(err) || isAbsent(err) || b.fail(err) {
+		return
+	}
+	if b.expect(key.KeyMetadata != nil) {
+		b.set("KeyManager", key.KeyMetadata.KeyManager)
+	}
 }
 
 // tableTags pages by itself: the SDK has no paginator for this call.
@@ -46,7 +67,8 @@ func tableTags(ctx context.Context, api *dynamodb.Client, arn *string) (tags []t
 		if err != nil {
 			return nil, err
 		}
-		if tags = append(tags, page.Tags...); aws.ToString(page.NextToken) == "" {
+		tags = append(tags, page.Tags...)
+		if aws.ToString(page.NextToken) == "" {
 			return tags, nil
 		}
 		input.NextToken = page.NextToken

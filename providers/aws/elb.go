@@ -98,10 +98,7 @@ func listTargets(ctx context.Context, r *region, group gjson.Result) ([]*discove
 	}
 	var targets []*types.TargetDescription
 	for _, health := range listed.TargetHealthDescriptions {
-		leaving := health.TargetHealth != nil && slices.Contains([]types.TargetHealthReasonEnum{
-			types.TargetHealthReasonEnumDeregistrationInProgress, types.TargetHealthReasonEnumNotRegistered,
-		}, health.TargetHealth.Reason)
-		if health.Target != nil && !leaving {
+		if isRegistered(health) {
 			targets = append(targets, health.Target)
 		}
 	}
@@ -111,4 +108,12 @@ func listTargets(ctx context.Context, r *region, group gjson.Result) ([]*discove
 			r.addInstance(ctx, b, target.Id)
 		}
 	})
+}
+
+// isRegistered is false for a target that is on its way out of its group.
+func isRegistered(health types.TargetHealthDescription) bool {
+	leaving := []types.TargetHealthReasonEnum{
+		types.TargetHealthReasonEnumDeregistrationInProgress, types.TargetHealthReasonEnumNotRegistered,
+	}
+	return health.Target != nil && (health.TargetHealth == nil || !slices.Contains(leaving, health.TargetHealth.Reason))
 }

@@ -3,9 +3,12 @@ package aws
 import (
 	"errors"
 	"fmt"
+	"net/http"
 	"strings"
 
+	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	"github.com/aws/smithy-go"
+	smithyhttp "github.com/aws/smithy-go/transport/http"
 
 	"github.com/import-infra/import-infra/discover"
 )
@@ -38,6 +41,19 @@ func isAbsent(err error) bool {
 		code == "QueueDoesNotExist" || code == "AWS.SimpleQueueService.NonExistentQueue"
 }
 
+// errHollow is a success that lacks the object which was asked for.
+var errHollow = errors.New("the answer lacks the object")
+
+// concernsOneObject reports whether a call failed because of the object that it
+// named, and not because of the service, the network or the rate of calls.
+func concernsOneObject(err error) bool {
+	if answer, answered := errors.AsType[*smithyhttp.ResponseError](err); answered && codeOf(err) != "" {
+		throttled := retry.IsErrorThrottles(retry.DefaultThrottles).IsErrorThrottle(err).Bool()
+		return answer.HTTPStatusCode() < http.StatusInternalServerError && !throttled
+	}
+	return errors.Is(err, errHollow)
+}
+
 // explain makes a denial a *discover.Refusal, and takes the request ids out of
 // other answers, so that the same fault always reads the same.
 func explain(err error) error {
@@ -47,7 +63,11 @@ func explain(err error) error {
 	case !called || !answered:
 		return err
 	case isDenied(err):
-		return &discover.Refusal{Reason: fmt.Sprintf("%s: the credentials may not call %s %s", answer.ErrorCode(), operation.Service(), operation.Operation())}
+		return &discover.Refusal{Reason: answer.ErrorCode() + ": the credentials may not call " + callOf(operation)}
 	}
-	return fmt.Errorf("%s %s: %s: %s", operation.Service(), operation.Operation(), answer.ErrorCode(), answer.ErrorMessage())
+	return fmt.Errorf("%s: %s: %s", callOf(operation), answer.ErrorCode(), answer.ErrorMessage())
+}
+
+func callOf(operation *smithy.OperationError) string {
+	return operation.Service() + " " + operation.Operation()
 }

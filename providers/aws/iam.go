@@ -75,7 +75,8 @@ func listPolicies(ctx context.Context, r *region, _ gjson.Result) ([]*discover.O
 		policies = append(policies, found...)
 	}
 	return describe(policies, nil, func(policy types.Policy, b *body) {
-		if b.identify(policy.Arn); strings.Contains(b.id, ":iam::aws:") {
+		b.identify(policy.Arn)
+		if strings.Contains(b.id, ":iam::aws:") {
 			return
 		}
 		if whole, err := r.iam().GetPolicy(ctx, &iam.GetPolicyInput{PolicyArn: policy.Arn}); !b.fail(err) {

@@ -22,7 +22,7 @@ func listInstances(ctx context.Context, r *region, _ gjson.Result) ([]*discover.
 	return describe(instances, err, func(instance types.Instance, b *body) {
 		b.identify(instance.InstanceId)
 		// Neither is ever written, and an account may have thousands.
-		if tagged(instance.Tags, "aws:autoscaling:groupName") != "" || (instance.State != nil && instance.State.Name == types.InstanceStateNameTerminated) {
+		if tagged(instance.Tags, "aws:autoscaling:groupName") != "" || isTerminated(instance) {
 			return
 		}
 		addInstanceAttributes(ctx, r, b)
@@ -36,6 +36,10 @@ func listInstances(ctx context.Context, r *region, _ gjson.Result) ([]*discover.
 			}
 		}
 	})
+}
+
+func isTerminated(instance types.Instance) bool {
+	return instance.State != nil && instance.State.Name == types.InstanceStateNameTerminated
 }
 
 func addInstanceAttributes(ctx context.Context, r *region, b *body) {

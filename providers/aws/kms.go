@@ -34,11 +34,12 @@ func listKeys(ctx context.Context, r *region, _ gjson.Result) ([]*discover.Objec
 		b.identify(key.KeyId)
 		b.set("Aliases", where(aliases, func(alias types.AliasListEntry) bool { return aws.ToString(alias.TargetKeyId) == b.id }))
 		described, err := r.kms().DescribeKey(ctx, &kms.DescribeKeyInput{KeyId: key.KeyId})
-		if b.fail(err) || described.KeyMetadata == nil {
+		if b.fail(err) || !b.expect(described.KeyMetadata != nil) {
 			return
 		}
 		metadata := described.KeyMetadata
-		if b.merge(metadata, nil); metadata.KeyManager != types.KeyManagerTypeAws && metadata.KeyState != types.KeyStatePendingDeletion {
+		b.merge(metadata, nil)
+		if metadata.KeyManager != types.KeyManagerTypeAws && metadata.KeyState != types.KeyStatePendingDeletion {
 			addKeySettings(ctx, r, metadata, b)
 		}
 	})

@@ -1,7 +1,6 @@
 package aws
 
 import (
-	"context"
 	"sync"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -58,30 +57,6 @@ func rememberNamed[T any](m *memory, name string, produce func() (T, error)) (T,
 func client[Client, Options any](r *region, build func(aws.Config, ...func(*Options)) *Client, options ...func(*Options)) *Client {
 	made, _ := remember(&r.memory, func() (*Client, error) { return build(r.config, options...), nil })
 	return made
-}
-
-// paginator is any of the SDK's.
-type paginator[Page, Options any] interface {
-	HasMorePages() bool
-	NextPage(context.Context, ...func(*Options)) (Page, error)
-}
-
-// collect returns the items of every page, or an error: never a part.
-func collect[Page, Options, Item any](ctx context.Context, pages paginator[Page, Options], itemsOf func(Page) []Item) ([]Item, error) {
-	var items []Item
-	for pages.HasMorePages() {
-		page, err := pages.NextPage(ctx)
-		if err != nil {
-			return nil, err
-		}
-		items = append(items, itemsOf(page)...)
-	}
-	return items, nil
-}
-
-// collectOnce is collect for the region's one listing of its type of item.
-func collectOnce[Page, Options, Item any](ctx context.Context, r *region, pages paginator[Page, Options], itemsOf func(Page) []Item) ([]Item, error) {
-	return remember(&r.memory, func() ([]Item, error) { return collect(ctx, pages, itemsOf) })
 }
 
 // where returns the items for which keep holds, and leaves the slice as it is.

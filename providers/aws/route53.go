@@ -2,6 +2,7 @@ package aws
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -44,7 +45,28 @@ func listRecords(ctx context.Context, r *region, zone gjson.Result) ([]*discover
 		func(page *route53.ListResourceRecordSetsOutput) []types.ResourceRecordSet {
 			return page.ResourceRecordSets
 		})
+	if err == nil {
+		err = checkRecordCount(ctx, r, zone, len(records))
+	}
 	return describe(records, err, func(record types.ResourceRecordSet, b *body) {
 		b.id = strings.TrimSpace(aws.ToString(record.Name) + " " + string(record.Type) + " " + aws.ToString(record.SetIdentifier))
 	})
+}
+
+// checkRecordCount fails a listing with fewer records than the zone counted both before and after it.
+func checkRecordCount(ctx context.Context, r *region, zone gjson.Result, listed int) error {
+	if zone.Get("ResourceRecordSetCount").Int() <= int64(listed) {
+		return nil
+	}
+	after, err := r.route53().GetHostedZone(ctx, &route53.GetHostedZoneInput{Id: text(zone, "Id")})
+	if err != nil {
+		return err
+	}
+	if after.HostedZone == nil {
+		return errHollow
+	}
+	if count := aws.ToInt64(after.HostedZone.ResourceRecordSetCount); count > int64(listed) {
+		return fmt.Errorf("zone %s has %d records, and only %d were listed", zone.Get("Name").Str, count, listed)
+	}
+	return nil
 }

@@ -43,7 +43,8 @@ func (r *region) buckets(ctx context.Context) ([]placedBucket, error) {
 			func(page *s3.ListBucketsOutput) []types.Bucket { return page.Buckets })
 		placed := make([]placedBucket, len(listed))
 		for i, bucket := range listed {
-			if placed[i].Bucket = bucket; aws.ToString(bucket.BucketRegion) == "" {
+			placed[i].Bucket = bucket
+			if aws.ToString(bucket.BucketRegion) == "" {
 				placed[i].BucketRegion, placed[i].err = r.locate(ctx, bucket.Name)
 			}
 		}
@@ -68,7 +69,8 @@ func listBuckets(ctx context.Context, r *region, _ gjson.Result) ([]*discover.Ob
 		return bucket.err != nil || aws.ToString(bucket.BucketRegion) == r.name
 	})
 	return describe(buckets, err, func(bucket placedBucket, b *body) {
-		if b.identify(bucket.Name); b.fail(bucket.err) {
+		b.identify(bucket.Name)
+		if b.fail(bucket.err) {
 			return
 		}
 		b.mergeIfAny(r.s3().GetBucketTagging(ctx, &s3.GetBucketTaggingInput{Bucket: bucket.Name}))

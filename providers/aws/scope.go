@@ -60,7 +60,8 @@ func regionNames(access discover.Access, configured string) ([]string, error) {
 	wellFormed := regexp.MustCompile(`^[a-z]{2,4}(-[a-z]+)+-\d+$`)
 	var names []string
 	for _, text := range typed {
-		if names = append(names, RegionName(text)); !wellFormed.MatchString(RegionName(text)) {
+		names = append(names, RegionName(text))
+		if !wellFormed.MatchString(RegionName(text)) {
 			return nil, fmt.Errorf("unknown region %q: a region is named like eu-west-1, with one --region for each", text)
 		}
 	}
@@ -157,7 +158,8 @@ func (s *source) checkVPCs(ctx context.Context, scope discover.Scope) error {
 			continue
 		}
 		vpcs, err := s.regions[root.ID].vpcs(ctx)
-		if searched = true; err != nil {
+		searched = true
+		if err != nil {
 			return ctx.Err()
 		}
 		missing = slices.DeleteFunc(missing, func(id string) bool {

@@ -73,7 +73,7 @@ func newSession(ctx context.Context, access discover.Access) (*session, error) {
 	attempts, _ := strconv.Atoi(getenv("AWS_MAX_ATTEMPTS")) // anything but a number leaves the default
 	s.config.RetryMaxAttempts = cmp.Or(max(attempts, 0), s.config.RetryMaxAttempts, usualAttempts)
 	s.config.Retryer = adaptiveRetryer
-	s.config.APIOptions = append(s.config.APIOptions, onlyReads(access.Trace))
+	s.config.APIOptions = append(s.config.APIOptions, onlyReads(access.Trace), refuseEmptyAnswers)
 	return s, nil
 }
 

@@ -30,6 +30,7 @@ func listers() map[string]lister {
 
 type source struct {
 	listers map[string]lister
+	finders map[string]finder
 	roots   []discover.Root
 	// regions are by root id. The global root has the region that the credentials were proved in.
 	regions map[string]*region
@@ -46,7 +47,7 @@ func Open(ctx context.Context, access discover.Access) (discover.Source, error) 
 	if err != nil {
 		return nil, err
 	}
-	s := &source{listers: listers(), regions: map[string]*region{}}
+	s := &source{listers: listers(), finders: finders(), regions: map[string]*region{}}
 	if s.home, err = session.signIn(ctx, names); err != nil {
 		return nil, err
 	}
@@ -74,10 +75,10 @@ func (s *source) List(ctx context.Context, request discover.Request) ([]*discove
 		parent = gjson.Parse(request.Parent.Body)
 	}
 	objects, err := list(ctx, s.regions[request.Root.ID], parent)
-	if request.Parent != nil && isAbsent(err) {
+	if request.Parent != nil && isAbsent(err) { // the parent has no such setting, or has just been deleted
 		return nil, nil
 	}
-	return objects, explain(err)
+	return s.withoutDeleted(ctx, request, objects), explain(err)
 }
 
 // Confirm asks who the credentials belong to, which needs no permission.

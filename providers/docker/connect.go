@@ -3,11 +3,11 @@ package docker
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io/fs"
 	"net"
-	"net/http"
 	"strings"
 	"time"
 
@@ -19,8 +19,8 @@ import (
 
 const requestTimeout = time.Minute
 
-// connect returns a client that has agreed on an API version with the engine.
-func connect(ctx context.Context, access discover.Access) (*client.Client, error) {
+// connect returns the way to an engine, once an API version is agreed with it.
+func connect(ctx context.Context, access discover.Access) (*engine, error) {
 	host, err := hostOf(access.Getenv)
 	if err != nil {
 		return nil, err
@@ -28,32 +28,21 @@ func connect(ctx context.Context, access discover.Access) (*client.Client, error
 	if err := checkSocket(ctx, host); err != nil {
 		return nil, err
 	}
-	transport := &http.Transport{MaxIdleConnsPerHost: inspectors}
+	var config *tls.Config
 	if strings.HasPrefix(host, "tcp://") {
-		if transport.TLSClientConfig, err = tlsOf(access.Getenv); err != nil {
+		if config, err = tlsOf(access.Getenv); err != nil {
 			return nil, err
 		}
 	}
-	scheme := "http"
-	if transport.TLSClientConfig != nil {
-		scheme = "https"
-	}
-	api, err := client.New(
-		client.WithHTTPClient(&http.Client{Transport: transport, CheckRedirect: client.CheckRedirect, Timeout: requestTimeout}),
-		client.WithHost(host), client.WithScheme(scheme),
-		client.WithHTTPResponseHook(func(answer *http.Response) {
-			if access.Trace != nil {
-				access.Trace(fmt.Sprintf("%s %s: %s", answer.Request.Method, answer.Request.URL.RequestURI(), answer.Status))
-			}
-		}),
-	)
+	e, err := newEngine(host, config, access.Trace)
 	if err != nil {
 		return nil, fmt.Errorf("DOCKER_HOST: %w", err)
 	}
-	if err := negotiate(ctx, api); err != nil {
-		return nil, errors.Join(err, api.Close())
+	if err := e.negotiate(ctx); err != nil {
+		e.http.CloseIdleConnections()
+		return nil, err
 	}
-	return api, nil
+	return e, nil
 }
 
 // hostOf refuses the settings under which the provider would reach an engine
@@ -92,15 +81,23 @@ func noEngine(host string, cause error) error {
 	return fmt.Errorf("no Docker engine answers at %s; start it, or correct DOCKER_HOST and the TLS variables: %w", host, cause)
 }
 
-func negotiate(ctx context.Context, api *client.Client) error {
-	ping, err := api.Ping(ctx, client.PingOptions{NegotiateAPIVersion: true})
+// negotiate settles on the newest version of the API that both the engine and the provider have.
+func (e *engine) negotiate(ctx context.Context) error {
+	_, header, err := e.fetch(ctx, "/_ping")
+	offered := cmp.Or(header.Get("Api-Version"), newestAPIVersion)
 	switch {
-	case ping.APIVersion != "" && versions.LessThan(ping.APIVersion, client.MinAPIVersion):
-		return fmt.Errorf("the Docker engine at %s is too old: it has API version %s, and %s is the oldest supported; upgrade it", api.DaemonHost(), ping.APIVersion, client.MinAPIVersion)
+	case versions.LessThan(offered, client.MinAPIVersion):
+		return fmt.Errorf("the Docker engine at %s is too old: it has API version %s, and %s is the oldest supported; "+
+			"upgrade it", e.host, offered, client.MinAPIVersion)
 	case isDenied(err):
-		return fmt.Errorf("the Docker engine at %s denies permission; check its authorisation plugin or proxy: %w", api.DaemonHost(), err)
+		return fmt.Errorf("the Docker engine at %s denies permission; check its authorisation plugin or proxy: %w",
+			e.host, err)
 	case err != nil:
-		return noEngine(api.DaemonHost(), err)
+		return noEngine(e.host, err)
+	}
+	e.version = newestAPIVersion
+	if versions.LessThan(offered, newestAPIVersion) {
+		e.version = offered
 	}
 	return nil
 }

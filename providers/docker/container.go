@@ -1,36 +1,23 @@
 package docker
 
 import (
-	"bytes"
 	"context"
+	"net/url"
 	"slices"
 	"sync"
 
 	"github.com/containerd/errdefs"
-	"github.com/moby/moby/client"
 
 	"github.com/import-infra/import-infra/mappings/model"
 )
-
-func (s *source) containerIDs(ctx context.Context) (ids []string, err error) {
-	listed, err := s.api.ContainerList(ctx, client.ContainerListOptions{All: true})
-	for _, container := range listed.Items {
-		ids = append(ids, container.ID)
-	}
-	return ids, err
-}
 
 // container returns a container's settings, and adds three fields:
 // EngineDefaults; ImageConfig; and NamedImage, the id of the image that the
 // container's image name stands for now.
 func (s *source) container(ctx context.Context, id string) (model.Object, error) {
-	answer, err := s.api.ContainerInspect(ctx, id, client.ContainerInspectOptions{})
-	whole, err := parse(answer.Raw, err)
+	whole, err := s.inspect(ctx, containers, id)
 	if err != nil {
 		return nil, err
-	}
-	if whole.Text("State.Status") == "removing" {
-		return nil, errdefs.ErrNotFound
 	}
 	image, err := s.image(ctx, whole.Text("Image"))
 	if err != nil {
@@ -40,7 +27,8 @@ func (s *source) container(ctx context.Context, id string) (model.Object, error)
 	body := whole.Pick("Id", "Name", "Image", "Platform", "Config", "HostConfig")
 	body["State"] = whole.Object("State").Pick("Running")
 	body["NetworkSettings"] = settledNetworking(whole.Object("NetworkSettings"))
-	body["EngineDefaults"], body["NamedImage"] = s.defaults, named["Id"]
+	body["EngineDefaults"] = s.defaults
+	body["NamedImage"] = named["Id"]
 	body["ImageConfig"] = imageConfig(image.Object("Config"), whole.Object("Config"))
 	return body, err
 }
@@ -76,12 +64,11 @@ func imageConfig(image, container model.Object) model.Object {
 // image inspects an image, once. It returns nil for one that the engine no longer has.
 func (s *source) image(ctx context.Context, reference string) (model.Object, error) {
 	return s.images.once(reference, func() (model.Object, error) {
-		var raw bytes.Buffer
-		_, err := s.api.ImageInspect(ctx, reference, client.ImageInspectWithRawResponse(&raw))
+		image, err := s.engine.object(ctx, "/images/"+(&url.URL{Path: reference}).EscapedPath()+"/json")
 		if errdefs.IsNotFound(err) {
 			return nil, nil
 		}
-		return parse(raw.Bytes(), err)
+		return image, err
 	})
 }
 

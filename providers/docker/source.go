@@ -10,10 +10,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"slices"
 
 	"github.com/containerd/errdefs"
-	"github.com/moby/moby/client"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/import-infra/import-infra/discover"
@@ -26,9 +26,27 @@ const (
 	inspectors = 8
 )
 
+// collection says where the engine keeps the objects of one type.
+type collection struct {
+	// list is the path of the listing, and entries the field that holds it, if any does.
+	list, entries string
+	// inspect is the format of one object's path, and id the field that identifies it.
+	inspect, id string
+}
+
+var (
+	containers = collection{list: "/containers/json?all=1", inspect: "/containers/%s/json", id: "Id"}
+	networks   = collection{list: "/networks", inspect: "/networks/%s", id: "Id"}
+	volumes    = collection{list: "/volumes", entries: "Volumes", inspect: "/volumes/%s", id: "Name"}
+
+	collections = map[string]collection{
+		"docker_container": containers, "docker_network": networks, "docker_volume": volumes,
+	}
+)
+
 type source struct {
-	api  *client.Client
-	root discover.Root
+	engine *engine
+	root   discover.Root
 	// defaults are what the engine gives a container that does not say otherwise.
 	defaults model.Object
 	images   memo
@@ -36,26 +54,32 @@ type source struct {
 
 // Open connects to the engine that DOCKER_HOST names, or else to the local one.
 func Open(ctx context.Context, access discover.Access) (discover.Source, error) {
-	api, err := connect(ctx, access)
+	e, err := connect(ctx, access)
 	if err != nil {
 		return nil, err
 	}
-	answer, err := api.Info(ctx, client.InfoOptions{})
+	info, err := e.object(ctx, "/info")
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("the Docker engine at %s does not describe itself; it must allow GET /info: %w", api.DaemonHost(), err), api.Close())
+		e.http.CloseIdleConnections()
+		return nil, fmt.Errorf("the Docker engine at %s does not describe itself; it must allow GET /info: %w",
+			e.host, err)
 	}
-	info := answer.Info
 	cgroupNamespace := "host"
-	if slices.Contains(info.SecurityOptions, "name=cgroupns") {
+	if slices.Contains(info.List("SecurityOptions"), model.Value(model.String("name=cgroupns"))) {
 		cgroupNamespace = "private"
 	}
 	return &source{
-		api: api,
+		engine: e,
 		// The engine's own id, so that another engine's listing never shows this one's objects as deleted.
-		root: discover.Root{Kind: rootKind, ID: cmp.Or(info.ID, rootKind), Name: cmp.Or(info.Name, rootKind)},
+		root: discover.Root{
+			Kind: rootKind, ID: cmp.Or(info.Text("ID"), rootKind), Name: cmp.Or(info.Text("Name"), rootKind),
+		},
 		defaults: model.Object{
-			"APIVersion": model.String(api.ClientVersion()), "Hostname": model.String(info.Name), "CgroupnsMode": model.String(cgroupNamespace),
-			"LogDriver": model.String(info.LoggingDriver), "Runtime": model.String(info.DefaultRuntime),
+			"APIVersion":   model.String(e.version),
+			"Hostname":     model.String(info.Text("Name")),
+			"CgroupnsMode": model.String(cgroupNamespace),
+			"LogDriver":    model.String(info.Text("LoggingDriver")),
+			"Runtime":      model.String(info.Text("DefaultRuntime")),
 		},
 	}, nil
 }
@@ -65,36 +89,27 @@ func (s *source) Roots() []discover.Root { return []discover.Root{s.root} }
 
 // Confirm checks that the engine still answers.
 func (s *source) Confirm(ctx context.Context) error {
-	_, err := s.api.Ping(ctx, client.PingOptions{})
+	_, _, err := s.engine.fetch(ctx, "/_ping")
 	return err
 }
 
 // Close drops idle connections.
-func (s *source) Close() error { return s.api.Close() }
+func (s *source) Close() error {
+	s.engine.http.CloseIdleConnections()
+	return nil
+}
 
-// List returns every container, network or volume.
-func (s *source) List(ctx context.Context, request discover.Request) (objects []*discover.Object, err error) {
-	switch request.Kind.Type {
-	case "docker_container":
-		objects, err = inspectAll(ctx, s.containerIDs, s.container)
-	case "docker_network":
-		objects, err = inspectAll(ctx, s.networkIDs, s.network)
-	case "docker_volume":
-		objects, err = inspectAll(ctx, s.volumeNames, s.volume)
-	default:
-		err = fmt.Errorf("a Docker engine has no listing of %s", request.Kind.Type)
+// List returns every container, network or volume. One that cannot be inspected
+// costs only itself, and one that has gone since the listing is left out.
+func (s *source) List(ctx context.Context, request discover.Request) ([]*discover.Object, error) {
+	c, known := collections[request.Kind.Type]
+	if !known {
+		return nil, fmt.Errorf("a Docker engine has no listing of %s", request.Kind.Type)
 	}
+	ids, err := s.ids(ctx, c)
 	if isDenied(err) {
 		return nil, &discover.Refusal{Reason: err.Error()}
 	}
-	return objects, err
-}
-
-func isDenied(err error) bool { return errdefs.IsPermissionDenied(err) || errdefs.IsUnauthorized(err) }
-
-// inspectAll inspects what a listing names, and drops what has gone in between.
-func inspectAll(ctx context.Context, list func(context.Context) ([]string, error), inspect func(context.Context, string) (model.Object, error)) ([]*discover.Object, error) {
-	ids, err := list(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -103,13 +118,8 @@ func inspectAll(ctx context.Context, list func(context.Context) ([]string, error
 	group.SetLimit(inspectors)
 	for i, id := range ids {
 		group.Go(func() error {
-			body, err := inspect(ctx, id)
-			if err == nil {
-				objects[i] = &discover.Object{ID: id, Body: model.JSON(body)}
-			} else if !errdefs.IsNotFound(err) {
-				return fmt.Errorf("inspecting %s: %w", id, err)
-			}
-			return nil
+			objects[i] = s.read(ctx, c, id)
+			return ctx.Err()
 		})
 	}
 	if err := group.Wait(); err != nil {
@@ -118,52 +128,81 @@ func inspectAll(ctx context.Context, list func(context.Context) ([]string, error
 	return slices.DeleteFunc(objects, func(object *discover.Object) bool { return object == nil }), nil
 }
 
-// parse takes the results of an inspection.
-func parse(raw []byte, err error) (model.Object, error) {
+// Find inspects one object. It comes without a body.
+func (s *source) Find(ctx context.Context, lookup discover.Lookup) (*discover.Object, error) {
+	c, known := collections[lookup.Kind.Type]
+	if !known {
+		return nil, errors.ErrUnsupported
+	}
+	_, err := s.inspect(ctx, c, lookup.Reference)
+	if errdefs.IsNotFound(err) {
+		return nil, nil
+	}
 	if err != nil {
 		return nil, err
 	}
-	var body model.Object
-	if err := body.UnmarshalJSON(raw); err != nil || body == nil {
-		return nil, cmp.Or(err, errors.New("the engine's answer is empty"))
+	return &discover.Object{ID: lookup.Reference}, nil
+}
+
+// ids takes nothing but the ids from a listing.
+func (s *source) ids(ctx context.Context, c collection) ([]string, error) {
+	answer, err := s.engine.get(ctx, c.list)
+	if err != nil {
+		return nil, err
+	}
+	if warning := answer.Get("Warnings.0"); warning.Exists() { // a driver did not answer, so its volumes are missing
+		return nil, fmt.Errorf("the engine could not list every volume: %s", warning.Str)
+	}
+	entries := answer.Get(cmp.Or(c.entries, "@this"))
+	isEmptyField := c.entries != "" && entries.Raw == "null" // how some engines say that they have no volumes
+	if !entries.IsArray() && !isEmptyField {
+		return nil, errors.New("the engine's answer is not a list")
+	}
+	var ids []string
+	for _, entry := range entries.Array() {
+		ids = append(ids, entry.Get(c.id).Str)
+	}
+	if slices.Contains(ids, "") {
+		return nil, errors.New("an entry of the listing has no id")
+	}
+	return ids, nil
+}
+
+// read returns nil for an object that is gone.
+func (s *source) read(ctx context.Context, c collection, id string) *discover.Object {
+	body, err := s.body(ctx, c, id)
+	switch {
+	case errdefs.IsNotFound(err):
+		return nil
+	case isDenied(err):
+		return &discover.Object{ID: id, Refused: err.Error()}
+	case err != nil:
+		return &discover.Object{ID: id, Refused: err.Error(), Cause: discover.Unexplained}
+	}
+	return &discover.Object{ID: id, Body: model.JSON(body)}
+}
+
+func (s *source) body(ctx context.Context, c collection, id string) (model.Object, error) {
+	if c == containers {
+		return s.container(ctx, id)
+	}
+	body, err := s.inspect(ctx, c, id)
+	for _, changing := range []string{"Created", "CreatedAt", "Containers", "Peers", "Services", "Status", "UsageData"} {
+		delete(body, changing)
+	}
+	return body, err
+}
+
+// inspect is an object's primary read. A container that is being removed counts as not found.
+func (s *source) inspect(ctx context.Context, c collection, id string) (model.Object, error) {
+	body, err := s.engine.object(ctx, fmt.Sprintf(c.inspect, url.PathEscape(id)))
+	switch {
+	case err != nil:
+		return nil, err
+	case body.Text(c.id) == "":
+		return nil, errors.New("the engine's answer lacks the object")
+	case body.Text("State.Status") == "removing":
+		return nil, errdefs.ErrNotFound
 	}
 	return body, nil
-}
-
-func without(body model.Object, names ...string) model.Object {
-	for _, name := range names {
-		delete(body, name)
-	}
-	return body
-}
-
-func (s *source) networkIDs(ctx context.Context) (ids []string, err error) {
-	listed, err := s.api.NetworkList(ctx, client.NetworkListOptions{})
-	for _, network := range listed.Items {
-		ids = append(ids, network.ID)
-	}
-	return ids, err
-}
-
-func (s *source) network(ctx context.Context, id string) (model.Object, error) {
-	answer, err := s.api.NetworkInspect(ctx, id, client.NetworkInspectOptions{})
-	body, err := parse(answer.Raw, err)
-	return without(body, "Created", "Containers", "Peers", "Services", "Status"), err
-}
-
-func (s *source) volumeNames(ctx context.Context) (names []string, err error) {
-	listed, err := s.api.VolumeList(ctx, client.VolumeListOptions{})
-	if len(listed.Warnings) > 0 { // a driver did not answer, so its volumes are missing
-		return nil, fmt.Errorf("the engine could not list every volume: %s", listed.Warnings[0])
-	}
-	for _, volume := range listed.Items {
-		names = append(names, volume.Name)
-	}
-	return names, err
-}
-
-func (s *source) volume(ctx context.Context, name string) (model.Object, error) {
-	answer, err := s.api.VolumeInspect(ctx, name, client.VolumeInspectOptions{})
-	body, err := parse(answer.Raw, err)
-	return without(body, "CreatedAt", "Status", "UsageData"), err
 }

@@ -3,6 +3,8 @@ package ovirt
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"maps"
 	"net/url"
 	"slices"
 	"sync"
@@ -34,8 +36,10 @@ func (s *source) listTemplates(ctx context.Context) ([]template, error) {
 	})
 }
 
+// plainDisks reads the disks in one piece. For these the engine searches first and
+// cuts the result to max afterwards, so that every page but the first is empty.
 func (s *source) plainDisks(ctx context.Context) ([]disk, error) {
-	return s.disks.get(func() ([]disk, error) { return search[disk](ctx, s, "disks") })
+	return s.disks.get(func() ([]disk, error) { return readList[disk](ctx, s, "/disks", "disks") })
 }
 
 func (s *source) listDisks(ctx context.Context) ([]disk, error) {
@@ -47,15 +51,41 @@ func (s *source) listDisks(ctx context.Context) ([]disk, error) {
 	if err != nil && s.narrowed {
 		return nil, err
 	}
+	if err := s.checkAttachedAreListed(ctx, disks, clusters); err != nil {
+		return nil, err
+	}
 	disks = slices.Clone(disks)
 	for i := range disks {
 		d := &disks[i]
-		d.HasTotalSize, d.Clusters, d.Domains = d.TotalSize != nil, sorted(clusters[d.ID]), sorted(d.Domains)
+		d.HasTotalSize = d.TotalSize != nil
+		d.Clusters = sorted(clusters[d.ID])
+		d.Domains = sorted(d.Domains)
 		for j, domain := range d.Domains {
 			d.Domains[j] = s.named(domain)
 		}
 	}
 	return disks, nil
+}
+
+// checkAttachedAreListed fails a listing that lacks a disk which is attached and which the user may read.
+func (s *source) checkAttachedAreListed(ctx context.Context, disks []disk, attached map[string][]link) error {
+	listed := make(map[string]bool, len(disks))
+	for _, d := range disks {
+		listed[d.ID] = true
+	}
+	for _, id := range slices.Sorted(maps.Keys(attached)) {
+		if listed[id] || id == "" {
+			continue
+		}
+		exists, err := s.exists(ctx, "/disks/"+url.PathEscape(id))
+		if exists {
+			return fmt.Errorf("the listing is not whole: it lacks %s, which is attached", id)
+		}
+		if err != nil && !discover.IsRefusal(err) {
+			return err
+		}
+	}
+	return nil
 }
 
 func sorted(links []link) []link {

@@ -7,22 +7,12 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/import-infra/import-infra/cmd/internal/plantest"
+	"github.com/import-infra/import-infra/cmd/internal/clitest"
 )
-
-func TestModuleOfADockerHostAdoptsIt(t *testing.T) {
-	tool, engine := plantest.Need(t, "tofu", dockerProvider()), startDocker(t)
-	engine.populate(t)
-	tool = tool.With(engine.variables)
-	dirs := writeModule(t, engine.env, "--platform", "docker")
-	wantNoText(t, "the module", moduleText(t, dirs.module), dockerSecrets...)
-	dirs.wantImportsOnly(t, tool)
-	dirs.wantSound(t, tool)
-}
 
 // No plan is run here, as no mirror has oVirt's provider.
 func TestModuleOfOvirtTakesItsPlacesAsInputs(t *testing.T) {
-	dirs := writeModule(t, startOvirt(t).env, "--platform", "ovirt")
+	dirs := writeModule(t, clitest.StartOvirt(t).Env, "--platform", "ovirt")
 	module, adoption := configText(t, dirs.module), configText(t, dirs.adopt)
 	for _, text := range []string{module, adoption} {
 		if _, diags := hclsyntax.ParseConfig([]byte(text), "all.tf", hcl.InitialPos); diags.HasErrors() {

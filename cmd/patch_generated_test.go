@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/import-infra/import-infra/cmd/internal/clitest"
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/cmd/internal/survey"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
@@ -135,13 +136,13 @@ func TestPatchShowsNoSecret(t *testing.T) {
 }
 
 func TestPatchEditsOvirtThroughTheSameCode(t *testing.T) {
-	e := startOvirt(t)
-	out := generateApplied(t, e.env, "--platform", "ovirt")
+	e := clitest.StartOvirt(t)
+	out := generateApplied(t, e.Env, "--platform", "ovirt")
 	commentEverywhere(t, out)
-	e.edit("vms", "<comment></comment>", "<comment>by hand</comment>")
-	e.edit("vms", "<affinity>pinned</affinity>", "<affinity>user_migratable</affinity>")
-	e.edit("vms", "<address>192.0.2.5</address>", "<address>192.0.2.6</address>") // ignore_changes names this
-	wantTouched(t, patchBothWays(t, e.env, out).stdout, "vms.tf",
+	e.Edit("vms", "<comment></comment>", "<comment>by hand</comment>")
+	e.Edit("vms", "<affinity>pinned</affinity>", "<affinity>user_migratable</affinity>")
+	e.Edit("vms", "<address>192.0.2.5</address>", "<address>192.0.2.6</address>") // ignore_changes names this
+	wantTouched(t, patchBothWays(t, e.Env, out).stdout, "vms.tf",
 		`+comment = "by hand"`, `-placement_policy_affinity = "pinned"`, `+placement_policy_affinity = "user_migratable"`)
 }
 

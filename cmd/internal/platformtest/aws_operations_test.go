@@ -1,4 +1,4 @@
-package cmd_test
+package platformtest_test
 
 import (
 	sdk "github.com/aws/aws-sdk-go-v2/aws"

@@ -1,4 +1,4 @@
-package cmd_test
+package platformtest_test
 
 import (
 	"bufio"
@@ -18,6 +18,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/tidwall/gjson"
 
+	"github.com/import-infra/import-infra/cmd/internal/clitest"
 	"github.com/import-infra/import-infra/cmd/internal/plantest"
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/mappings"
@@ -25,7 +26,7 @@ import (
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
-var awsCatalog = sync.OnceValue(func() *mappings.Catalog { return must(aws.Catalog()) })
+var awsCatalog = sync.OnceValue(func() *mappings.Catalog { return clitest.Must(aws.Catalog()) })
 
 func awsProvider() plantest.Provider {
 	return plantest.Provider{Source: awsCatalog().Table.Source, Version: awsCatalog().Table.Version}
@@ -34,8 +35,12 @@ func awsProvider() plantest.Provider {
 // awsVariables point the program and the provider at an endpoint, and at nothing else.
 func awsVariables(endpoint string) map[string]string {
 	return map[string]string{
-		"AWS_ENDPOINT_URL": endpoint, "AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test", "AWS_EC2_METADATA_DISABLED": "true",
-		"AWS_CONFIG_FILE": os.DevNull, "AWS_SHARED_CREDENTIALS_FILE": os.DevNull,
+		"AWS_ENDPOINT_URL":            endpoint,
+		"AWS_ACCESS_KEY_ID":           "test",
+		"AWS_SECRET_ACCESS_KEY":       "test",
+		"AWS_EC2_METADATA_DISABLED":   "true",
+		"AWS_CONFIG_FILE":             os.DevNull,
+		"AWS_SHARED_CREDENTIALS_FILE": os.DevNull,
 		// The provider asks for a bucket's tags at ACCOUNT.127.0.0.1, which only a proxy can reach.
 		"HTTP_PROXY": endpoint,
 	}
@@ -58,7 +63,7 @@ func startMoto(t *testing.T) *moto {
 	}
 	server := exec.CommandContext(t.Context(), plantest.NeedProgram(t, "moto_server"), "-H", "127.0.0.1", "-p", "0")
 	server.Env = console.Env{"PATH=" + os.Getenv("PATH"), "PYTHONUNBUFFERED=1", "AWS_EC2_METADATA_DISABLED=true"}
-	log := must(server.StderrPipe())
+	log := clitest.Must(server.StderrPipe())
 	if err := server.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -69,7 +74,12 @@ func startMoto(t *testing.T) *moto {
 	for lines := bufio.NewScanner(log); lines.Scan(); {
 		if url := address.FindString(lines.Text()); url != "" {
 			go func() { _, _ = io.Copy(io.Discard, log) }()
-			return &moto{url: url, variables: awsVariables(url), env: console.Env{}.With(awsVariables(url)), outputs: map[string]string{}}
+			return &moto{
+				url:       url,
+				variables: awsVariables(url),
+				env:       console.Env{}.With(awsVariables(url)),
+				outputs:   map[string]string{},
+			}
 		}
 	}
 	t.Fatal("moto_server ended before it listened")
@@ -80,14 +90,15 @@ func startMoto(t *testing.T) *moto {
 func seededMoto(t *testing.T) *moto {
 	t.Helper()
 	m := startMoto(t)
-	m.call(t, readFile(t, "../testdata/aws", "estate.txt"))
+	m.call(t, clitest.ReadFile(t, clitest.RepositoryPath("testdata/aws"), "estate.txt"))
 	return m
 }
 
 // reset empties the server.
 func (m *moto) reset(t *testing.T) {
 	t.Helper()
-	response, err := http.DefaultClient.Do(must(http.NewRequestWithContext(t.Context(), http.MethodPost, m.url+"/moto-api/reset", nil)))
+	response, err := http.DefaultClient.Do(clitest.Must(http.NewRequestWithContext(t.Context(), http.MethodPost,
+		m.url+"/moto-api/reset", nil)))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -115,7 +126,10 @@ func (m *moto) call(t *testing.T, script string) {
 		if region == "" {
 			region = "eu-west-1"
 		}
-		call := awsOperations(sdk.Config{Region: region, BaseEndpoint: &m.url, Credentials: credentials.NewStaticCredentialsProvider("test", "test", "")})[method]
+		call := awsOperations(sdk.Config{
+			Region: region, BaseEndpoint: &m.url,
+			Credentials: credentials.NewStaticCredentialsProvider("test", "test", ""),
+		})[method]
 		input, err := model.ParseJSON(m.fill(found[4]))
 		if err == nil && call != nil {
 			m.outputs[name], err = call(t.Context(), model.JSON(withTexts(input)))
@@ -149,6 +163,6 @@ func asJSON[In, Out, Options any](method func(context.Context, *In, ...func(*Opt
 			return "", err
 		}
 		output, err := method(ctx, input)
-		return string(must(json.Marshal(output))), err
+		return string(clitest.Must(json.Marshal(output))), err
 	}
 }

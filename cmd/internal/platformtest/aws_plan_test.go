@@ -1,4 +1,4 @@
-package cmd_test
+package platformtest_test
 
 import (
 	"maps"
@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/import-infra/import-infra/cmd/internal/clitest"
 	"github.com/import-infra/import-infra/cmd/internal/plantest"
 )
 
@@ -20,8 +21,8 @@ func awsScope(command string, flags ...string) []string {
 
 func generateAWS(t *testing.T, m *moto, flags ...string) string {
 	t.Helper()
-	out := newOut(t)
-	run(t, m.env, awsScope("generate", append([]string{"--out", out, "--strict"}, flags...)...)...).want(t, 0)
+	out := clitest.NewOut(t)
+	clitest.Run(t, m.env, awsScope("generate", append([]string{"--out", out, "--strict"}, flags...)...)...).Want(t, 0)
 	return out
 }
 
@@ -29,16 +30,18 @@ func TestAWSEstatePlansAsImportsOnlyAndThenShowsItsDrift(t *testing.T) {
 	t.Parallel()
 	plantest.EachTool(t, awsProvider(), func(t *testing.T, tool plantest.Tool) {
 		m := seededMoto(t)
-		m.call(t, readFile(t, "../testdata/aws", "oddities.txt"))
+		m.call(t, clitest.ReadFile(t, clitest.RepositoryPath("testdata/aws"), "oddities.txt"))
 		out, tool := generateAWS(t, m), tool.With(m.variables)
 		plan := tool.Plan(t, out)
-		if plan.WantNoChanges(t); plan.Imports() != len(readLock(t, out).Objects) {
-			t.Fatalf("%d clean imports, want %d", plan.Imports(), len(readLock(t, out).Objects))
+		plan.WantNoChanges(t)
+		if plan.Imports() != len(clitest.ReadLock(t, out).Objects) {
+			t.Fatalf("%d clean imports, want %d", plan.Imports(), len(clitest.ReadLock(t, out).Objects))
 		}
 		t.Logf("%d imports", plan.Imports())
 		tool.Run(t, out, "apply", "-no-color", plan.File)
 		for _, declared := range awsCatalog().Types {
-			if !slices.ContainsFunc(plan.Changes, func(change plantest.Change) bool { return change.Type == declared.Name }) {
+			if !slices.ContainsFunc(plan.Changes,
+				func(change plantest.Change) bool { return change.Type == declared.Name }) {
 				t.Errorf("the estate has no %s", declared.Name)
 			}
 		}
@@ -47,14 +50,15 @@ func TestAWSEstatePlansAsImportsOnlyAndThenShowsItsDrift(t *testing.T) {
 			tool.Lint(t, out)
 		}
 
-		run(t, m.env, "drift", out).want(t, 0)
-		run(t, m.env, "drift", "--state", filepath.Join(out, "terraform.tfstate")).want(t, 0)
+		clitest.Run(t, m.env, "drift", out).Want(t, 0)
+		clitest.Run(t, m.env, "drift", "--state", filepath.Join(out, "terraform.tfstate")).Want(t, 0)
 		m.call(t, `ec2.AuthorizeSecurityGroupIngress {"GroupId": "<<web.GroupId>>", "IpPermissions": [
 			{"IpProtocol": "tcp", "FromPort": 22, "ToPort": 22, "IpRanges": [{"CidrIp": "0.0.0.0/0"}]}]}`)
-		run(t, m.env, "drift", out).want(t, 2, "1 unmanaged", "web/tcp/22/0.0.0.0/0")
+		clitest.Run(t, m.env, "drift", out).Want(t, 2, "1 unmanaged", "web/tcp/22/0.0.0.0/0")
 		m.call(t, `sqs.SetQueueAttributes {"QueueUrl": "<<dead.QueueUrl>>", "Attributes": {"DelaySeconds": "9"}}`)
 		m.call(t, `s3.DeleteBucketPolicy {"Bucket": "shop-assets"}`)
-		run(t, m.env, "drift", out).want(t, 2, "1 changed", "delay_seconds", "1 missing", "aws_s3_bucket_policy")
+		clitest.Run(t, m.env, "drift", out).
+			Want(t, 2, "1 changed", "delay_seconds", "1 missing", "aws_s3_bucket_policy")
 		if tool.Name == "tofu" {
 			wantAWSPatched(t, tool, m, out)
 		}
@@ -64,7 +68,7 @@ func TestAWSEstatePlansAsImportsOnlyAndThenShowsItsDrift(t *testing.T) {
 // wantAWSPatched brings an added rule, a changed queue and a deleted policy into the code.
 func wantAWSPatched(t *testing.T, tool plantest.Tool, m *moto, out string) {
 	t.Helper()
-	run(t, m.env, "patch", out, "--write", "--remove-missing").want(t, 2, "1 changed, 1 added, 1 removed")
+	clitest.Run(t, m.env, "patch", out, "--write", "--remove-missing").Want(t, 2, "1 changed, 1 added, 1 removed")
 	tool.Plan(t, out).WantImports(t, 1)
 }
 
@@ -73,9 +77,10 @@ func TestAWSModuleAdoptsTheEstateAndVerifySaysSo(t *testing.T) {
 	tool := plantest.Need(t, "tofu", awsProvider())
 	m, dir := seededMoto(t), t.TempDir()
 	env, module, live := tool.With(m.variables).Env, filepath.Join(dir, "module"), filepath.Join(dir, "live")
-	run(t, m.env, "module", "--platform", "aws", "--region", "eu-west-1", "--out", module, "--adopt", live).want(t, 0)
-	wantNoText(t, "the module", configText(t, module), "123456789012", m.fill("<<vpc.Vpc.VpcId>>"))
-	run(t, env, "verify", live).want(t, 0, "imports only")
+	clitest.Run(t, m.env, "module", "--platform", "aws", "--region", "eu-west-1", "--out", module, "--adopt", live).
+		Want(t, 0)
+	clitest.WantNoText(t, "the module", clitest.ConfigText(t, module), "123456789012", m.fill("<<vpc.Vpc.VpcId>>"))
+	clitest.Run(t, env, "verify", live).Want(t, 0, "imports only")
 }
 
 func TestAWSConfigurationRebuildsTheSameEstate(t *testing.T) {
@@ -86,21 +91,22 @@ func TestAWSConfigurationRebuildsTheSameEstate(t *testing.T) {
 	want := configurationWithoutIDs(t, first)
 
 	m.reset(t)
-	deleteFile(t, first, "imports.tf")
+	clitest.DeleteFile(t, first, "imports.tf")
 	tool = tool.With(m.variables)
 	tool.Init(t, first)
-	tool.Run(t, first, "apply", "-auto-approve", "-no-color", "-parallelism=40") // most of the time goes in the provider's waits
+	// Most of the time goes in the provider's waits.
+	tool.Run(t, first, "apply", "-auto-approve", "-no-color", "-parallelism=40")
 	if diff := cmp.Diff(want, configurationWithoutIDs(t, generateAWS(t, m))); diff != "" {
 		t.Errorf("the rebuilt estate differs (-first +rebuilt):\n%s", diff)
 	}
 	// A state that was made by creating spells many things as the configuration did.
-	run(t, m.env, "drift", first).want(t, 0)
+	clitest.Run(t, m.env, "drift", first).Want(t, 0)
 }
 
 // configurationWithoutIDs returns the lines of each file that does not hold import ids.
 func configurationWithoutIDs(t *testing.T, dir string) map[string][]string {
 	t.Helper()
-	files := readTree(t, dir)
+	files := clitest.ReadTree(t, dir)
 	maps.DeleteFunc(files, func(name, _ string) bool {
 		return name == "imports.tf" || (!strings.HasSuffix(name, ".tf") && !strings.HasPrefix(name, "files/"))
 	})

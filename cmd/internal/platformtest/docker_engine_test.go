@@ -1,4 +1,4 @@
-package cmd_test
+package platformtest_test
 
 import (
 	"archive/tar"
@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/import-infra/import-infra/cmd/internal/clitest"
 	"github.com/import-infra/import-infra/cmd/internal/plantest"
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/mappings/docker"
@@ -25,7 +26,7 @@ import (
 const engineVariable = "IMPORT_INFRA_TEST_DOCKER"
 
 func dockerProvider() plantest.Provider {
-	table := must(docker.Catalog()).Table
+	table := clitest.Must(docker.Catalog()).Table
 	return plantest.Provider{Source: table.Source, Version: table.Version}
 }
 
@@ -41,14 +42,18 @@ type dockerEngine struct {
 // startDocker starts an engine with the images base:1 and app:1, or skips the test.
 func startDocker(t *testing.T) *dockerEngine {
 	t.Helper()
-	e := &dockerEngine{programs: needDockerPrograms(t), dir: must(os.MkdirTemp("/tmp", "ii"))} // a socket's path must be short
+	e := &dockerEngine{
+		programs: needDockerPrograms(t),
+		dir:      clitest.Must(os.MkdirTemp("/tmp", "ii")),
+	} // a socket's path must be short
 	t.Cleanup(func() { os.RemoveAll(e.dir) })
 	e.socket = filepath.Join(e.dir, "docker.sock")
 	e.variables = map[string]string{"DOCKER_HOST": "unix://" + e.socket, "DOCKER_CONFIG": e.dir}
 	e.env = console.Env{}.With(e.variables)
 	e.launch(t)
 	e.importImage(t, "base:1", `CMD ["sleep", "9999"]`)
-	e.importImage(t, "app:1", `ENTRYPOINT ["sleep"]`, `CMD ["9999"]`, "ENV PATH=/bin MODE=image LICENCE_TOKEN=baked-into-the-image OLD_TOKEN=overridden-in-the-image",
+	e.importImage(t, "app:1", `ENTRYPOINT ["sleep"]`, `CMD ["9999"]`,
+		"ENV PATH=/bin MODE=image LICENCE_TOKEN=baked-into-the-image OLD_TOKEN=overridden-in-the-image",
 		"LABEL vendor=acme", "EXPOSE 8000", "USER 1000", "WORKDIR /bin")
 	return e
 }
@@ -63,13 +68,17 @@ func needDockerPrograms(t *testing.T) string {
 	if os.Geteuid() != 0 {
 		t.Skip("a real Docker engine needs root")
 	}
-	for _, name := range []string{"usr/sbin/dockerd", "usr/bin/docker", "usr/bin/containerd", "usr/bin/runc", "usr/bin/tini-static", "bin/busybox"} {
+	for _, name := range []string{
+		"usr/sbin/dockerd", "usr/bin/docker", "usr/bin/containerd", "usr/bin/runc", "usr/bin/tini-static",
+		"bin/busybox",
+	} {
 		if _, err := os.Stat(filepath.Join(programs, name)); err != nil {
 			t.Skipf("%s is not in %s (source .ci/docker, or set %s)", name, programs, engineVariable)
 		}
 	}
 	plantest.NeedProgram(t, "ip")
-	if output, err := exec.CommandContext(t.Context(), plantest.NeedProgram(t, "unshare"), "--net", "--mount", "true").CombinedOutput(); err != nil {
+	if output, err := exec.CommandContext(t.Context(), plantest.NeedProgram(t, "unshare"), "--net", "--mount", "true").
+		CombinedOutput(); err != nil {
 		t.Skipf("a real Docker engine needs namespaces of its own: %s", output)
 	}
 	return programs
@@ -80,11 +89,11 @@ func (e *dockerEngine) launch(t *testing.T) {
 	// An empty /run hides any engine or containerd that the machine has.
 	const isolated = `mount -t tmpfs tmpfs /run; ip link set lo up; exec tini-static -- "$@"`
 	cgroup := "import-infra-" + filepath.Base(e.dir)
-	daemon := exec.CommandContext(context.WithoutCancel(t.Context()), "unshare", "--net", "--mount", "--pid", "--fork", "--kill-child", "--mount-proc",
-		"sh", "-ec", isolated, "sh", "dockerd", "-H", "unix://"+e.socket,
-		"--config-file", writeFile(t, e.dir, "daemon.json", e.settings(t)),
-		"--data-root", e.dir+"/data", "--exec-root", e.dir+"/exec", "--pidfile", e.dir+"/pid", "--cgroup-parent", "/"+cgroup,
-		"--iptables=false", "--ip6tables=false", "--ip-masq=false", "--storage-driver", "vfs", "--dns", "127.0.0.1")
+	daemon := exec.CommandContext(context.WithoutCancel(t.Context()), "unshare", "--net", "--mount", "--pid", "--fork",
+		"--kill-child", "--mount-proc", "sh", "-ec", isolated, "sh", "dockerd", "-H", "unix://"+e.socket,
+		"--config-file", clitest.WriteFile(t, e.dir, "daemon.json", e.settings(t)), "--data-root", e.dir+"/data",
+		"--exec-root", e.dir+"/exec", "--pidfile", e.dir+"/pid", "--cgroup-parent", "/"+cgroup, "--iptables=false",
+		"--ip6tables=false", "--ip-masq=false", "--storage-driver", "vfs", "--dns", "127.0.0.1")
 	var log bytes.Buffer
 	daemon.Env = []string{"PATH=" + e.programs + "/usr/bin:" + e.programs + "/usr/sbin:" + os.Getenv("PATH")}
 	daemon.Stdout, daemon.Stderr = &log, &log
@@ -114,7 +123,8 @@ func (e *dockerEngine) launch(t *testing.T) {
 
 func (e *dockerEngine) isVersion20(t *testing.T) bool {
 	t.Helper()
-	version := must(exec.CommandContext(t.Context(), filepath.Join(e.programs, "usr/sbin/dockerd"), "--version").Output())
+	version := clitest.Must(exec.CommandContext(t.Context(), filepath.Join(e.programs, "usr/sbin/dockerd"),
+		"--version").Output())
 	return bytes.Contains(version, []byte(" 20.10."))
 }
 
@@ -132,7 +142,7 @@ func removeCgroup(name string) {
 	for range 50 {
 		var left []string
 		for _, pattern := range []string{"*/" + name + "/*/", "*/" + name, name + "/*/", name} {
-			left = append(left, must(filepath.Glob(filepath.Join("/sys/fs/cgroup", pattern)))...)
+			left = append(left, clitest.Must(filepath.Glob(filepath.Join("/sys/fs/cgroup", pattern)))...)
 		}
 		if left = slices.DeleteFunc(left, func(path string) bool { return os.Remove(path) == nil }); len(left) == 0 {
 			return
@@ -164,10 +174,14 @@ func (e *dockerEngine) docker(t *testing.T, line string, more ...string) string 
 // post calls the API as Compose and the SDKs do, without the defaults that the docker command fills in.
 func (e *dockerEngine) post(t *testing.T, path, body string) {
 	t.Helper()
-	transport := &http.Transport{DisableKeepAlives: true, DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
-		return (&net.Dialer{}).DialContext(ctx, "unix", e.socket)
-	}}
-	request := must(http.NewRequestWithContext(t.Context(), http.MethodPost, "http://localhost"+path, strings.NewReader(body)))
+	transport := &http.Transport{
+		DisableKeepAlives: true,
+		DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
+			return (&net.Dialer{}).DialContext(ctx, "unix", e.socket)
+		},
+	}
+	request := clitest.Must(http.NewRequestWithContext(t.Context(), http.MethodPost, "http://localhost"+path,
+		strings.NewReader(body)))
 	request.Header.Set("Content-Type", "application/json")
 	answer, err := transport.RoundTrip(request)
 	if err != nil {
@@ -175,7 +189,7 @@ func (e *dockerEngine) post(t *testing.T, path, body string) {
 	}
 	defer answer.Body.Close()
 	if answer.StatusCode >= http.StatusBadRequest {
-		t.Fatalf("POST %s: %s", path, must(io.ReadAll(answer.Body)))
+		t.Fatalf("POST %s: %s", path, clitest.Must(io.ReadAll(answer.Body)))
 	}
 }
 
@@ -183,12 +197,13 @@ func (e *dockerEngine) post(t *testing.T, path, body string) {
 func (e *dockerEngine) importImage(t *testing.T, name string, changes ...string) {
 	t.Helper()
 	var archive bytes.Buffer
-	files, busybox := tar.NewWriter(&archive), readFile(t, e.programs, "bin/busybox")
+	files, busybox := tar.NewWriter(&archive), clitest.ReadFile(t, e.programs, "bin/busybox")
 	err := files.WriteHeader(&tar.Header{Typeflag: tar.TypeDir, Name: "bin/", Mode: 0o755})
 	err = cmp.Or(err, files.WriteHeader(&tar.Header{Name: "bin/busybox", Mode: 0o755, Size: int64(len(busybox))}))
-	must(io.WriteString(files, busybox))
+	clitest.Must(io.WriteString(files, busybox))
 	for _, applet := range []string{"sh", "sleep", "true"} {
-		err = cmp.Or(err, files.WriteHeader(&tar.Header{Typeflag: tar.TypeSymlink, Name: "bin/" + applet, Linkname: "busybox"}))
+		err = cmp.Or(err, files.WriteHeader(&tar.Header{Typeflag: tar.TypeSymlink, Name: "bin/" + applet,
+			Linkname: "busybox"}))
 	}
 	if err = cmp.Or(err, files.Close()); err != nil {
 		t.Fatal(err)
@@ -197,5 +212,5 @@ func (e *dockerEngine) importImage(t *testing.T, name string, changes ...string)
 	for _, change := range changes {
 		args = append(args, "--change", change)
 	}
-	e.docker(t, "import", append(args, writeFile(t, e.dir, "image.tar", archive.String()), name)...)
+	e.docker(t, "import", append(args, clitest.WriteFile(t, e.dir, "image.tar", archive.String()), name)...)
 }

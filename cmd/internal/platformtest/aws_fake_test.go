@@ -1,4 +1,4 @@
-package cmd_test
+package platformtest_test
 
 import (
 	"cmp"
@@ -13,6 +13,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/import-infra/import-infra/cmd/internal/clitest"
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
 )
 
@@ -34,15 +35,17 @@ type awsAnswer func(awsRequest) (status int, body string)
 
 var signedBy = regexp.MustCompile(`Credential=([^/]+)/\d+/([^/]+)/`)
 
-func serveAWS(t *testing.T) *fakeAWS {
+func serveAWS(t *testing.T, wrappers ...wrapper) *fakeAWS {
 	t.Helper()
 	f := &fakeAWS{answers: map[string]awsAnswer{
 		"GetCallerIdentity": callerIn("111111111111"),
-		"DescribeRegions": answering(`<r><regionInfo><item><regionName>eu-west-1</regionName></item><item><regionName>us-east-1</regionName></item>
-			<item><regionName>af-south-1</regionName><optInStatus>not-opted-in</optInStatus></item></regionInfo></r>`),
+		"DescribeRegions": answering(
+			`<r><regionInfo><item><regionName>eu-west-1</regionName></item><item><regionName>us-east-1</regionName></item>
+			<item><regionName>af-south-1</regionName><optInStatus>not-opted-in</optInStatus></item></regionInfo></r>`,
+		),
 	}}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		request := awsRequest{Body: string(must(io.ReadAll(r.Body)))}
+	server := httptest.NewServer(wrapped(wrappers, func(w http.ResponseWriter, r *http.Request) {
+		request := awsRequest{Body: string(clitest.Must(io.ReadAll(r.Body)))}
 		request.Form, _ = url.ParseQuery(request.Body + "&" + r.URL.RawQuery)
 		if signature := signedBy.FindStringSubmatch(r.Header.Get("Authorization")); signature != nil {
 			request.Key, request.Region = signature[1], signature[2]
@@ -79,18 +82,21 @@ func answering(body string) awsAnswer {
 }
 
 func callerIn(account string) awsAnswer {
-	return answering(`<r><GetCallerIdentityResult><Arn>arn:aws:iam::` + account + `:user/reader</Arn></GetCallerIdentityResult></r>`)
+	return answering(`<r><GetCallerIdentityResult><Arn>arn:aws:iam::` +
+		account + `:user/reader</Arn></GetCallerIdentityResult></r>`)
 }
 
 func ec2Error(status int, code string) awsAnswer {
 	return func(awsRequest) (int, string) {
-		return status, `<Response><Errors><Error><Code>` + code + `</Code><Message>No</Message></Error></Errors></Response>`
+		return status, `<Response><Errors><Error><Code>` +
+			code + `</Code><Message>No</Message></Error></Errors></Response>`
 	}
 }
 
 func queryError(code string) awsAnswer {
 	return func(awsRequest) (int, string) {
-		return http.StatusForbidden, `<ErrorResponse><Error><Code>` + code + `</Code><Message>No</Message></Error></ErrorResponse>`
+		return http.StatusForbidden, `<ErrorResponse><Error><Code>` +
+			code + `</Code><Message>No</Message></Error></ErrorResponse>`
 	}
 }
 
@@ -103,7 +109,8 @@ func subnetPages(count int) awsAnswer {
 		for i := first; i < min(first+size, count); i++ {
 			body += fmt.Sprintf("<item><subnetId>subnet-%d</subnetId><vpcId>vpc-1</vpcId><cidrBlock>10.0.%d.0/24</cidrBlock></item>", i, i)
 		}
-		if body += "</subnetSet>"; first+size < count {
+		body += "</subnetSet>"
+		if first+size < count {
 			body += fmt.Sprintf("<nextToken>%d</nextToken>", first+size)
 		}
 		return http.StatusOK, body + "</r>"

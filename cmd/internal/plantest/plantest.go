@@ -39,6 +39,15 @@ func MirrorOnly(home string) (console.Env, error) {
 // Provider names a release of a provider.
 type Provider struct{ Source, Version string }
 
+// Builtin is the provider of terraform_data, which both tools have without a mirror.
+var Builtin = Provider{Source: "terraform.io/builtin/terraform"}
+
+func (p Provider) isInMirror() bool {
+	unpacked, _ := filepath.Glob(filepath.Join(Mirror(), "*", p.Source, p.Version, "*", "*"))
+	packed, _ := filepath.Glob(filepath.Join(Mirror(), "*", p.Source, "*_"+p.Version+"_*.zip"))
+	return len(unpacked)+len(packed) > 0
+}
+
 // Tool is tofu or terraform, set up to find providers in the mirror alone.
 type Tool struct {
 	Name string
@@ -61,11 +70,9 @@ func Need(t *testing.T, name string, provider Provider) Tool {
 		t.Skipf("a real plan with %s is ruled out by -short or by %s", name, toolsVariable)
 	}
 	NeedProgram(t, name)
-	if found, _ := filepath.Glob(filepath.Join(Mirror(), "*", provider.Source, provider.Version, "*", "*")); len(found) == 0 {
-		packed, _ := filepath.Glob(filepath.Join(Mirror(), "*", provider.Source, "*_"+provider.Version+"_*.zip"))
-		if len(packed) == 0 {
-			t.Skipf("provider %s %s is not in the mirror %s (set %s)", provider.Source, provider.Version, Mirror(), mirrorVariable)
-		}
+	if provider != Builtin && !provider.isInMirror() {
+		t.Skipf("provider %s %s is not in the mirror %s (set %s)",
+			provider.Source, provider.Version, Mirror(), mirrorVariable)
 	}
 	env, err := MirrorOnly(t.TempDir())
 	if err != nil {

@@ -5,9 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/import-infra/import-infra/cmd/internal/tf/addrs"
+	"github.com/import-infra/import-infra/cmd/internal/tf/config"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
@@ -16,6 +18,8 @@ type State struct {
 	// Source is the file or directory that it came from, or "-".
 	Source    string
 	Instances []Instance
+	// Data holds the data sources, which manage nothing.
+	Data []Instance
 }
 
 // Instance is one managed object in a state.
@@ -91,6 +95,28 @@ const stateVersion = 4
 
 // ParseState reads a state file, or the output of `show -json`.
 func ParseState(data []byte) ([]Instance, error) {
+	state, err := ParseWholeState(data)
+	return state.Instances, err
+}
+
+// ParseWholeState is ParseState with the data sources.
+func ParseWholeState(data []byte) (State, error) {
+	instances, err := parseState(data)
+	return State{Instances: instances}, err
+}
+
+// Values returns what states hold, for evaluating a configuration.
+func Values(states ...State) config.State {
+	values := config.State{}
+	for _, state := range states {
+		for _, instance := range slices.Concat(state.Instances, state.Data) {
+			values[instance.Addr()] = instance.Attributes
+		}
+	}
+	return values
+}
+
+func parseState(data []byte) ([]Instance, error) {
 	var document stateDocument
 	err := json.Unmarshal(data, &document)
 	_, damaged := errors.AsType[*json.SyntaxError](err)

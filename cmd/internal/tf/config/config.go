@@ -1,0 +1,101 @@
+// Package config is the one reader of the user's configuration. Load finds, parses and merges
+// the files of a root module and the modules that it calls, by Terraform's and OpenTofu's
+// rules. Config.Evaluate expands and evaluates them, without any provider.
+//
+// It does not validate: what Terraform would reject, and what only a provider can know, is an
+// unknown value. docs/configuration.md gives the rules and the limits.
+//
+// File names are slash-separated and relative to the root module's directory. Byte offsets
+// count in Config.Source. Nothing here is safe for concurrent use.
+package config
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/import-infra/import-infra/cmd/internal/report/console"
+	"github.com/import-infra/import-infra/cmd/internal/tf/addrs"
+)
+
+// Options say how a directory is read.
+type Options struct {
+	// Env supplies TF_VAR_ variables, TF_DATA_DIR, TF_WORKSPACE and PATH.
+	Env console.Env
+	// Binary is the value of --terraform-binary.
+	Binary string
+	// VarFiles are the values of --var-file: relative to the working directory, or else to the root module.
+	VarFiles []string
+	// Inputs are root variables that rank just below TF_VAR_ ones, as Terragrunt's do. Their marks are kept.
+	Inputs map[string]cty.Value
+	// Origins makes each value carry the places where it was written. See Origin.
+	Origins bool
+	// Skip, if set, names the files of the root module to leave out.
+	Skip func(name string) bool
+	// Lenient takes what can be read of a file that does not parse. The limits still hold.
+	Lenient bool
+}
+
+// Config is a root module with the modules that it calls.
+type Config struct {
+	// Dir is the root module's directory, as it was given.
+	Dir  string
+	Root *Module
+	// Workspace is the selected workspace.
+	Workspace string
+	// DataDir is the path of .terraform, or of what TF_DATA_DIR puts in its place.
+	DataDir string
+	// OpenTofu says that .tofu files count, and hide the .tf files of the same name.
+	OpenTofu bool
+	// Locks holds the dependency lock file's providers by source, as in "hashicorp/aws".
+	Locks map[string]Lock
+	// VarFiles names the variable files that were read. A later one wins.
+	VarFiles []string
+
+	loader  *Loader
+	overlay map[string][]byte
+	sources map[string]*source
+	// assignments holds what the variable files set, by variable.
+	assignments hcl.Attributes
+}
+
+// Load reads a root module. A directory that does not exist is an empty module. The error
+// is for a file that cannot be read, does not parse or is over a limit.
+func Load(dir string, options Options) (*Config, error) { return NewLoader(dir, options).Load(nil) }
+
+// Source returns the text of a file that was read, in UTF-8 without a byte-order mark and
+// with its own line ends. It is nil for any other file.
+func (c *Config) Source(name string) []byte {
+	if source := c.sources[name]; source != nil {
+		return source.text
+	}
+	return nil
+}
+
+// FilesRead names every file read so far. Evaluation adds data files as it meets them.
+func (c *Config) FilesRead() []string { return slices.Sorted(maps.Keys(c.sources)) }
+
+// Module returns the module behind an address, or nil if it is not called or not installed.
+func (c *Config) Module(address addrs.Module) *Module {
+	module := c.Root
+	for _, step := range address.Steps() {
+		call := module.Calls[step.Name]
+		if call == nil || call.Module == nil {
+			return nil
+		}
+		module = call.Module
+	}
+	return module
+}
+
+// Resource returns the block that declares an address, whatever its keys, or nil.
+func (c *Config) Resource(address addrs.Address) *Resource {
+	module := c.Module(address.Module)
+	if module == nil {
+		return nil
+	}
+	address.Module = addrs.Root
+	return module.Resources[address.Block()]
+}

@@ -1,0 +1,80 @@
+package config
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// Variable returns a variable's value, converted to its type. A required one that nothing sets is unknown.
+func (m *ModuleInstance) Variable(name string) cty.Value {
+	return m.values.get(valueName{"var", name}, func() (value cty.Value) {
+		variable := m.Module.Variables[name]
+		if variable == nil {
+			return cty.DynamicVal
+		}
+		defer unknownOnPanic(&value)
+		value, given := m.given(variable)
+		if variable.Default != nil && (!given || (value.IsNull() && !variable.nullable)) {
+			s := m.scope()
+			s.defaultOf = variable
+			value = s.plain(variable.Default)
+		}
+		var conversion converter
+		if m.config.loader.options.Origins {
+			conversion.defaultOrigin = &Origin{File: variable.DefRange.Filename, Default: variable}
+		}
+		value, err := conversion.convert(value, variable.Type, variable.defaults)
+		if err != nil {
+			return cty.DynamicVal
+		}
+		return value
+	})
+}
+
+// given returns what the call, or for the root module the outside, sets a variable to.
+func (m *ModuleInstance) given(variable *Variable) (cty.Value, bool) {
+	if m.Parent != nil {
+		argument := m.Call.Expr(variable.Name)
+		return m.CallValue(argument), argument != nil
+	}
+	if assignment := m.config.assignments[variable.Name]; assignment != nil {
+		return m.scope().plain(assignment.Expr), true
+	}
+	options := m.config.loader.options
+	for _, entry := range slices.Backward(options.Env) {
+		if text, found := strings.CutPrefix(entry, "TF_VAR_"+variable.Name+"="); found {
+			return variable.Parse(text), true
+		}
+	}
+	if value, found := options.Inputs[variable.Name]; found {
+		return value, true
+	}
+	return cty.DynamicVal, false
+}
+
+// CallValue evaluates an expression as if it stood in the module block that makes m, which must not be the root.
+func (m *ModuleInstance) CallValue(expr hcl.Expression) cty.Value {
+	return m.Parent.scope().repeated(repetition{key: m.Key, keyValue: m.keyValue, value: m.Each}).value(expr)
+}
+
+// Parse reads a value from the environment or a command line: as it is for a variable of a
+// primitive type or of none, and otherwise as HCL. What does not parse is unknown.
+func (v *Variable) Parse(text string) cty.Value {
+	if v.Type.IsPrimitiveType() || v.Expr("type") == nil {
+		return cty.StringVal(text)
+	}
+	return constant(parseExpression(text))
+}
+
+// plain evaluates a default or an assignment in a variable file, where a JSON string is not a template.
+func (s scope) plain(expr hcl.Expression) cty.Value {
+	if _, native := expr.(hclsyntax.Expression); native {
+		return s.value(expr)
+	}
+	s.plainJSON = true
+	return s.value(expr)
+}

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/import-infra/import-infra/discover"
+	"github.com/import-infra/import-infra/mappings/internal/configure"
 	"github.com/import-infra/import-infra/mappings/internal/naming"
 	"github.com/import-infra/import-infra/mappings/model"
 )
@@ -80,6 +81,9 @@ func (c *converter) convert(object *discover.Object) (*Item, error) {
 	}
 	if t.Adjust != nil {
 		t.Adjust(item, live)
+	}
+	for _, hold := range configure.Combinations(item.Attributes, compiled.fields) {
+		item.AddHold(hold)
 	}
 	item.ImportID = t.ImportID(item.Values)
 	item.Exports = exportsOf(item.Values, c.exports[t.Name])

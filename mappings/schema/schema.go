@@ -108,14 +108,38 @@ func (a *Attribute) IsSingleBlock() bool { return a.Nesting != "" && a.Type.Kind
 
 // Limits are what the provider's validators demand of a value.
 type Limits struct {
-	// OneOf lists the accepted values as text, for the attribute or its elements.
-	OneOf   []string `json:"one_of,omitempty"`
-	Min     *float64 `json:"min,omitempty"`
-	Max     *float64 `json:"max,omitempty"`
-	MinSize int      `json:"min_size,omitempty"`
-	Pattern string   `json:"pattern,omitempty"`
+	// OneOf lists the accepted values as text. It, Min, Max and Pattern also apply to a list's elements.
+	OneOf []string `json:"one_of,omitempty"`
+	// CaseSensitive says that OneOf accepts no other case.
+	CaseSensitive bool     `json:"case_sensitive,omitempty"`
+	Min           *float64 `json:"min,omitempty"`
+	Max           *float64 `json:"max,omitempty"`
+	// MinSize and MaxSize count a string's bytes or a collection's elements. Zero is no bound.
+	MinSize int `json:"min_size,omitempty"`
+	MaxSize int `json:"max_size,omitempty"`
+	// MaxAttributes is how many of an object's attributes may be set. Zero is no bound.
+	MaxAttributes int    `json:"max_attributes,omitempty"`
+	Pattern       string `json:"pattern,omitempty"`
+	// Elements apply to each element of a list, a set or a map, and Keys to each key of a map.
+	Elements *Limits `json:"elements,omitempty"`
+	Keys     *Limits `json:"keys,omitempty"`
+	// AnyOf are alternatives, of which a value must meet one.
+	AnyOf []Limits `json:"any_of,omitempty"`
+
 	// OnlyWith restricts the attribute to objects in which another has certain values.
-	OnlyWith *Condition `json:"only_with,omitempty"`
+	// NotWith forbids it in those, and RequiredWith requires it.
+	OnlyWith     *Condition `json:"only_with,omitempty"`
+	NotWith      *Condition `json:"not_with,omitempty"`
+	RequiredWith *Condition `json:"required_with,omitempty"`
+	// AlsoOnlyWith are further conditions like OnlyWith, each of which must hold.
+	AlsoOnlyWith []Condition `json:"also_only_with,omitempty"`
+	// ConflictsWith and AlsoRequires name, by paths as in a Condition, the attributes
+	// that must not be set, and that must be, when this one is.
+	ConflictsWith []string `json:"conflicts_with,omitempty"`
+	AlsoRequires  []string `json:"also_requires,omitempty"`
+	// ExactlyOneOf and AtLeastOneOf name the other attributes of a choice that this one is part of.
+	ExactlyOneOf []string `json:"exactly_one_of,omitempty"`
+	AtLeastOneOf []string `json:"at_least_one_of,omitempty"`
 }
 
 // Condition holds when the attribute at a dotted path has one of some values.

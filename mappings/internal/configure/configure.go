@@ -7,8 +7,6 @@ package configure
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
 
 	"github.com/import-infra/import-infra/mappings/internal/fields"
 	"github.com/import-infra/import-infra/mappings/internal/limits"
@@ -151,11 +149,8 @@ func (c *configurer) redundant(v model.Value, f *fields.Field, at place) bool {
 
 // refusalOf describes a live value if the provider's validators would not accept it, and is empty otherwise.
 func refusalOf(v model.Value, f *fields.Field, at place) string {
-	if condition := f.OnlyWith; condition != nil {
-		other := model.Text(at.owners.At(condition.Path))
-		if !slices.Contains(condition.Values, other) {
-			return fmt.Sprintf("it when %s is %q", condition.Path, other)
-		}
+	if when := f.Validator.Condition(at.owners); when != "" {
+		return "it " + when
 	}
 	switch {
 	case f.Validator.Accepts(v):
@@ -168,7 +163,8 @@ func refusalOf(v model.Value, f *fields.Field, at place) string {
 
 // refused handles a live value that the provider's validators do not accept.
 func (c *configurer) refused(v model.Value, f *fields.Field, at place, refusal string) model.Value {
-	if f.Required || !model.IsZero(v) {
+	hasKeys := f.Type.Kind() == schema.Map && !model.IsEmpty(v)
+	if f.Required || hasKeys || !model.IsZero(v) {
 		c.hold(f, "the provider refuses "+refusal)
 		return c.value(v, f, f.Type, at)
 	}

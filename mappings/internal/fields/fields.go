@@ -93,7 +93,7 @@ func (f *Field) prepare() (err error) {
 	if f.Sensitive {
 		f.FindSecret = secret.Whole
 	}
-	f.Validator, err = limits.Compile(f.Limits)
+	f.Validator, err = limits.Compile(&f.Limits)
 	if err == nil && f.Default != nil {
 		f.DefaultValue, err = model.ParseJSON(string(f.Default))
 	}

@@ -1,86 +1,162 @@
 package main
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
 	"go/ast"
+	"go/types"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/import-infra/import-infra/mappings/schema"
 )
 
-// addLimits records the validators that can refuse a value which the API
-// returns. Others are passed over: a real plan is what finds those.
-func (p *goPackage) addLimits(limits *schema.Limits, at string, validators []ast.Expr) {
-	for _, validator := range validators {
-		name, arguments := called(validator)
-		switch name {
-		case "All", "ValueStringsAre", "ValueInt64sAre":
-			p.addLimits(limits, at, arguments)
-		case "OneOf", "OneOfCaseInsensitive", "Equals":
-			limits.OneOf = p.constants(arguments)
-		case "Between":
-			limits.Min, limits.Max = p.number(arguments[0]), p.number(arguments[1])
-		case "AtLeast":
-			limits.Min = p.number(arguments[0])
-		case "AtMost":
-			limits.Max = p.number(arguments[0])
-		case "LengthAtLeast", "LengthBetween", "SizeAtLeast", "SizeBetween":
-			if size := p.number(arguments[0]); size != nil {
-				limits.MinSize = int(*size)
-			}
-		case "RegexMatches":
-			if _, pattern := called(p.resolve(arguments[0])); len(pattern) == 1 {
-				limits.Pattern, _ = p.constant(pattern[0])
-			}
-		case "RequiresOtherStringAttributeToBe", "RequiresOtherStringAttributeToBeOneOf":
-			limits.OnlyWith = p.condition(at, arguments)
-		case "RequiresOtherStringAttributeToNullOrBeOneOf":
-			limits.OnlyWith = p.condition(at, arguments, "")
+var errUnknownValidator = errors.New("this generator does not understand the validator; " +
+	"teach it in limits.go, or list it in knownGaps with the reason")
+
+// knownGaps are the validators that the table leaves out, each with the reason why that is safe enough.
+var knownGaps = map[string]string{
+	"AllowedSubtypes":         "it refuses only kinds of value that the API does not return",
+	"runWorkerFirstValidator": "it refuses only kinds of value that the API does not return",
+	"ResourcesValidator":      "it demands JSON, and the attribute is the API's own JSON",
+	"ValidateContentSHA256":   "it checks an attribute that the API does not return, and that is never written",
+	"ipv6Validator":           "the declaration of cloudflare_access_rule writes the long form that it demands",
+	"ipValidator":             "the declaration of cloudflare_list holds what it refuses",
+	"ListValidator":           "the declaration of cloudflare_list holds what it refuses, and the API gives each item its kind",
+}
+
+// patternFor returns the pattern that accepts the same as one of the provider's own validators, or "".
+func (p *goPackage) patternFor(validator string) string {
+	switch validator {
+	case "SourceUrlValidator": // a URL, its scheme optional, with a well-escaped path
+		return `^(https?://[^/?#]*|[^/?#]*[^:/?#])?/([^%?#]|%[0-9A-Fa-f]{2})*([?#]|$)`
+	case "cidrValidator": // no range, or one of certain lengths
+		four := p.constants(p.elements(ast.NewIdent("validIPv4Prefixes")))
+		six := p.constants(p.elements(ast.NewIdent("validIPv6Prefixes")))
+		if four != nil && six != nil {
+			return `^[^/]*$|^[^:]*/(` + strings.Join(four, "|") + `)$|:.*/(` + strings.Join(six, "|") + `)$`
 		}
 	}
+	return ""
 }
 
-func (p *goPackage) number(expr ast.Expr) *float64 {
-	text, _ := p.constant(expr)
-	if number, err := strconv.ParseFloat(text, 64); err == nil {
-		return &number
-	}
-	return nil
-}
-
-func (p *goPackage) condition(at string, arguments []ast.Expr, more ...string) *schema.Condition {
-	path, values := p.path(at, arguments[0]), p.constants(arguments[1:])
-	if path == nil || values == nil {
+// addLimits records the validators in a slice literal. at is the dotted path of their attribute.
+func (p *goPackage) addLimits(into *schema.Limits, at string, validators ast.Expr) error {
+	if validators == nil {
 		return nil
 	}
-	return &schema.Condition{Path: strings.Join(path, "."), Values: append(values, more...)}
+	literal, ok := p.resolve(validators).(*ast.CompositeLit)
+	if !ok {
+		return fmt.Errorf("%s: %w", types.ExprString(validators), errUnknownValidator)
+	}
+	for _, validator := range literal.Elts {
+		if !p.addValidator(into, at, validator) {
+			return fmt.Errorf("%s: %w", types.ExprString(validator), errUnknownValidator)
+		}
+	}
+	return nil
 }
 
-// path evaluates a framework path expression to attribute names, or to nil.
-func (p *goPackage) path(at string, expr ast.Expr) []string {
-	name, arguments := called(expr)
+// addElementLimits records the validators of each object in a collection.
+func (p *goPackage) addElementLimits(into *schema.Limits, validators ast.Expr) error {
+	if validators == nil {
+		return nil
+	}
+	into.Elements = cmp.Or(into.Elements, &schema.Limits{})
+	return p.addLimits(into.Elements, "", validators)
+}
+
+// addValidator reports whether it has recorded all that a validator demands, or knows it as a gap.
+// at is empty for an element, a key or an alternative, which may name no other attribute.
+func (p *goPackage) addValidator(into *schema.Limits, at string, validator ast.Expr) bool {
+	name, arguments := called(validator)
+	switch {
+	case knownGaps[name] != "":
+		return true
+	case p.patternFor(name) != "" && into.Pattern == "":
+		into.Pattern = p.patternFor(name)
+		return true
+	case name == "All":
+		return p.addEach(into, at, arguments)
+	case name == "Any" && into.AnyOf == nil:
+		into.AnyOf = make([]schema.Limits, len(arguments))
+		for i, alternative := range arguments {
+			if !p.addValidator(&into.AnyOf[i], "", alternative) {
+				return false
+			}
+		}
+		return true
+	case name == "KeysAre":
+		into.Keys = cmp.Or(into.Keys, &schema.Limits{})
+		return p.addEach(into.Keys, "", arguments)
+	case strings.HasPrefix(name, "Value") && strings.HasSuffix(name, "sAre"):
+		into.Elements = cmp.Or(into.Elements, &schema.Limits{})
+		return p.addEach(into.Elements, "", arguments)
+	}
+	return len(arguments) > 0 &&
+		(p.addValueLimit(into, name, arguments) || (at != "" && p.addCombination(into, at, name, arguments)))
+}
+
+func (p *goPackage) addEach(into *schema.Limits, at string, validators []ast.Expr) bool {
+	return !slices.ContainsFunc(validators, func(one ast.Expr) bool { return !p.addValidator(into, at, one) })
+}
+
+// addValueLimit records a validator that looks at one value alone.
+func (p *goPackage) addValueLimit(into *schema.Limits, name string, arguments []ast.Expr) bool {
 	switch name {
-	case "MatchRoot":
-		return p.constants(arguments)
-	case "MatchRelative":
-		return strings.Split(at, ".")
-	case "AtParent", "AtName":
-		before := p.path(at, receiver(expr))
-		if before != nil && name == "AtName" {
-			return append(before, p.constants(arguments)...)
+	case "OneOf", "OneOfCaseInsensitive", "Equals":
+		if into.OneOf != nil {
+			return false
 		}
-		if len(before) > 0 {
-			return before[:len(before)-1]
+		into.OneOf = p.constants(arguments)
+		into.CaseSensitive = name == "OneOf" && p.numbers(arguments) == nil
+		return into.OneOf != nil
+	case "RegexMatches":
+		_, source := called(p.resolve(arguments[0]))
+		pattern := p.constants(source)
+		if into.Pattern != "" || len(pattern) != 1 {
+			return false
 		}
+		into.Pattern = pattern[0]
+		return true
 	}
-	return nil
+	bounds := p.numbers(arguments)
+	return bounds != nil && addBounds(into, name, bounds[0], bounds[len(bounds)-1])
 }
 
-func receiver(expr ast.Expr) ast.Expr {
-	if call, ok := expr.(*ast.CallExpr); ok {
-		if selector, ok := call.Fun.(*ast.SelectorExpr); ok {
-			return selector.X
-		}
+func addBounds(into *schema.Limits, name string, first, last float64) bool {
+	switch name {
+	case "Between":
+		into.Min, into.Max = &first, &last
+	case "AtLeast":
+		into.Min = &first
+	case "AtMost":
+		into.Max = &last
+	case "LengthBetween", "SizeBetween":
+		into.MinSize, into.MaxSize = int(first), int(last)
+	case "LengthAtLeast", "SizeAtLeast":
+		into.MinSize = int(first)
+	case "LengthAtMost", "SizeAtMost":
+		into.MaxSize = int(last)
+	case "ObjectSizeAtMost":
+		into.MaxAttributes = int(last)
+	default:
+		return false
 	}
-	return nil
+	return true
+}
+
+// numbers are the values of numeric constants. It is nil if any is not one.
+func (p *goPackage) numbers(exprs []ast.Expr) []float64 {
+	var numbers []float64
+	for _, text := range p.constants(exprs) {
+		number, err := strconv.ParseFloat(text, 64)
+		if err != nil {
+			return nil
+		}
+		numbers = append(numbers, number)
+	}
+	return numbers
 }

@@ -26,8 +26,10 @@ func main() {
 	var o options
 	flag.StringVar(&o.provider, "provider", "", "the provider, as NAMESPACE/NAME")
 	flag.StringVar(&o.version, "version", "", "its exact version")
-	flag.BoolVar(&o.needsSource, "with-source", false, "add facts from the provider's Go source, in the directory that PROVIDER_SOURCE names")
-	flag.StringVar(&o.only, "only", "", "a file with the types whose attributes are wanted, one to a line (default: all)")
+	flag.BoolVar(&o.needsSource, "with-source", false,
+		"add facts from the provider's Go source, in the directory that PROVIDER_SOURCE names")
+	flag.StringVar(&o.only, "only", "",
+		"a file with the types whose attributes are wanted, one to a line (default: all)")
 	flag.StringVar(&o.output, "output", "table.json", "the file to write")
 	flag.Parse()
 	o.source = os.Getenv("PROVIDER_SOURCE")
@@ -70,7 +72,7 @@ func keepAttributesOf(listFile string, resources map[string]*schema.Resource) er
 	wanted := strings.Fields(string(list))
 	for name, resource := range resources {
 		if !slices.Contains(wanted, name) {
-			resource.Attributes = nil
+			resources[name] = &schema.Resource{NoImporter: resource.NoImporter, Deprecated: resource.Deprecated}
 		}
 	}
 	return nil
@@ -90,6 +92,7 @@ func format(o options, resources map[string]*schema.Resource) ([]byte, error) {
 		}
 		entries = append(entries, fmt.Sprintf("%q:%s", name, text))
 	}
-	table := fmt.Appendf(nil, "{\"source\":%q,\"version\":%q,\"resources\":{\n%s\n}}\n", o.provider, o.version, strings.Join(entries, ",\n"))
+	const layout = "{\"source\":%q,\"version\":%q,\"resources\":{\n%s\n}}\n"
+	table := fmt.Appendf(nil, layout, o.provider, o.version, strings.Join(entries, ",\n"))
 	return table, errors.Join(failures...)
 }

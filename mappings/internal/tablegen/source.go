@@ -1,8 +1,10 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"go/ast"
+	"maps"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -10,6 +12,8 @@ import (
 
 	"github.com/import-infra/import-infra/mappings/schema"
 )
+
+var errUnreadableAttribute = errors.New("the attribute is not a literal, so its validators and default are unknown")
 
 // addSourceFacts completes the resources from a provider that has one package
 // per resource under internal/services, written for the plugin framework.
@@ -26,17 +30,18 @@ func addSourceFacts(root string, resources map[string]*schema.Resource) error {
 		}
 		bySuffix[p.typeSuffix()] = p
 	}
-	for name, resource := range resources {
+	var faults []error
+	for _, name := range slices.Sorted(maps.Keys(resources)) {
 		_, short, _ := strings.Cut(name, "_")
 		p := bySuffix["_"+short]
 		if p == nil || p.servedSchema() == nil {
 			return fmt.Errorf("%s has no source for %s: is it a checkout of the same version?", root, name)
 		}
-		if err := p.complete(resource); err != nil {
-			return fmt.Errorf("%s: %w", name, err)
+		if err := p.complete(resources[name]); err != nil {
+			faults = append(faults, fmt.Errorf("%s: %w", name, err))
 		}
 	}
-	return nil
+	return errors.Join(faults...)
 }
 
 // typeSuffix is what the package's Metadata method appends to the provider's name.
@@ -59,7 +64,8 @@ func (p *goPackage) servedSchema() ast.Expr {
 		return nil
 	}
 	for _, statement := range method.Body.List {
-		if assignment, ok := statement.(*ast.AssignStmt); ok && slices.Contains(mentioned(assignment.Lhs[0]), "Schema") {
+		assignment, ok := statement.(*ast.AssignStmt)
+		if ok && slices.Contains(mentioned(assignment.Lhs[0]), "Schema") {
 			return assignment.Rhs[0]
 		}
 	}
@@ -72,10 +78,11 @@ func (p *goPackage) complete(resource *schema.Resource) error {
 	resource.Permissions = p.readPermissions(described["MarkdownDescription"])
 	if len(resource.Permissions) == 0 && p.functions["ResourceSchema"] != nil {
 		// A hand-written schema may lack the description of the generated one that it replaces.
-		resource.Permissions = p.readPermissions(p.members(returned(p.functions["ResourceSchema"]))["MarkdownDescription"])
+		generated := p.members(returned(p.functions["ResourceSchema"]))
+		resource.Permissions = p.readPermissions(generated["MarkdownDescription"])
 	}
 	p.addModelFacts("", p.rootModel(), resource.Attributes)
-	return p.addSchemaFacts("", described, resource.Attributes)
+	return errors.Join(p.addSchemaFacts("", described, resource.Attributes), p.addResourceLimits(resource.Attributes))
 }
 
 func (p *goPackage) readPermissions(description ast.Expr) []string {
@@ -114,7 +121,7 @@ func (p *goPackage) addModelFacts(prefix string, model *ast.StructType, all attr
 		return
 	}
 	for _, field := range model.Fields.List {
-		if embedded := len(field.Names) == 0; embedded {
+		if len(field.Names) == 0 { // embedded
 			p.addModelFacts(prefix, p.structIn(field.Type), all)
 			continue
 		}
@@ -122,8 +129,10 @@ func (p *goPackage) addModelFacts(prefix string, model *ast.StructType, all attr
 		name := tag.Get("tfsdk")
 		if attribute := all[prefix+name]; attribute != nil {
 			applyJSONTag(attribute, name, tag.Get("json"))
-			attribute.JSONText = attribute.Type.Kind() != schema.Object && slices.Contains(mentioned(field.Type), "jsontypes")
-			if (attribute.Optional || attribute.Required) && attribute.Type.Kind() == schema.String && slices.Contains(mentioned(field.Type), "timetypes") {
+			words := mentioned(field.Type)
+			attribute.JSONText = attribute.Type.Kind() != schema.Object && slices.Contains(words, "jsontypes")
+			configurable := attribute.Optional || attribute.Required
+			if configurable && attribute.Type.Kind() == schema.String && slices.Contains(words, "timetypes") {
 				attribute.Pattern = timePattern
 			}
 			attribute.EmptyAsNull = isPlainMap(field.Type)
@@ -163,24 +172,32 @@ func applyJSONTag(attribute *schema.Attribute, name, tag string) {
 
 // addSchemaFacts reads defaults, replacement and validators from the schema's literal.
 func (p *goPackage) addSchemaFacts(prefix string, owner map[string]ast.Expr, all attributes) error {
-	if nested, ok := owner["NestedObject"]; ok {
-		owner = p.members(nested)
-	}
-	for name, literal := range p.members(owner["Attributes"]) {
-		attribute, described := all[prefix+name], p.members(literal)
+	literals := p.members(owner["Attributes"])
+	maps.Copy(literals, p.members(owner["Blocks"]))
+	var faults []error
+	for _, name := range slices.Sorted(maps.Keys(literals)) {
+		attribute := all[prefix+name]
 		if attribute == nil {
 			continue
 		}
+		described := p.members(literals[name])
+		element := p.members(described["NestedObject"])
 		attribute.Replaces = slices.ContainsFunc(mentioned(described["PlanModifiers"]), func(word string) bool {
 			return strings.Contains(word, "RequiresReplace")
 		})
-		p.addLimits(&attribute.Limits, prefix+name, p.elements(described["Validators"]))
-		if err := p.addDefault(attribute, described["Default"]); err != nil {
-			return fmt.Errorf("%s%s: %w", prefix, name, err)
+		err := errors.Join(
+			p.addLimits(&attribute.Limits, prefix+name, described["Validators"]),
+			p.addElementLimits(&attribute.Limits, element["Validators"]),
+			p.addDefault(attribute, described["Default"]),
+		)
+		if len(described) == 0 {
+			err = errUnreadableAttribute
 		}
-		if err := p.addSchemaFacts(prefix+name+".", described, all); err != nil {
-			return err
+		if err != nil {
+			faults = append(faults, fmt.Errorf("%s%s: %w", prefix, name, err))
 		}
+		faults = append(faults,
+			p.addSchemaFacts(prefix+name+".", described, all), p.addSchemaFacts(prefix+name+".", element, all))
 	}
-	return nil
+	return errors.Join(faults...)
 }

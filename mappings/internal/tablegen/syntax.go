@@ -23,7 +23,9 @@ func parsePackage(dir string) (*goPackage, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &goPackage{functions: map[string]*ast.FuncDecl{}, structs: map[string]*ast.StructType{}, values: map[string]ast.Expr{}}
+	p := &goPackage{
+		functions: map[string]*ast.FuncDecl{}, structs: map[string]*ast.StructType{}, values: map[string]ast.Expr{},
+	}
 	for _, name := range names {
 		if strings.HasSuffix(name, "_test.go") || strings.Contains(filepath.Base(name), "data_source") {
 			continue
@@ -137,20 +139,30 @@ func (p *goPackage) constants(exprs []ast.Expr) []string {
 	return texts
 }
 
-// called splits a call into the last name of its function and its arguments.
+// called splits a call into the last name of its function and its arguments. An
+// empty struct literal counts as a call of its type.
 func called(expr ast.Expr) (name string, arguments []ast.Expr) {
-	call, ok := expr.(*ast.CallExpr)
-	if !ok {
-		return "", nil
+	switch expr := expr.(type) {
+	case *ast.CallExpr:
+		return lastName(expr.Fun), expr.Args
+	case *ast.CompositeLit:
+		if len(expr.Elts) == 0 {
+			return lastName(expr.Type), nil
+		}
 	}
-	function := call.Fun
-	if generic, ok := function.(*ast.IndexExpr); ok {
-		function = generic.X
+	return "", nil
+}
+
+func lastName(expr ast.Expr) string {
+	switch expr := expr.(type) {
+	case *ast.IndexExpr:
+		return lastName(expr.X)
+	case *ast.SelectorExpr:
+		return expr.Sel.Name
+	case *ast.Ident:
+		return expr.Name
 	}
-	if selector, ok := function.(*ast.SelectorExpr); ok {
-		name = selector.Sel.Name
-	}
-	return name, call.Args
+	return ""
 }
 
 // mentioned lists the identifiers and string literals within a node.

@@ -86,7 +86,7 @@ func TestFactsComeFromTheServedSchemaAndFromEmbeddedModels(t *testing.T) {
 		"zone":         {JSON: "-", Replaces: true},
 		"size":         {JSON: "sizeInBytes", NotReadBack: true, Default: json.RawMessage("1024"), Limits: schema.Limits{Min: new(-1.0), Max: new(4096.0)}},
 		"paint":        {},
-		"paint.colour": {AbsentAsZero: true, Limits: schema.Limits{OneOf: []string{"red", "green"}}},
+		"paint.colour": {AbsentAsZero: true, Limits: schema.Limits{OneOf: []string{"red", "green"}, CaseSensitive: true}},
 		"labels":       {EmptyAsNull: true},
 		"extra":        {JSONText: true},
 		"until":        {Type: "string", Optional: true, Limits: schema.Limits{Pattern: timePattern}},

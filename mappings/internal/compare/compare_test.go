@@ -1,4 +1,4 @@
-package mappings_test
+package compare_test
 
 import (
 	"fmt"

@@ -44,6 +44,8 @@ type Catalog struct {
 	Configure func(*discover.Inventory) model.Object
 	// Starter is what a starter module must know beyond the types.
 	Starter Starter
+	// Drift is what a drift report must know beyond the types.
+	Drift PlatformDrift
 
 	indexOnce sync.Once
 	byName    map[string]*Type

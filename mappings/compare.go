@@ -91,10 +91,16 @@ func Differences(before, after model.Value) []Change {
 	return changesOf(compare.Exactly(before, after))
 }
 
+// DocumentChanges finds where two JSON documents differ, such as policies. Their lists have no order.
+func DocumentChanges(before, after model.Value) []Change {
+	return changesOf(compare.Documents(before, after))
+}
+
 func (c *Catalog) compared(item *Item) compare.Live {
 	return compare.Live{
 		Values: item.Values, Body: item.body, Ignored: item.Lifecycle.Ignored,
-		Fields: item.Type.compiled.fields, Unordered: item.Type.Drift.Unordered, ZeroIsAbsent: c.ZeroIsAbsent,
+		Fields: item.Type.compiled.fields, ZeroIsAbsent: c.ZeroIsAbsent, SameText: c.Drift.SameText,
+		Unordered: item.Type.Drift.Unordered, ElementKeys: item.Type.Drift.ElementKeys,
 	}
 }
 

@@ -65,6 +65,10 @@ func (c *converter) convert(object *discover.Object) (*Item, error) {
 		Type: t, Root: object.Root, ObjectID: object.ID, Identity: live.identity, Skip: skipOf(t, compiled, live),
 		Lifecycle: model.Lifecycle{PreventDestroy: t.PreventDestroy}, body: object.Body,
 	}
+	if object.Parent != nil {
+		item.ParentID = object.Parent.ID
+	}
+	item.Watched = watchedIn(t, live)
 	if t.Reshape != nil {
 		t.Reshape(live)
 	}

@@ -1,17 +1,66 @@
 package mappings
 
-import "github.com/import-infra/import-infra/mappings/model"
+import (
+	"time"
 
-// Drift is what telling real drift from noise needs to know of a type, beyond its schema.
+	"github.com/tidwall/gjson"
+
+	"github.com/import-infra/import-infra/discover"
+	"github.com/import-infra/import-infra/mappings/model"
+)
+
+// Drift is what a drift report needs to know of a type, beyond its schema.
 type Drift struct {
 	// Respell rewrites, in place, each expected value that means the same as the
 	// live one to the live spelling. It must leave the item as it is.
 	Respell func(expected model.Object, live *Item)
 	// Unordered names, by dotted path, the lists whose order means nothing.
 	Unordered []string
+	// ElementKeys gives, by the dotted path of a list, the attributes that identify its
+	// elements. Two elements that differ in those are never one element that changed.
+	ElementKeys map[string][]string
 	// Untouched reports whether an object is still as the platform made it. If
 	// nil, that holds for a singleton whose attributes are all zero.
 	Untouched func(*Item) bool
+	// Alert gives the reason to report an object that is skipped, or "".
+	Alert func(*Item) string
+
+	// Watched picks out of the API's body what decides access or traffic and the
+	// provider cannot hold. It runs before Reshape, and must return a copy.
+	Watched func(*Live) model.Object
+	// WatchedInState returns those members of Watched that a resource's attributes do hold.
+	WatchedInState func(attributes model.Object) model.Object
+
+	// Name gives, from a state's attributes or an item's values, what an object keeps
+	// when it is deleted and made anew. If nil, that is its Key, or else its name.
+	Name func(root discover.Root, attributes model.Object) string
+	// Risk says how a transition opens access or weakens protection, or returns "".
+	Risk func(Transition) string
+	// Translations compare the resources of other types and releases with objects of this type.
+	Translations []Translation
+}
+
+// Transition is what became of one object. Before is nil for one that is new, and After for one that is gone.
+// Both hold the attributes and, beside them, what is Watched.
+type Transition struct {
+	Root          discover.Root
+	Key           string
+	Before, After model.Object
+}
+
+// PlatformDrift is what a drift report needs to know of all the types of a platform. Any member may be zero.
+type PlatformDrift struct {
+	// SameText reports whether two texts are spellings of one value of the attribute at a dotted path.
+	SameText func(path, a, b string) bool
+	// Timestamps are the fields of a body that say when an object last changed, the best first.
+	Timestamps []string
+	// Page returns the link to an object's page in the platform's console, or "".
+	Page func(t *Type, root discover.Root, attributes model.Object) string
+	// IgnoredByProvider returns the places of an object that the arguments of a provider block leave to others.
+	IgnoredByProvider func(provider model.Object, live *Item) []model.Path
+	// Rewritten says that the provider's major release gave its types new schemas, so
+	// that a resource of an earlier release can be compared only through a Translation.
+	Rewritten bool
 }
 
 // Untouched reports whether the object exists without anyone having made or changed it.
@@ -31,4 +80,32 @@ func (item *Item) Chosen() model.Object {
 		}
 	}
 	return chosen
+}
+
+// ChangedAt returns when the API says that an object last changed, or the zero time.
+func (c *Catalog) ChangedAt(item *Item) time.Time {
+	for _, field := range c.Drift.Timestamps {
+		changed, err := time.Parse(time.RFC3339, gjson.Get(item.body, field).Str)
+		if err == nil && changed.Year() > 1970 {
+			return changed.UTC().Truncate(time.Second)
+		}
+	}
+	return time.Time{}
+}
+
+// watchedIn returns what a type watches of an object, with a mask for whatever is named like a secret.
+func watchedIn(t *Type, live *Live) model.Object {
+	if t.Drift.Watched == nil {
+		return nil
+	}
+	masked := model.MapLeaves(t.Drift.Watched(live), nil, func(at model.Path, v model.Value) model.Value {
+		text, _ := v.(model.String)
+		start, end := SecretByName(at[len(at)-1].Name, string(text))
+		if end > start {
+			return model.String(Redacted)
+		}
+		return v
+	})
+	watched, _ := masked.(model.Object)
+	return watched
 }

@@ -16,12 +16,17 @@ type Item struct {
 	ImportID string
 	// ObjectID is the API's own id.
 	ObjectID string
+	// ParentID is the API's own id of the object under which this one was listed, if any.
+	ParentID string
 	// Identity is the readable key, before twins are told apart.
 	Identity string
 
 	// Values holds every attribute that the API gives, computed ones and secrets
 	// too, under the provider's names. It is nil for an item from a lock file.
 	Values model.Object
+	// Watched holds what decides access or traffic and the provider cannot hold. It is
+	// nil unless the type declares any.
+	Watched model.Object
 	// Attributes are what the configuration must say. Ids are still literal,
 	// secrets are Variables, and long bodies are Files.
 	Attributes model.Object

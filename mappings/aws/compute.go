@@ -35,7 +35,6 @@ func computeArea() area {
 		},
 		{
 			Name:           "aws_ebs_volume",
-			Aliases:        volumeAliases(),
 			Permissions:    allow("ec2", "DescribeVolumes", "DescribeInstances"),
 			PreventDestroy: true,
 			Key:            named(),
@@ -48,7 +47,6 @@ func computeArea() area {
 		},
 		{
 			Name:     "aws_volume_attachment",
-			Aliases:  volumeAttachmentAliases(),
 			Parent:   "aws_ebs_volume",
 			Set:      map[string]string{"volume_id": "{parent}"},
 			ImportID: importID("{device_name}:{volume_id}:{instance_id}"),

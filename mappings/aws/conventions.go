@@ -41,9 +41,13 @@ func (a area) applyConventions(t *mappings.Type, resource *schema.Resource) {
 	if t.ImportID == nil {
 		t.ImportID = importID("{id}")
 	}
+	listing := inlineTranslations()[t.Name]
+	t.Aliases = append(t.Aliases, aliasesOf(listing)...)
 	if a.root == InRegion {
 		addRegion(t)
 	}
+	addTranslations(t, listing, a.root == InRegion)
+	t.Drift.Risk = riskOf(t.Name)
 }
 
 func addTags(t *mappings.Type) {

@@ -34,11 +34,10 @@ func firewallArea() area {
 			Rules:       mappings.Rules{"vpc_id": refers("aws_vpc"), "subnet_ids": refers("aws_subnet")},
 		},
 		{
-			Name:    "aws_network_acl_rule",
-			Aliases: aclRuleAliases(),
-			Drift:   spellings(sameBy(protocolNumber, "protocol"), onlyIfRead("from_port", "to_port")),
-			Parent:  "aws_network_acl",
-			Set:     map[string]string{"network_acl_id": "{parent}"},
+			Name:   "aws_network_acl_rule",
+			Drift:  spellings(sameBy(protocolNumber, "protocol"), onlyIfRead("from_port", "to_port")),
+			Parent: "aws_network_acl",
+			Set:    map[string]string{"network_acl_id": "{parent}"},
 			ImportID: func(rule model.Object) string {
 				return aclRuleID(rule.Text("network_acl_id"), rule.Text("rule_number"), rule, rule.Flag("egress"))
 			},
@@ -64,7 +63,6 @@ func securityGroupRule(direction string) *mappings.Type {
 		Permissions: allow("ec2", "DescribeSecurityGroupRules"),
 		Set:         map[string]string{"security_group_id": "{parent}"},
 		Signature:   ownRuleSignature,
-		Aliases:     securityGroupRuleAliases(direction),
 		Drift:       spellings(sameBy(protocolNumber, "ip_protocol"), onlyIfRead("from_port", "to_port")),
 		Key:         securityGroupRuleKey,
 		Skip:        under(is("GroupName", "default"), skipIf(isStockGroupRule, mappings.Unowned, "a rule that comes with the default security group")),

@@ -23,7 +23,6 @@ func iamArea() area {
 		},
 		{
 			Name:        "aws_iam_role_policy",
-			Aliases:     rolePolicyAliases(),
 			Parent:      "aws_iam_role",
 			Permissions: allow("iam", "ListRolePolicies", "GetRolePolicy"),
 			Set:         map[string]string{"role": "{parent}"},
@@ -36,7 +35,6 @@ func iamArea() area {
 		},
 		{
 			Name:        "aws_iam_role_policy_attachment",
-			Aliases:     roleAttachmentAliases(),
 			Parent:      "aws_iam_role",
 			Permissions: allow("iam", "ListAttachedRolePolicies"),
 			Set:         map[string]string{"role": "{parent}"},

@@ -22,7 +22,6 @@ func routingArea() area {
 		},
 		{
 			Name:     "aws_route",
-			Aliases:  routeAliases(),
 			Parent:   "aws_route_table",
 			Set:      map[string]string{"route_table_id": "{parent}"},
 			ImportID: importID("{route_table_id}_{destination_cidr_block|destination_ipv6_cidr_block|destination_prefix_list_id}"),

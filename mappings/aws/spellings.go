@@ -5,6 +5,7 @@ import (
 	"crypto/sha1"
 	"encoding/base64"
 	"encoding/hex"
+	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -28,7 +29,7 @@ func spellings(all ...spelling) mappings.Drift {
 
 // addSpellings gives a type those that all share.
 func addSpellings(t *mappings.Type) {
-	own, shared := t.Drift.Respell, spellings(unsetAsZero, providerTags, sameBy(canonicalPolicy, "policy", "assume_role_policy")).Respell
+	own, shared := t.Drift.Respell, spellings(unsetAsZero, allTags, sameBy(canonicalPolicy, "policy", "assume_role_policy")).Respell
 	t.Drift.Respell = func(expected model.Object, live *mappings.Item) {
 		if shared(expected, live); own != nil {
 			own(expected, live)
@@ -46,15 +47,15 @@ func unsetAsZero(expected, live model.Object) {
 	}
 }
 
-// providerTags passes over the tags that the provider's default_tags added, while they are as it set them.
-func providerTags(expected, live model.Object) {
-	for key, value := range expected.Object("tags_all") {
-		if expected.Object("tags")[key] == nil && model.Equal(value, live.Object("tags")[key]) {
-			if expected.Object("tags") == nil {
-				expected["tags"] = model.Object{}
-			}
-			expected.Object("tags")[key] = value
-		}
+// allTags expects tags_all, which holds the provider's default_tags beside the resource's own.
+func allTags(expected, live model.Object) {
+	all := expected.Object("tags_all")
+	if len(all) > 0 && expected["tags"] != mappings.Unknown {
+		maps.Copy(all, expected.Object("tags"))
+		expected["tags"] = all
+	}
+	if _, tagged := live["tags_all"]; tagged {
+		expected["tags_all"] = live["tags_all"]
 	}
 }
 

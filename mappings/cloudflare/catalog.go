@@ -50,13 +50,14 @@ func Catalog() (*mappings.Catalog, error) {
 		BasePermissions: map[string][]string{inZone: {"Zone Read"}, inAccount: {"Account Settings Read"}},
 		Label:           label, Partition: inZone,
 		ProviderComment: "Credentials come from CLOUDFLARE_API_TOKEN, or from CLOUDFLARE_API_KEY with CLOUDFLARE_EMAIL.",
+		Drift:           platformDrift(),
 		Starter:         starter(),
 	}
 	for _, a := range areas() {
 		for _, t := range a.types {
 			t.File = a.file
 			applyConventions(t)
-			declareDrift(t)
+			declareDrift(t, parsed)
 		}
 		catalog.Types = slices.Concat(catalog.Types, a.types)
 		maps.Copy(catalog.Unsupported, a.unsupported)

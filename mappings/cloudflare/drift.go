@@ -1,15 +1,18 @@
 package cloudflare
 
 import (
-	"net/netip"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/idna"
 
+	"github.com/import-infra/import-infra/discover"
 	"github.com/import-infra/import-infra/mappings"
+	"github.com/import-infra/import-infra/mappings/internal/compare"
 	"github.com/import-infra/import-infra/mappings/model"
+	"github.com/import-infra/import-infra/mappings/schema"
 )
 
 // respellers know the ways in which a state may spell what the API spells otherwise.
@@ -32,8 +35,57 @@ var unorderedLists = map[string][]string{
 	"cloudflare_workers_script": {"bindings"},
 }
 
+// elementKeys identify the elements of lists to which the API gives no lasting id.
+var elementKeys = map[string]map[string][]string{
+	"cloudflare_list":            {"items": {"ip", "asn", "hostname.url_hostname", "redirect.source_url"}},
+	"cloudflare_workers_script":  {"bindings": {"name"}},
+	"cloudflare_zero_trust_list": {"items": {"value"}},
+	"cloudflare_zone_lockdown":   {"configurations": {"value"}},
+
+	"cloudflare_zero_trust_device_custom_profile":  splitTunnelKeys,
+	"cloudflare_zero_trust_device_default_profile": splitTunnelKeys,
+
+	"cloudflare_zero_trust_device_custom_profile_local_domain_fallback":  {"domains": {"suffix"}},
+	"cloudflare_zero_trust_device_default_profile_local_domain_fallback": {"domains": {"suffix"}},
+}
+
+var splitTunnelKeys = map[string][]string{"include": {"address", "host"}, "exclude": {"address", "host"}}
+
+var declaredRisks = sync.OnceValue(risks)
+
+// attributeTable returns a type's attributes by dotted path. They are decoded when they are first needed.
+type attributeTable func() map[string]*schema.Attribute
+
+func platformDrift() mappings.PlatformDrift {
+	return mappings.PlatformDrift{
+		SameText:   sameText,
+		Timestamps: []string{"modified_on", "updated_at", "last_updated", "modified_at", "created_on", "created_at"},
+		Page:       page,
+		Rewritten:  true,
+	}
+}
+
 // declareDrift fills in what a declaration leaves unsaid about drift.
-func declareDrift(t *mappings.Type) {
+func declareDrift(t *mappings.Type, table *schema.Table) {
+	known := sync.OnceValue(func() map[string]*schema.Attribute {
+		resource, err := table.Resource(t.Name)
+		if err != nil { // converting an object of the type reports it
+			return nil
+		}
+		return resource.Attributes
+	})
+	declareWatched(t, known)
+	t.Drift.Translations = provider4(t, known)
+	t.Drift.ElementKeys = elementKeys[t.Name]
+	t.Drift.Risk = declaredRisks()[strings.TrimPrefix(t.Name, "cloudflare_")]
+	switch t.Name {
+	case "cloudflare_dns_record":
+		t.Drift.Name = recordName
+	case "cloudflare_zone_setting":
+		t.Drift.Alert = alertOnDevelopmentMode
+	case "cloudflare_page_rule":
+		t.Drift.Name = pageRuleName
+	}
 	if own, common := t.Drift.Respell, respellers[t.Name]; own == nil {
 		t.Drift.Respell = common
 	} else if common != nil {
@@ -63,6 +115,26 @@ func hostName(name string) string {
 	return name
 }
 
+// fullName spells a record's name, which may be relative to its zone, in full.
+func fullName(name, zone string) string {
+	name = hostName(name)
+	switch {
+	case name == "@", name == zone:
+		return zone
+	case strings.HasSuffix(name, "."+zone):
+		return name
+	}
+	return name + "." + zone
+}
+
+func recordName(zone discover.Root, record model.Object) string {
+	return fullName(record.Text("name"), zone.Name) + " " + record.Text("type")
+}
+
+func pageRuleName(_ discover.Root, rule model.Object) string {
+	return strings.TrimRight(rule.Text("target"), "/")
+}
+
 func respellRecord(expected model.Object, live *mappings.Item) {
 	zone := live.Root.Name
 	target := func(name string) string {
@@ -71,15 +143,10 @@ func respellRecord(expected model.Object, live *mappings.Item) {
 		}
 		return hostName(name)
 	}
-	respell(expected, live.Values, "name", func(name string) string {
-		if name = target(name); name != zone && !strings.HasSuffix(name, "."+zone) {
-			return name + "." + zone
-		}
-		return name
-	})
+	respell(expected, live.Values, "name", func(name string) string { return fullName(name, zone) })
 	switch live.Values.Text("type") {
 	case "A", "AAAA":
-		respell(expected, live.Values, "content", plainAddress)
+		respell(expected, live.Values, "content", compare.PlainAddress)
 	case "CNAME", "MX", "NS", "PTR":
 		respell(expected, live.Values, "content", target)
 	case "TXT":
@@ -87,13 +154,6 @@ func respellRecord(expected model.Object, live *mappings.Item) {
 	default:
 		respellRecordData(expected, live.Values)
 	}
-}
-
-func plainAddress(text string) string {
-	if address, err := netip.ParseAddr(text); err == nil {
-		return address.String()
-	}
-	return text
 }
 
 var (
@@ -121,6 +181,9 @@ func respellRecordData(expected, live model.Object) {
 	if model.IsZero(data) {
 		expected["data"] = live["data"]
 		respell(expected, live, "content", func(content string) string {
+			if slices.Contains([]string{"DS", "SMIMEA", "SSHFP", "TLSA"}, live.Text("type")) {
+				content = strings.ToLower(content) // numbers, and bytes in hexadecimal
+			}
 			return strings.TrimSuffix(strings.Join(strings.Fields(strings.ReplaceAll(content, `"`, "")), " "), ".")
 		})
 		return
@@ -133,9 +196,6 @@ func respellRecordData(expected, live model.Object) {
 	}
 	if live.Text("type") != "URI" {
 		respell(data, live.Object("data"), "target", hostName)
-	}
-	for _, hexadecimal := range []string{"digest", "fingerprint"} {
-		respell(data, live.Object("data"), hexadecimal, strings.ToLower)
 	}
 }
 

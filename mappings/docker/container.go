@@ -26,7 +26,7 @@ func container() *mappings.Type {
 		),
 		Reshape: reshapeContainer,
 		Adjust:  adjustContainer,
-		Drift:   mappings.Drift{Respell: respellContainer},
+		Drift:   mappings.Drift{Respell: respellContainer, Watched: watchUnsaid, Risk: containerRisk()},
 		Order: []string{
 			"name", "image", "entrypoint", "command", "restart", "type", "source", "target", "volume_name", "host_path", "container_path",
 			"internal", "external", "test", "label", "soft",

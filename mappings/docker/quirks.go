@@ -96,18 +96,29 @@ var (
 	incidental = []string{"ConsoleSize", "ContainerIDFile", "Isolation"}
 )
 
-// warnOfUnsaid names each setting that no attribute holds, those of future engines included.
-func warnOfUnsaid(item *mappings.Item, body model.Object) {
-	host := body.Object("HostConfig")
-	for _, field := range host.Keys() {
-		said := slices.Contains(reshaped, field) || fromHostConfig.has(field) || inMebibytes.has(field) || throttles.has(field)
-		isSet := !model.IsZero(host[field])
+// unsaid returns the settings that no attribute holds, those of future engines included.
+func unsaid(body model.Object) model.Object {
+	settings := model.Object{}
+	for field, value := range body.Object("HostConfig") {
+		said := slices.Contains(reshaped, field) || fromHostConfig.has(field) ||
+			inMebibytes.has(field) || throttles.has(field)
+		isSet := !model.IsZero(value)
 		if field == "MemorySwappiness" { // zero is a choice, and -1 is none
-			isSet = host[field] != nil && integer(host[field]) >= 0
+			isSet = value != nil && integer(value) >= 0
 		}
 		if isSet && !said && !slices.Contains(incidental, field) {
-			warnOfLoss(item, field)
+			settings[field] = model.WithoutNulls(value)
 		}
+	}
+	return settings
+}
+
+func watchUnsaid(live *mappings.Live) model.Object { return unsaid(live.Body) }
+
+// warnOfUnsaid names what a rebuild would lose.
+func warnOfUnsaid(item *mappings.Item, body model.Object) {
+	for _, field := range unsaid(body).Keys() {
+		warnOfLoss(item, field)
 	}
 	if body.Text("stop_timeout") == "0" {
 		warnOfLoss(item, "a StopTimeout of 0")

@@ -41,7 +41,11 @@ type Live struct {
 
 	Fields fields.List
 	// Unordered names, by dotted path, the lists whose order means nothing.
-	Unordered    []string
+	Unordered []string
+	// ElementKeys gives, by the dotted path of a list, the attributes that identify its elements.
+	ElementKeys map[string][]string
+	// SameText, if set, reports whether two texts are spellings of one value of the attribute at a dotted path.
+	SameText     func(path, a, b string) bool
 	ZeroIsAbsent bool
 }
 
@@ -76,11 +80,25 @@ func Exactly(before, after model.Value) []Change {
 	return c.Changes
 }
 
+// Documents finds the places in which two JSON documents differ. Lists are sets, a
+// single value is a list of one, and an empty member differs from an absent one.
+func Documents(before, after model.Value) []Change {
+	root := &fields.Field{}
+	c := newComparer(Expected{}, Live{
+		Unordered:   []string{root.Path},
+		ElementKeys: map[string][]string{root.Path: {"Sid"}},
+	})
+	c.document = true
+	c.value(before, after, root, schema.Type(schema.Dynamic), position{})
+	return c.Changes
+}
+
 type comparer struct {
 	Result
 	expected Expected
 	live     Live
-	exact    bool
+	// exact and document are set by Exactly and by Documents.
+	exact, document bool
 	// body parses Live.Body, once.
 	body func() (model.Value, error)
 }
@@ -123,6 +141,8 @@ func (c *comparer) object(expected, live model.Object, all fields.List, at posit
 		want, recorded := expected[f.Name]
 		got := live[f.Name]
 		switch {
+		case f.Omitted && f.Configurable() && !model.Equal(want, got):
+			c.noteUnchecked(want, at.attribute(f))
 		case !f.Settable() || (want == nil && got == nil):
 		case f.Computed && f.Name != "id" && echoesID(want, expected) && echoesID(got, live):
 		case !recorded && !c.expected.Observed && f.Computed && f.DefaultValue == nil:
@@ -170,10 +190,12 @@ func (c *comparer) value(want, got model.Value, f *fields.Field, t schema.Type, 
 		c.members(wantObject, gotObject, f, t, at)
 	case descend && wantsList && (gotAList || (got == nil && len(f.Children) > 0)):
 		c.elements(wantList, gotList, f, t, at)
+	case c.document && wantsList != gotAList && want != nil && got != nil:
+		c.elements(asList(want), asList(got), f, t, at)
 	case model.Equal(want, got):
 	case c.exact:
 		c.report(Updated, want, got, f, t, at)
-	case sameScalar(want, got, f, t):
+	case c.sameScalar(want, got, f, t):
 	case at.isMaskOf(got, want) || at.isMaskOf(want, got):
 		c.noteUnchecked(want, at)
 	default:
@@ -187,10 +209,17 @@ func (c *comparer) members(want, got model.Object, f *fields.Field, t schema.Typ
 	maps.Copy(keys, got)
 	for _, key := range keys.Keys() {
 		zeroOrAbsent := (want[key] == nil && model.IsZero(got[key])) || (got[key] == nil && model.IsZero(want[key]))
-		if c.exact || t.Kind() != schema.Dynamic || !zeroOrAbsent {
+		if c.exact || c.document || t.Kind() != schema.Dynamic || !zeroOrAbsent {
 			c.value(want[key], got[key], f, elementType(t), at.key(key))
 		}
 	}
+}
+
+func asList(v model.Value) model.List {
+	if list, isList := v.(model.List); isList {
+		return list
+	}
+	return model.List{v}
 }
 
 func elementType(t schema.Type) schema.Type {

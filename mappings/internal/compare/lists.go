@@ -23,6 +23,8 @@ type pairing struct {
 	// partner holds the live position of each expected element.
 	partner []int
 	taken   []bool
+	// identity returns what identifies an element, or "" if nothing does.
+	identity func(model.Value) string
 }
 
 func (c *comparer) elements(want, got model.List, f *fields.Field, t schema.Type, at position) {
@@ -75,9 +77,11 @@ func (c *comparer) enter(at position, element model.Value, f *fields.Field) posi
 func (c *comparer) pair(want, got model.List, f *fields.Field, t schema.Type, at position) *pairing {
 	p := &pairing{want: want, got: got, taken: make([]bool, len(got))}
 	p.partner = slices.Repeat([]int{unpaired}, len(want))
+	p.identity = func(v model.Value) string { return identityOf(v, c.live.ElementKeys[f.Path]) }
 	for _, name := range []string{"ref", "id"} {
 		p.byKey(func(v model.Value) string { return memberText(v, name) })
 	}
+	p.byKey(p.identity)
 	p.byKey(model.JSON)
 	p.byKey(func(v model.Value) string {
 		if shown := c.shown(v, f, elementType(t), at); !model.Holds[model.Variable](shown) {
@@ -87,6 +91,21 @@ func (c *comparer) pair(want, got model.List, f *fields.Field, t schema.Type, at
 	})
 	p.byLikeness(func(i, j int) float64 { return c.likeness(want[i], got[j], f, elementType(t), at.index(i, j)) })
 	return p
+}
+
+func identityOf(element model.Value, keys []string) string {
+	identity := ""
+	for _, key := range keys {
+		if text := memberText(element, key); text != "" {
+			identity += key + "=" + PlainAddress(text) + "\n"
+		}
+	}
+	return identity
+}
+
+// mayJoin reports whether two elements that are left over may be one that changed.
+func (p *pairing) mayJoin(i, j int) bool {
+	return p.identity(p.want[i]) == "" || p.identity(p.got[j]) == ""
 }
 
 func memberText(v model.Value, name string) string {
@@ -144,6 +163,9 @@ func (p *pairing) byLikeness(likeness func(i, j int) float64) {
 			tried = got[min(n, len(got)):min(n+1, len(got))]
 		}
 		for _, j := range tried {
+			if !p.mayJoin(i, j) {
+				continue
+			}
 			if score := likeness(i, j); score >= likeEnough {
 				candidates = append(candidates, candidate{i, j, score})
 			}
@@ -164,7 +186,7 @@ func (p *pairing) byLikeness(likeness func(i, j int) float64) {
 func (p *pairing) byPosition(f *fields.Field) {
 	want, _ := p.remaining()
 	for _, i := range want {
-		if i < len(p.got) && !p.taken[i] && !haveOtherIDs(f, p.want[i], p.got[i]) {
+		if i < len(p.got) && !p.taken[i] && p.mayJoin(i, i) && !haveOtherIDs(f, p.want[i], p.got[i]) {
 			p.join(i, i)
 		}
 	}

@@ -59,7 +59,7 @@ func (c *comparer) sameAsAbsent(v model.Value, f *fields.Field, at position) boo
 }
 
 // sameScalar reports whether two values that are not equal are spellings of one scalar.
-func sameScalar(want, got model.Value, f *fields.Field, t schema.Type) bool {
+func (c *comparer) sameScalar(want, got model.Value, f *fields.Field, t schema.Type) bool {
 	a, b := model.Text(want), model.Text(got)
 	switch {
 	case a == "" || b == "":
@@ -70,8 +70,10 @@ func sameScalar(want, got model.Value, f *fields.Field, t schema.Type) bool {
 		x, errX := model.ParseJSON(a)
 		y, errY := model.ParseJSON(b)
 		return errX == nil && errY == nil && model.Equal(x, y)
+	case !freeText[f.Name] && PlainAddress(a) == PlainAddress(b):
+		return true
 	}
-	return false
+	return c.live.SameText != nil && c.live.SameText(f.Path, a, b)
 }
 
 // isMaskOf reports whether masked hides its secret, and is otherwise the same as other.

@@ -49,10 +49,14 @@ configuration that puts the sources themselves under the module.`,
 	flags := command.Flags()
 	flags.StringVarP(&r.out, "out", "o", "", "the directory to write the module to")
 	r.scope = addScopeFlags(flags).withSources(flags)
-	flags.StringVar(&r.adopt, "adopt", "", "also write a root configuration here, which imports the sources into the module")
-	flags.StringArrayVar(&r.states, "state", nil, "with --adopt, move what this manages: a state file, show -json output, - for stdin, or an initialised directory")
+	flags.StringVar(&r.adopt, "adopt", "",
+		"also write a root configuration here, which imports the sources into the module")
+	flags.StringArrayVar(&r.states, "state", nil,
+		"with --adopt, move what this manages: "+
+			"a state file, show -json output, - for stdin, or an initialised directory")
 	flags.BoolVar(&r.noSecrets, "no-secrets", false, "with --adopt, write no secret value to disk")
-	flags.BoolVar(&r.force, "force", false, "write to a directory that is not empty, and replace what an earlier run wrote there")
+	flags.BoolVar(&r.force, "force", false,
+		"write to a directory that is not empty, and replace what an earlier run wrote there")
 	flags.BoolVar(&r.strict, "strict", false, "exit 3 if any type was not read or any object was held")
 	addBinaryFlag(flags, &r.binary)
 	allowSettings(flags, "", "no-secrets", "strict")
@@ -66,19 +70,23 @@ func (r *moduleRun) check() error {
 	case r.adopt == "" && len(r.states) > 0:
 		return errors.New("--state only says what --adopt must move; add --adopt DIR, or drop it")
 	case len(r.states) > 1:
-		return errors.New("a configuration has one state, and objects cannot move between states; give --state once, and run again for each of the others")
+		return errors.New("a configuration has one state, and objects cannot move between states; " +
+			"give --state once, and run again for each of the others")
 	case r.adopt == "":
 		return starter.CheckDir(r.out, "--out", r.force)
 	}
 	if _, err := starter.PathFrom(r.adopt, r.out); err != nil {
 		return err
 	}
-	if err := errors.Join(starter.CheckDir(r.out, "--out", r.force), starter.CheckDir(r.adopt, "--adopt", r.force)); err != nil {
+	err := errors.Join(starter.CheckDir(r.out, "--out", r.force), starter.CheckDir(r.adopt, "--adopt", r.force))
+	if err != nil {
 		return err
 	}
-	local, _ := workspace.ReadFile(r.adopt, tfrun.LocalState) // one that cannot be read is no use to Terraform either
+	local, _ := workspace.ReadFile(r.adopt, tfrun.LocalState) // Terraform cannot use an unreadable one either
 	if len(r.states) == 0 && (local != nil || tfrun.HasBackend(r.adopt, nil)) {
-		return fmt.Errorf("%s has a state, whose objects the new configuration could plan to destroy; add --state %[1]s", console.ShellWord(r.adopt))
+		return fmt.Errorf("%s has a state, whose objects the new configuration could plan to destroy; "+
+			"add --state %[1]s",
+			console.ShellWord(r.adopt))
 	}
 	return nil
 }
@@ -108,36 +116,44 @@ func (r *moduleRun) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.summarise(module, adoption)
+	if err := r.summarise(module, adoption); err != nil {
+		return err
+	}
 	if r.isIncomplete(s, module) {
-		r.user.Warn("the module is incomplete: see what was not read or was held in its README, mend the cause, and run again with --force")
+		r.user.Warn("the module is incomplete: see what was not read or was held in its README, " +
+			"mend the cause, and run again with --force")
 		return exitIncomplete
 	}
 	return nil
 }
 
 // write writes the module, and the adoption if one was asked for.
-func (r *moduleRun) write(ctx context.Context, module *starter.Module) (adoption *starter.Adoption, err error) {
+func (r *moduleRun) write(ctx context.Context, module *starter.Module) (*starter.Adoption, error) {
 	absolute, err := filepath.Abs(r.out)
 	if err != nil {
 		return nil, err
 	}
-	outputs := []starter.Output{{Dir: r.out, Files: module.Files(filepath.Base(absolute))}}
-	if r.adopt != "" {
-		path, err := starter.PathFrom(r.adopt, r.out)
-		if err != nil {
-			return nil, err
-		}
-		if adoption, err = module.Adopt(path, r.state); err != nil {
-			return nil, err
-		}
-		root := starter.Output{Dir: r.adopt, Files: adoption.Files}
-		if !r.noSecrets {
-			root.Secrets = adoption.Variables
-		}
-		outputs = append(outputs, root)
+	files, err := module.Files(filepath.Base(absolute))
+	if err != nil {
+		return nil, err
 	}
-	return adoption, starter.Write(ctx, outputs)
+	outputs := []starter.Output{{Dir: r.out, Files: files}}
+	if r.adopt == "" {
+		return nil, starter.Write(ctx, outputs)
+	}
+	path, err := starter.PathFrom(r.adopt, r.out)
+	if err != nil {
+		return nil, err
+	}
+	adoption, err := module.Adopt(path, r.state)
+	if err != nil {
+		return nil, err
+	}
+	root := starter.Output{Dir: r.adopt, Files: adoption.Files}
+	if !r.noSecrets {
+		root.Secrets = adoption.Variables
+	}
+	return adoption, starter.Write(ctx, append(outputs, root))
 }
 
 // warnOfGaps names each type that was not read, as the module may lack objects of it.
@@ -145,45 +161,51 @@ func (r *moduleRun) warnOfGaps(s *survey.Survey) {
 	var types []string
 	for _, gap := range s.Gaps() {
 		if gap.Failed {
-			r.user.Warn(fmt.Sprintf("not read: %s in %s: %s", gap.Type, s.Inventory.Root(gap.Root).Name, gap.Reason))
+			root := s.Inventory.Root(gap.Root)
+			r.user.Warn(fmt.Sprintf("not read: %s in %s: %s", gap.Type, root.Name, gap.Reason))
 		} else if !gap.Guessed {
 			types = append(types, s.Catalog.Short(gap.Type))
 		}
 	}
-	if types = slices.Compact(types); len(types) > 0 {
+	types = slices.Compact(types)
+	if len(types) > 0 {
 		r.user.Warn("refused, and so missing from the module if the source has any: " + strings.Join(types, ", "))
 	}
 }
 
 func (r *moduleRun) isIncomplete(s *survey.Survey, module *starter.Module) bool {
-	return (r.strict && module.Held() > 0) || s.Incomplete(func(gap discover.Gap) bool {
-		inState := slices.ContainsFunc(r.state, func(instance tfrun.Instance) bool { return instance.Type == gap.Type })
+	return (r.strict && module.HoldsForReview()) || s.Incomplete(func(gap discover.Gap) bool {
+		inState := slices.ContainsFunc(r.state, func(i tfrun.Instance) bool { return i.Type == gap.Type })
 		return !gap.Guessed && (r.strict || inState)
 	})
 }
 
-func (r *moduleRun) summarise(module *starter.Module, adoption *starter.Adoption) {
-	section := func(title string, lines ...string) {
-		if !r.user.Quiet {
-			fmt.Fprintf(r.user.Out, "\n%s\n", r.user.Paint(r.user.Out, console.Bold, console.Clean(title)))
-			fmt.Fprintf(r.user.Out, "  %s\n", console.CleanLines(strings.Join(lines, "\n  ")))
+// summarise prints what was written, and warns of what an apply would forget. adoption may be nil.
+func (r *moduleRun) summarise(module *starter.Module, adoption *starter.Adoption) error {
+	written := starter.Written{Dir: r.out, Adoption: adoption, AdoptDir: r.adopt, FromState: len(r.states) > 0}
+	summary, err := module.Summary(written)
+	if err != nil {
+		return err
+	}
+	if !r.user.Quiet {
+		r.printWithHeadings(string(summary))
+	}
+	if adoption != nil && len(adoption.Forgotten) > 0 {
+		r.user.Warn(fmt.Sprintf("the state has %s that this run did not read or cannot write, such as %s. "+
+			"An apply forgets them and destroys nothing: see %s, or widen the scope",
+			console.Count(len(adoption.Forgotten), "object"), adoption.Forgotten[0],
+			filepath.Join(r.adopt, "removed.tf")))
+	}
+	return nil
+}
+
+// printWithHeadings prints text, with the lines that are not indented in bold.
+func (r *moduleRun) printWithHeadings(text string) {
+	for line := range strings.Lines(text) {
+		line = strings.TrimSuffix(line, "\n")
+		if line != "" && line[0] != ' ' {
+			line = r.user.Paint(r.user.Out, console.Bold, line)
 		}
-	}
-	section("Wrote a module of "+module.Sources()+" to "+r.out, module.Summary()...)
-	next := []string{fmt.Sprintf("tofu -chdir=%[1]s init && tofu -chdir=%[1]s test", console.ShellWord(r.out))}
-	if adoption == nil {
-		section("Next", next...)
-		return
-	}
-	lines := []string{fmt.Sprintf("%s under the module, and %d beside it", console.Count(adoption.Inside, "object"), adoption.Beside)}
-	if len(r.states) > 0 {
-		lines = append(lines, console.Count(adoption.Moved, "object")+" moved from where the state has them")
-		next = append(next, "# give "+console.ShellWord(r.adopt)+" the backend, or the state file, of the old configuration")
-	}
-	section("Wrote the configuration that adopts it to "+r.adopt, lines...)
-	section("Next", append(next, fmt.Sprintf("tofu -chdir=%[1]s init && tofu -chdir=%[1]s plan", console.ShellWord(r.adopt)))...)
-	if count := len(adoption.Forgotten); count > 0 {
-		r.user.Warn(fmt.Sprintf("the state has %s that this run did not read or cannot write, such as %s. An apply forgets them and destroys nothing: see %s, or widen the scope",
-			console.Count(count, "object"), adoption.Forgotten[0], filepath.Join(r.adopt, "removed.tf")))
+		fmt.Fprintln(r.user.Out, line)
 	}
 }

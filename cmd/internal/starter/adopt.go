@@ -3,9 +3,9 @@ package starter
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 
+	"github.com/import-infra/import-infra/cmd/internal/tf/addrs"
 	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/emit"
 	"github.com/import-infra/import-infra/mappings"
@@ -17,11 +17,12 @@ type Adoption struct {
 	Files map[string][]byte
 	// Variables are those that it declares, with the secrets that were read.
 	Variables []model.Variable
-	// Inside counts the objects that go into the module, and Beside those that the
-	// module does not take and the configuration declares itself.
-	Inside, Beside int
-	// Moved counts the objects of the state that change their address.
-	Moved int
+	// InModule counts the objects that go into the module, and InRoot those that the module does not take and the
+	// configuration declares itself. Held counts those that it holds for review.
+	InModule, InRoot, Held int
+	// HasState says that a state with objects was given, and Moved counts those of them that change their address.
+	HasState bool
+	Moved    int
 	// Forgotten are the addresses of the state's other objects. They leave the state, and are not destroyed.
 	Forgotten []string
 }
@@ -29,135 +30,149 @@ type Adoption struct {
 // adopter builds an Adoption.
 type adopter struct {
 	*Module
-	state []run.Instance
-	// held gives the address at which the state has each live object.
-	held map[mappings.ID]string
-	// placed holds the addresses of the state that the configuration accounts for.
-	placed  map[string]bool
-	config  *model.Config
-	imports []emit.Block
+	// stateAddress gives the address at which the state has each live object.
+	stateAddress map[mappings.ID]string
+	// accounted holds the addresses of the state that the configuration keeps or moves.
+	accounted map[string]bool
+	config    *model.Config
+	imports   []emit.Block
 }
 
 // Adopt returns the configuration that calls the module at a path for each
 // source. Nothing in the state, which may be empty, is planned to be destroyed.
 func (m *Module) Adopt(path string, state []run.Instance) (*Adoption, error) {
-	a := &adopter{
-		Module: m, state: state, held: map[mappings.ID]string{}, placed: map[string]bool{},
-		config: &model.Config{Provider: m.catalog.Provider(m.survey.Inventory)},
-	}
-	for _, instance := range state {
-		for _, claim := range m.catalog.Claims(instance.Type, instance.Attributes) {
-			if claim.Direct && a.held[claim.ID] == "" {
-				a.held[claim.ID] = instance.Address
-			}
-		}
-	}
-	beside, err := a.declareBeside()
+	config := &model.Config{Provider: m.catalog.Provider(m.survey.Inventory)}
+	a := &adopter{Module: m, stateAddress: m.stateAddresses(state), accounted: map[string]bool{}, config: config}
+	inRoot, err := a.declareInRoot()
 	if err != nil {
 		return nil, err
 	}
-	adoption := &Adoption{Beside: len(a.config.Resources)}
+	adoption := &Adoption{InRoot: len(config.Resources), Held: len(config.Review), HasState: len(state) > 0}
 	var calls []emit.Block
 	var values model.List
 	for _, src := range m.sources {
-		block := (&call{Module: m, src: src, adopts: true, outside: beside.valueOf}).block(path)
-		calls, values = append(calls, block), append(values, valuesOf(block))
+		block := (&call{Module: m, src: src, adopts: true, inRoot: inRoot}).block(path)
+		calls = append(calls, block)
+		values = append(values, valuesOf(block))
 		for _, e := range src.entries {
-			a.place(e.item, "module."+src.label+"."+e.group.address(e.key))
+			address := m.byType[e.typ.Name].address(e.key)
+			a.importTo(addrs.Root.Child(src.label, addrs.NoKey).Resolve(address).String(), e.item)
 		}
-		adoption.Inside += len(src.entries)
+		adoption.InModule += len(src.entries)
 	}
-	for _, variable := range emit.ConfigVariables(a.config) {
+	for _, variable := range emit.ConfigVariables(config) {
 		values = append(values, variable)
 	}
-	adoption.Variables, adoption.Moved, adoption.Files = emit.Variables(values...), len(a.config.Moves), emit.Files(a.config, emit.HCL)
-	var removals []emit.Block
-	adoption.Forgotten, removals = a.forgetRest()
+	forgotten, removals := a.forgetRest(state)
+	adoption.Forgotten = forgotten
+	adoption.Moved = len(config.Moves)
+	adoption.Variables = emit.Variables(values...)
+	adoption.Files = emit.Files(config, emit.HCL)
 	addBodies(adoption.Files, "", values)
 	addDocuments(adoption.Files, map[string][]emit.Block{
-		"main.tf": calls, "variables.tf": emit.VariableBlocks(adoption.Variables), "imports.tf": a.imports, "removed.tf": removals,
+		"main.tf":      calls,
+		"variables.tf": emit.VariableBlocks(adoption.Variables),
+		"imports.tf":   a.imports,
+		"removed.tf":   removals,
 	})
-	adoption.Files["README.md"] = a.adoptionReadme(adoption)
-	return adoption, nil
+	adoption.Files["README.md"], err = prose.Render("adoption.md.tmpl", adoption)
+	return adoption, err
 }
 
-// besides are the objects that the root configuration declares itself.
-type besides map[*mappings.Item]model.Address
-
-func (b besides) valueOf(to mappings.Referent) model.Value {
-	if address, declared := b[to.Item]; declared && to.Item.Values.Text(to.Attribute) == to.Value {
-		return model.Reference{To: address, Attribute: to.Attribute}
-	}
-	return model.String(to.Value)
-}
-
-// declareBeside writes what the module does not take as generate would, at the
-// address that the state has for it. What is held stays held, unless the state has it.
-func (a *adopter) declareBeside() (besides, error) {
-	var items []*mappings.Item
-	originals := map[*mappings.Item]*mappings.Item{}
-	for _, item := range a.items {
-		address := a.held[item.ID()]
-		if _, left := a.leftOut[item]; (left && !item.Skipped()) || (item.Skip.Class == mappings.Filtered && address != "") {
-			copied := *item
-			copied.Skip, copied.Accepted = mappings.Skip{}, address != ""
-			copied.Fixed, _ = model.ParseAddress(address) // if that fails, it moves to an address of its own
-			items, originals[&copied] = append(items, &copied), item
+func (m *Module) stateAddresses(state []run.Instance) map[mappings.ID]string {
+	addresses := map[mappings.ID]string{}
+	for _, instance := range state {
+		for _, claim := range m.catalog.Claims(instance.Type, instance.Attributes) {
+			if claim.Direct && addresses[claim.ID] == "" {
+				addresses[claim.ID] = instance.Address
+			}
 		}
 	}
+	return addresses
+}
+
+// declareInRoot writes what the module does not take as generate would, at the address that the state has for it,
+// and returns the addresses. What is held for review stays held, unless the state has it.
+func (a *adopter) declareInRoot() (map[*mappings.Item]model.Address, error) {
+	var copies []*mappings.Item
+	originals := map[*mappings.Item]*mappings.Item{}
+	for _, item := range a.items {
+		address := a.stateAddress[item.ID()]
+		isLeftOut := a.leftOut[item] != "" && !item.Skipped()
+		isFilteredButManaged := item.Skip.Class == mappings.Filtered && address != ""
+		if !isLeftOut && !isFilteredButManaged {
+			continue
+		}
+		copied := *item
+		copied.Skip = mappings.Skip{}
+		copied.Accepted = address != ""
+		copied.Fixed, _ = model.ParseAddress(address) // if that fails, it moves to an address of its own
+		copies = append(copies, &copied)
+		originals[&copied] = item
+	}
 	var err error
-	if a.config.Resources, a.config.Review, err = a.catalog.Assemble(items, mappings.ForEach); err != nil {
+	a.config.Resources, a.config.Review, err = a.catalog.Assemble(copies, mappings.ForEach)
+	if err != nil {
 		return nil, err
 	}
-	declared := besides{}
-	for _, item := range items {
+	declared := map[*mappings.Item]model.Address{}
+	for _, item := range copies {
 		if item.Written() {
 			declared[originals[item]] = item.Address
-			a.place(item, item.Address.String())
+			a.importTo(item.Address.String(), item)
 		}
 	}
 	return declared, nil
 }
 
-// place brings an object to an address. The import stands beside the move, so
-// that a plan without the state imports the object, and does not create it again.
-func (a *adopter) place(item *mappings.Item, address string) {
-	a.imports = append(a.imports, newBlock("import", "", argument("to", model.Keyword(address)), argument("id", model.String(item.ImportID))))
-	if len(a.imports) == 1 {
-		a.imports[0].Comments = []string{"This file can be deleted after the first apply."}
+// importTo brings an object to an address, and moves it there if the state has it elsewhere. The import stands
+// beside the move, so that a plan without the state imports the object, and does not create it again.
+func (a *adopter) importTo(address string, item *mappings.Item) {
+	block := emit.ImportBlockTo(address, item.ImportID)
+	if len(a.imports) == 0 {
+		block.Comments = []string{"This file can be deleted after the first apply."}
 	}
-	if from := a.held[item.ID()]; from != "" && from != address {
+	a.imports = append(a.imports, block)
+	from := a.stateAddress[item.ID()]
+	if from != "" && from != address {
 		a.config.Moves = append(a.config.Moves, model.Move{From: from, To: address})
 	}
-	a.placed[a.held[item.ID()]] = true
+	a.accounted[from] = true
 }
 
-// instanceKeys matches the keys in an address.
-var instanceKeys = regexp.MustCompile(`\[(\d+|"(\\.|[^"\\])*")\]`)
-
-// forgetRest returns the addresses of the state that have no place, and the blocks
-// that drop them from it. Each moves to a block of its own first, as others of
-// its old block may stay, and a removed block cannot name an instance.
-func (a *adopter) forgetRest() (addresses []string, blocks []emit.Block) {
-	byAddress, labels := map[string]run.Instance{}, names{}
-	for _, instance := range a.state {
-		if labels[instance.Name] = true; !a.placed[instance.Address] {
-			byAddress[instance.Address] = instance
+// forgetRest returns the addresses of the state that are not accounted for, and the blocks that drop them from it.
+// Each moves to a block of its own first, as others of its old block may stay, and a removed block cannot name an
+// instance.
+func (a *adopter) forgetRest(state []run.Instance) (addresses []string, blocks []emit.Block) {
+	byAddress := map[string]addrs.Address{}
+	labels := model.Names{}
+	for _, instance := range state {
+		labels[instance.Name] = true
+		if !a.accounted[instance.Address] {
+			byAddress[instance.Address] = instance.Addr()
 		}
 	}
 	addresses = slices.Sorted(maps.Keys(byAddress))
 	for _, address := range addresses {
-		instance := byAddress[address]
-		aside := instance.Type + "." + labels.take("forgotten", cmp.Or(instanceKeys.FindString(address), instance.Name))
-		removal := newBlock("removed", "", argument("from", model.Keyword(aside)))
-		removal.Blocks = []emit.Block{newBlock("lifecycle", "", argument("destroy", model.Bool(false)))}
-		blocks = append(blocks, emit.MovedBlock(address, aside), removal)
+		parsed := byAddress[address]
+		label := labels.Claim(nameOf("forgotten", cmp.Or(firstKey(parsed), parsed.Name)))
+		aside := addrs.Address{Type: parsed.Type, Name: label}.String()
+		blocks = append(blocks, emit.MovedBlock(address, aside), emit.RemovedBlock(aside))
 	}
 	if len(blocks) > 0 {
 		blocks[0].Comments = []string{
-			"These objects are in the state, and not among those that were read. An apply forgets them, and destroys nothing.",
+			"These objects are in the state, and not among those that were read. " +
+				"An apply forgets them, and destroys nothing.",
 			"To go on managing one, copy its configuration here and delete its two blocks.",
 		}
 	}
 	return addresses, blocks
+}
+
+// firstKey returns the outermost instance key of an address, or "".
+func firstKey(address addrs.Address) (key string) {
+	for _, step := range address.Module.Steps() {
+		key = cmp.Or(key, step.Key.String())
+	}
+	return cmp.Or(key, address.Key.String())
 }

@@ -2,181 +2,188 @@ package starter
 
 import (
 	"cmp"
+	"maps"
 	"slices"
-	"strings"
 
 	"github.com/import-infra/import-infra/emit"
+	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
-// needs returns the conditions under which everything that a value reads exists.
-func (m *Module) needs(v model.Value) []string {
-	var conditions []string
-	for expression := range model.Find[model.Code](v) {
-		if p := m.sources[0].placeholders[expression]; p != nil && p.given() != "" {
-			conditions = append(conditions, string(p.given()))
+// group is the entries of one type, from all sources.
+type group struct {
+	*resourceType
+	entries []*entry
+	// singleton says that a source has at most one entry, without a key.
+	singleton bool
+	// variable names the input that changes the entries, and enable the one that switches their product area.
+	variable, enable string
+	// shared attributes stand in the resource block, and in no entry.
+	shared model.Object
+	// fields are those that an entry may set.
+	fields []*mappings.Field
+	// baseline holds, by key, the entries that every call begins with.
+	baseline map[string]*entry
+	// refersTo holds the groups that its entries, or their parts, refer to.
+	refersTo map[*group]bool
+	// parts is nil if no source has any, and the list is then an attribute like others. parent is the way back.
+	parts, parent *group
+	layout
+}
+
+// order lists the attributes that are written first.
+func (g *group) order() []string { return g.entries[0].live.Style.Order }
+
+// makeGroups gathers the sources' entries by type, and chooses the baseline of each.
+func (m *Module) makeGroups(names model.Names) {
+	m.byType = map[string]*group{}
+	for _, src := range m.sources {
+		for _, e := range src.entries {
+			g := m.addToGroup(e)
+			for _, part := range e.parts {
+				g.parts = m.addToGroup(part)
+				g.parts.parent = g
+			}
 		}
 	}
-	for reference := range model.Find[model.Reference](v) {
-		conditions = append(conditions, m.exists(reference.To))
-	}
-	slices.Sort(conditions)
-	return slices.Compact(conditions)
-}
-
-// exists is the condition that the module has an entry. It is empty before the blocks are known.
-func (m *Module) exists(place model.Address) string {
-	switch b := m.byType[place.Type].blockOf[place.Key]; {
-	case b == nil:
-		return ""
-	case b.single:
-		return "length(" + b.resource() + ") > 0"
-	default:
-		return "contains(keys(local." + b.local + "), " + model.Quote(place.Key) + ")"
-	}
-}
-
-// spelt returns an entry as the baseline has it: null while it lacks what it needs.
-func (m *Module) spelt(e *entry) model.Value {
-	if needs := m.needs(e.general); len(needs) > 0 {
-		return emit.When(strings.Join(needs, " && "), m.resolved(e.general), e.group.order())
-	}
-	return m.resolved(e.general)
-}
-
-// resolved spells out the references in a value, with their addresses in the module.
-func (m *Module) resolved(v model.Value) model.Value {
-	return asData(model.MapLeaves(v, nil, func(_ model.Path, leaf model.Value) model.Value {
-		if reference, ok := leaf.(model.Reference); ok {
-			return code("%s.%s", m.byType[reference.To.Type].address(reference.To.Key), reference.Attribute)
-		}
-		return leaf
-	}))
-}
-
-// asData turns nested blocks into the lists of objects that an input has for them.
-func asData(v model.Value) model.Value {
-	switch v := v.(type) {
-	case model.Blocks:
-		return asData(model.List(v))
-	case model.List:
-		for i := range v {
-			v[i] = asData(v[i])
-		}
-	case model.Object:
-		for key := range v {
-			v[key] = asData(v[key])
+	for _, typeName := range slices.Sorted(maps.Keys(m.byType)) {
+		g := m.byType[typeName]
+		m.groups = append(m.groups, g)
+		m.nameVariables(g, names)
+		m.chooseFields(g)
+		g.baseline = chooseBaseline(g, len(m.sources))
+		for _, reference := range g.references() {
+			g.refersTo[m.byType[reference.To.Type]] = true
+			g.resourceGroup().refersTo[m.byType[reference.To.Type]] = true
 		}
 	}
-	return v
 }
 
-// isOn reports whether a call that changes no entry has the one at a place.
-// given says whether it fills every external id and secret, or none.
-func (m *Module) isOn(place model.Address, given bool) bool {
-	e := m.byType[place.Type].baseline[place.Key]
-	if e == nil {
+func (m *Module) addToGroup(e *entry) *group {
+	g := m.byType[e.typ.Name]
+	if g == nil {
+		g = &group{resourceType: e.typ, singleton: true, shared: model.Object{}, refersTo: map[*group]bool{}}
+		m.byType[e.typ.Name] = g
+	}
+	g.entries = append(g.entries, e)
+	g.singleton = g.singleton && e.key == ""
+	return g
+}
+
+// resourceGroup is the group whose resource blocks hold the entries: the parent's, for parts.
+func (g *group) resourceGroup() *group { return cmp.Or(g.parent, g) }
+
+func (g *group) references() (references []model.Reference) {
+	for _, e := range g.entries {
+		references = slices.AppendSeq(references, model.Find[model.Reference](e.generic))
+	}
+	return references
+}
+
+func (m *Module) nameVariables(g *group, names model.Names) {
+	noun := emit.Plural(g.Name, m.catalog.Prefix)
+	if g.singleton {
+		noun = m.catalog.Short(g.Name)
+	}
+	g.variable = names.Claim(nameOf(noun))
+	g.enable = "enable_" + nameOf(g.File)
+	if m.subject != nil && g.File == m.subject.Kind {
+		g.enable += "_extras"
+	}
+}
+
+// chooseFields moves the attributes that say where the objects live from the entries to the resource block, and
+// lets entries set the others.
+func (m *Module) chooseFields(g *group) {
+	candidates := g.entries[0].live.Style.Shared
+	if g.isSubject {
+		candidates = m.subject.Attributes.Keys()
+	}
+	notInEntries := map[string]bool{}
+	if g.parts != nil {
+		notInEntries[g.parts.parentAttribute] = true
+	}
+	for _, name := range candidates {
+		v := g.entries[0].generic[name]
+		mayBeAbsent := model.Holds[model.Reference](v) || len(m.optionalIn(v)) > 0
+		if mayBeAbsent || !allHave(g.entries, name, v) {
+			continue
+		}
+		notInEntries[name] = true
+		if v != nil {
+			g.shared[name] = v
+		}
+		for _, e := range g.entries {
+			delete(e.generic, name)
+			delete(e.exact, name)
+		}
+	}
+	objects := make([]model.Object, len(g.entries))
+	for i, e := range g.entries {
+		objects[i] = e.exact
+	}
+	offered := offeredFields(g.schema, objects, g.order())
+	g.fields = slices.DeleteFunc(offered, func(f *mappings.Field) bool { return notInEntries[f.Name] })
+}
+
+// chooseBaseline returns the entries that are the same in all of so many sources, and are no owner's alone. The
+// subject is always in the baseline, with the attributes that the sources agree on.
+func chooseBaseline(g *group, sources int) map[string]*entry {
+	byKey := map[string][]*entry{}
+	for _, e := range g.entries {
+		byKey[e.key] = append(byKey[e.key], e)
+	}
+	baseline := map[string]*entry{}
+	for key, entries := range byKey {
+		first := entries[0]
+		differs := func(e *entry) bool { return e.ownedBecause != "" || !model.Equal(e.generic, first.generic) }
+		if len(entries) == sources && !slices.ContainsFunc(entries, differs) {
+			baseline[key] = first
+		} else if g.isSubject {
+			common := *first
+			common.generic = maps.Clone(first.generic)
+			maps.DeleteFunc(common.generic, func(name string, v model.Value) bool { return !allHave(entries, name, v) })
+			baseline[key] = &common
+		}
+	}
+	return baseline
+}
+
+func allHave(entries []*entry, attribute string, v model.Value) bool {
+	return !slices.ContainsFunc(entries, func(e *entry) bool { return !model.Equal(e.generic[attribute], v) })
+}
+
+func (m *Module) placeholdersOfBaseline() map[model.Code]*placeholder {
+	var values model.List
+	for _, g := range m.groups {
+		values = append(values, g.shared)
+		for _, e := range g.baseline {
+			values = append(values, e.generic)
+		}
+	}
+	used := map[model.Code]*placeholder{}
+	for _, p := range m.sources[0].placeholders.in(values) {
+		used[p.code] = p
+	}
+	return used
+}
+
+// optionalIn returns the external ids and secrets that a value of the baseline reads.
+func (m *Module) optionalIn(v model.Value) []*placeholder {
+	return slices.DeleteFunc(m.sources[0].placeholders.in(v), func(p *placeholder) bool { return !p.isOptional() })
+}
+
+// isEnabled reports whether a call that changes no entry has the one with an id. withOptional says whether the
+// call sets every external id and secret, or none.
+func (m *Module) isEnabled(id model.Address, withOptional bool) bool {
+	e := m.byType[id.Type].baseline[id.Key]
+	if e == nil || (!withOptional && len(m.optionalIn(e.generic)) > 0) {
 		return false
 	}
-	for expression := range model.Find[model.Code](e.general) {
-		if p := m.used[expression]; p != nil && p.given() != "" && !given {
-			return false
-		}
-	}
-	for reference := range model.Find[model.Reference](e.general) {
-		if !m.isOn(reference.To, given) {
+	for reference := range model.Find[model.Reference](e.generic) {
+		if !m.isEnabled(reference.To, withOptional) {
 			return false
 		}
 	}
 	return true
-}
-
-// localsBlock returns a block's baseline, and what the caller's changes make of it.
-//
-// Entries are told from null by can(keys()), and looked up through merge: a
-// comparison would make a whole entry sensitive for one secret in it, and lookup
-// or try would make it unknown for one id.
-func (m *Module) localsBlock(b *block) emit.Block {
-	baseline := "baseline_" + b.local
-	if b.single {
-		return m.singleLocals(b, baseline)
-	}
-	rows := model.Object{}
-	for _, key := range b.keys {
-		if e := b.baseline[key]; e != nil {
-			rows[key] = m.spelt(e)
-		}
-	}
-	stated, comment := table(baseline, rows, b.order()), "Each key is an address in the state: edit the values, never the key."
-	for i, row := range stated.Entries {
-		stated.Entries[i].Comments = m.warningsOf(b.baseline[row.Name])
-	}
-	if b.whole != nil {
-		comment = "Each key is one of " + b.whole.input + ", a slash, and a name."
-		slices.SortStableFunc(stated.Entries, func(x, y emit.Argument) int {
-			return cmp.Compare(slices.Index(b.keys, x.Name), slices.Index(b.keys, y.Name))
-		})
-	}
-	merged := code(`{
-		for key, entry in merge(local.%[1]s, {
-			for key, change in var.%[2]s :
-			key => !can(keys(change)) ? null : merge(
-				merge({ (key) = {} }, local.%[1]s)[key],
-				%[3]s,
-			)%[4]s
-		}) : key => entry if var.%[5]s && can(keys(entry))
-	}`, baseline, b.input, b.stated("change"), b.keyFilter(), b.toggle)
-	return emit.Block{Type: "locals", Groups: [][]emit.Argument{
-		{commented(stated, comment)},
-		{commented(argument(b.local, merged), "The baseline with var."+b.input+" laid over it. What is null is left out.")},
-	}}
-}
-
-func (m *Module) singleLocals(b *block, baseline string) emit.Block {
-	stated := argument(baseline, model.Object{})
-	if e := b.baseline[""]; e != nil {
-		stated = emit.Argument{Comments: m.warningsOf(e), Name: baseline, Value: m.spelt(e), Order: b.order()}
-	}
-	merged := code("merge(\nlocal.%s,\n%s,\n)", baseline, b.stated("var."+b.input))
-	if !b.isSubject {
-		merged = code("can(keys(var.%s)) && can(keys(local.%s)) ? %s : null", b.input, baseline, merged)
-	}
-	return emit.Block{Type: "locals", Groups: [][]emit.Argument{{stated}, {argument(b.local, merged)}}}
-}
-
-func (m *Module) warningsOf(e *entry) (comments []string) {
-	if e.group.whole != nil {
-		return nil
-	}
-	for _, warning := range e.item.Warnings {
-		comments = append(comments, "Warning: "+m.scrub(m.sources[0], warning)+".")
-	}
-	return comments
-}
-
-// stated is the code for what a caller's change says. A type fills in null for the rest.
-func (g *group) stated(change string) string {
-	if holdsDynamic(g.fields) {
-		return change
-	}
-	return "{ for name, value in " + change + " : name => value if value != null }"
-}
-
-// keyFilter keeps a block to its own share of the caller's changes.
-func (b *block) keyFilter() string {
-	key := "key"
-	if b.of != nil {
-		b, key = b.of, wholeKeyCode
-	}
-	if b != b.blocks[0] {
-		return "\nif contains(" + list(b.keys) + ", " + key + ")"
-	}
-	var others []string
-	for _, other := range b.blocks[1:] {
-		others = append(others, other.keys...)
-	}
-	if len(others) == 0 {
-		return ""
-	}
-	return "\nif !contains(" + list(others) + ", " + key + ")"
 }

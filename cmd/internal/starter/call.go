@@ -1,9 +1,9 @@
 package starter
 
 import (
-	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/import-infra/import-infra/emit"
 	"github.com/import-infra/import-infra/mappings"
@@ -13,51 +13,59 @@ import (
 // sampleDomain is the domain of the basic example and of the tests.
 const sampleDomain = "shop.example"
 
-func (m *Module) basicInputs() []input {
-	inputs := m.ownerInputs()
-	if m.subject != nil && !m.createsSubject() {
-		inputs = append(inputs, m.subjectInputs()...)
+func (m *Module) basicVariables() []variable {
+	variables := m.ownerVariables()
+	if !m.createsSubject() {
+		variables = append(variables, m.subjectVariables()...)
 	}
-	for i := range inputs {
-		inputs[i].validations = nil // the module has them
+	for i := range variables {
+		variables[i].validations = nil // the module has them
 	}
-	return inputs
+	return variables
 }
 
+// basicCall is the smallest call of the module at a path.
 func (m *Module) basicCall(path string) emit.Block {
 	var arguments []emit.Argument
 	if m.subject != nil {
-		arguments = append(arguments, argument(string(domainName), model.String(sampleDomain)))
+		arguments = append(arguments, argument(string(domainKind), model.String(sampleDomain)))
 	}
-	for _, in := range m.basicInputs() {
-		arguments = append(arguments, argument(in.name, code("var.%s", in.name)))
+	for _, v := range m.basicVariables() {
+		arguments = append(arguments, argument(v.Name, varRef(v.Name)))
 	}
-	return emit.Block{Type: "module", Labels: []string{"shop"}, Groups: [][]emit.Argument{{argument("source", model.String(path))}, arguments}}
+	block := newBlock("module", "shop", argument("source", model.String(path)))
+	block.Groups = append(block.Groups, arguments)
+	return block
 }
 
 // call is a call of the module that gives one source.
 type call struct {
 	*Module
-	src *source
+	src *genericSource
 	// adopts says that the call is the source's own, and so has its ids and what is
 	// its owner's. An example has a variable for each id and secret instead.
 	adopts bool
-	// outside returns the value of an external id, in a call that adopts.
-	outside func(mappings.Referent) model.Value
-	// variables collects those that an example reads.
-	variables map[string]input
+	// inRoot gives, in a call that adopts, the address of each object that the root module declares itself.
+	inRoot map[*mappings.Item]model.Address
+	// declared collects the variables that an example reads.
+	declared map[string]variable
 }
 
 // example returns the documents of the call that reproduces a source, and adds the bodies that it reads to files.
-func (m *Module) example(src *source, files map[string][]byte) map[string][]emit.Block {
-	c, dir := &call{Module: m, src: src, variables: map[string]input{}}, "examples/"+src.label+"/"
+func (m *Module) example(src *genericSource, files map[string][]byte) map[string][]emit.Block {
+	dir := "examples/" + src.label + "/"
+	c := &call{Module: m, src: src, declared: map[string]variable{}}
 	block := c.block("../..")
 	addBodies(files, dir, valuesOf(block))
-	var inputs []input
-	for _, name := range slices.Sorted(maps.Keys(c.variables)) {
-		inputs = append(inputs, c.variables[name])
+	var variables []variable
+	for _, name := range slices.Sorted(maps.Keys(c.declared)) {
+		variables = append(variables, c.declared[name])
 	}
-	return map[string][]emit.Block{dir + "main.tf": {block}, dir + "variables.tf": inputBlocks(inputs), dir + "versions.tf": m.versionsBlocks()}
+	return map[string][]emit.Block{
+		dir + "main.tf":      {block},
+		dir + "variables.tf": variableBlocks(variables),
+		dir + "versions.tf":  m.versionsBlocks(),
+	}
 }
 
 func valuesOf(block emit.Block) (values model.List) {
@@ -71,142 +79,151 @@ func valuesOf(block emit.Block) (values model.List) {
 }
 
 func (c *call) block(path string) emit.Block {
-	groups := [][]emit.Argument{{argument("source", model.String(path))}, c.identity()}
-	for _, kind := range []placeholderKind{origin, external, secret} {
+	groups := [][]emit.Argument{{argument("source", model.String(path))}, c.rootArguments()}
+	for _, kind := range []placeholderKind{originKind, externalKind, secretKind} {
 		values := model.Object{}
 		for _, p := range c.usedOf(kind) {
-			values[p.name] = c.fillIn(c.src.placeholders[p.code])
+			values[p.Name] = c.valueOf(c.src.placeholders.byCode[p.code])
 		}
 		if len(values) > 0 {
 			groups = append(groups, []emit.Argument{{Name: string(kind), Value: values, Tall: true}})
 		}
 	}
-	changes := c.changes()
 	for _, g := range c.groups {
-		if rows := changes[g]; len(rows) > 0 && g.single {
-			groups = append(groups, []emit.Argument{{Name: g.input, Value: rows[""], Order: g.order()}})
-		} else if len(rows) > 0 {
-			groups = append(groups, []emit.Argument{table(g.input, rows, g.order())})
+		changes := c.changes(g)
+		if len(changes) > 0 && g.singleton {
+			groups = append(groups, []emit.Argument{{Name: g.variable, Value: changes[""], Order: g.order()}})
+		} else if len(changes) > 0 {
+			groups = append(groups, []emit.Argument{table(g.variable, changes, g.order())})
 		}
 	}
 	return emit.Block{Type: "module", Labels: []string{c.src.label}, Groups: groups}
 }
 
-// identity returns the arguments that say which root the call is for.
-func (c *call) identity() (arguments []emit.Argument) {
+// rootArguments say which root the call is for.
+func (c *call) rootArguments() (arguments []emit.Argument) {
 	root := c.src.root
 	if c.subject != nil {
-		arguments = append(arguments, argument(string(domainName), model.String(root.Name)))
+		arguments = append(arguments, argument(string(domainKind), model.String(root.Name)))
 	}
 	if c.takesOwner() {
-		arguments = append(arguments, argument(string(owner), c.fillIn(&placeholder{kind: owner, value: model.String(root.Owner)})))
+		owner := c.valueOf(&placeholder{kind: ownerKind, value: model.String(root.Owner)})
+		arguments = append(arguments, argument(string(ownerKind), owner))
 	}
-	for _, p := range c.usedOf(region) {
+	for _, p := range c.usedOf(regionKind) {
 		arguments = append(arguments, argument(c.src.region.Kind, p.value))
 	}
-	if c.subject == nil || slices.ContainsFunc(c.src.entries, func(e *entry) bool { return e.group.isSubject }) {
+	if c.subject == nil || slices.ContainsFunc(c.src.entries, func(e *entry) bool { return e.typ.isSubject }) {
 		return arguments
 	}
 	if c.createsSubject() {
-		arguments = append(arguments, argument("create_"+c.subject.Kind, model.Bool(false)))
+		arguments = append(arguments, argument(c.createName(), model.Bool(false)))
 	}
-	id := c.subject.Kind + "_id"
-	return append(arguments, argument(id, c.hidden(id, "The id of the "+c.subject.Kind+".", model.String(root.ID))))
+	id := c.literalOrVariable(model.String(root.ID), c.subjectIDName(), "The id of the "+c.subject.Kind+".")
+	return append(arguments, argument(c.subjectIDName(), id))
 }
 
-// changes returns, by group and key, what the source has that the baseline does not.
-func (c *call) changes() map[*group]model.Object {
-	changes := map[*group]model.Object{}
-	for _, e := range slices.Concat(c.src.entries, c.src.parts) {
-		own := maps.Clone(e.exact)
-		if base := e.group.baseline[e.key]; base != nil {
-			if maps.DeleteFunc(own, func(name string, v model.Value) bool { return model.Equal(v, base.general[name]) }); len(own) == 0 {
-				continue
-			}
-		} else if e.owned != "" && !c.adopts {
+// changes returns, by key, what the source has of a group that the baseline does not.
+func (c *call) changes(g *group) model.Object {
+	changes := model.Object{}
+	for _, e := range g.entries {
+		if c.src.byID[e.id()] != e {
 			continue
 		}
-		if changes[e.group] == nil {
-			changes[e.group] = model.Object{}
+		own := maps.Clone(e.exact)
+		if base := g.baseline[e.key]; base != nil {
+			maps.DeleteFunc(own, func(name string, v model.Value) bool { return model.Equal(v, base.generic[name]) })
+			if len(own) == 0 {
+				continue
+			}
+		} else if c.omits(e) {
+			continue
 		}
-		changes[e.group][e.key] = c.concrete(own, cmp.Or(e.group.whole, e.group))
+		changes[e.key] = c.fillIn(own, g.resourceGroup())
 	}
 	return changes
 }
 
-// concrete fills in the placeholders and references of an entry that the call passes in.
-func (c *call) concrete(attributes model.Object, from *group) model.Value {
-	return asData(model.MapLeaves(attributes, nil, func(_ model.Path, leaf model.Value) model.Value {
+// omits reports whether an entry is one that only its owner's own call has.
+func (c *call) omits(e *entry) bool { return e.ownedBecause != "" && !c.adopts }
+
+// fillIn replaces the placeholders and references of an entry that the call passes in.
+func (c *call) fillIn(attributes model.Object, from *group) model.Value {
+	return blocksAsLists(model.MapLeaves(attributes, nil, func(_ model.Path, leaf model.Value) model.Value {
 		switch leaf := leaf.(type) {
 		case model.Reference:
 			return c.reference(leaf, from)
 		case model.File:
-			leaf.Path = "files/" + c.src.label + leaf.Path[len("files"):]
+			leaf.Path = "files/" + c.src.label + strings.TrimPrefix(leaf.Path, "files")
 			return leaf
 		case model.Code:
-			if p := c.src.placeholders[leaf]; p != nil && p.kind == secret {
-				return c.unmarked(p)
-			} else if p != nil {
-				return c.fillIn(p)
+			if p := c.src.placeholders.byCode[leaf]; p != nil {
+				return c.nonsensitiveValueOf(p)
 			}
 		}
 		return leaf
 	}))
 }
 
-// unmarked returns a secret for an entry. A mark on it would spread to the whole
-// entry in the module, and the provider's schema marks what must not be shown.
-func (c *call) unmarked(p *placeholder) model.Value {
-	if variable, _ := p.value.(model.Variable); variable.Nonsensitive {
-		return c.fillIn(p) // the entry unmarks it already
+// nonsensitiveValueOf is valueOf for use in an entry. A secret's mark would spread to the whole entry in the module,
+// and the provider's schema marks what must not be shown. The entry may have its own call of nonsensitive.
+func (c *call) nonsensitiveValueOf(p *placeholder) model.Value {
+	if secret, isSecret := p.value.(model.Variable); isSecret && !secret.Nonsensitive {
+		return model.Call{Function: "nonsensitive", Arguments: model.List{c.valueOf(p)}}
 	}
-	return model.Call{Function: "nonsensitive", Arguments: model.List{c.fillIn(p)}}
+	return c.valueOf(p)
 }
 
-func (c *call) fillIn(p *placeholder) model.Value {
+// valueOf returns what the call passes for a placeholder.
+func (c *call) valueOf(p *placeholder) model.Value {
 	switch p.kind {
-	case owner:
-		return c.hidden(string(owner), "The id of the account.", p.value)
-	case subjectID:
+	case ownerKind:
+		return c.literalOrVariable(p.value, string(ownerKind), "The id of the account.")
+	case subjectIDKind:
 		if !c.adopts {
-			return code("module.%s.%s_id", c.src.label, c.subject.Kind)
+			return emit.Compose("module._1._2", name(c.src.label), name(c.subjectIDName()))
 		}
-	case external:
-		if c.adopts {
-			return c.outside(p.referent)
+	case externalKind:
+		to := p.Referent
+		if address, declared := c.inRoot[to.Item]; declared && to.Item.Values.Text(to.Attribute) == to.Value {
+			return model.Reference{To: address, Attribute: to.Attribute}
 		}
-		return c.hidden(p.name, "For "+p.usedBy+".", nil)
-	case secret:
-		if variable, _ := p.value.(model.Variable); c.adopts {
-			variable.Nonsensitive = false
-			return variable
+		return c.literalOrVariable(p.value, p.Name, "For "+p.UsedBy+".")
+	case secretKind:
+		if secret, _ := p.value.(model.Variable); c.adopts {
+			secret.Nonsensitive = false
+			return secret
 		}
-		c.variables[p.name] = input{name: p.name, description: "For " + p.usedBy + ".", typ: "string", required: true, sensitive: true}
-		return code("var.%s", p.name)
+		secret := requiredString(p.Name, "For "+p.UsedBy+".")
+		secret.sensitive = true
+		c.declared[p.Name] = secret
+		return varRef(p.Name)
 	}
 	return p.value
 }
 
-// hidden returns a value of the source's, which an example takes from a variable.
-func (c *call) hidden(name, description string, value model.Value) model.Value {
+// literalOrVariable returns a value of the source's in a call that adopts. An example takes it from a variable.
+func (c *call) literalOrVariable(value model.Value, name, description string) model.Value {
 	if c.adopts {
 		return value
 	}
-	c.variables[name] = input{name: name, description: description, typ: "string", required: true}
-	return code("var.%s", name)
+	c.declared[name] = requiredString(name, description)
+	return varRef(name)
 }
 
 // reference reads another entry through the module's outputs, unless that would
 // close a cycle, or the call lacks the entry.
 func (c *call) reference(reference model.Reference, from *group) model.Value {
-	g, target := c.byType[reference.To.Type], c.src.byPlace[reference.To]
-	switch output := "module." + c.src.label + "." + c.outputName(g, reference.Attribute); {
-	case g == from || g.reaches(from, map[*group]bool{}) || (target.owned != "" && !c.adopts):
-		return c.hidden(nameOf(c.catalog.Short(g.Name), target.key, reference.Attribute),
-			"The "+reference.Attribute+" of "+g.Name+" "+target.key+".", model.String(target.item.Exports[reference.Attribute]))
-	case g.single:
-		return model.Code(output)
-	default:
-		return code("%s[%s]", output, model.Quote(target.key))
+	attribute := reference.Attribute
+	target := c.src.byID[reference.To]
+	g := c.byType[target.typ.Name]
+	if g == from || g.reaches(from, map[*group]bool{}) || c.omits(target) {
+		return c.literalOrVariable(model.String(target.item.Exports[attribute]),
+			nameOf(c.catalog.Short(g.Name), target.key, attribute), "The "+attribute+" of "+g.Name+" "+target.key+".")
 	}
+	output := emit.Compose("module._1._2", name(c.src.label), name(c.outputName(g, attribute)))
+	if g.singleton {
+		return output
+	}
+	return emit.Compose("_1[_2]", output, model.String(target.key))
 }

@@ -27,7 +27,7 @@ func TestTheDomainIsReplacedOnlyWhereItStandsAsOne(t *testing.T) {
 		"example.community":                `"example.community"`,
 		"example-com exampleXcom":          `"example-com exampleXcom"`,
 	} {
-		got := replaceSpans(model.String(text), d.find, func(spelling string) model.Value {
+		got := replaceFound(model.String(text), d.find, func(spelling string) model.Value {
 			expression, _ := d.expression(spelling)
 			return expression
 		})

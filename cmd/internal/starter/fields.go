@@ -1,6 +1,7 @@
 package starter
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -22,12 +23,18 @@ func isBlock(f *mappings.Field) bool {
 	return f.Type.Kind() == schema.Blocks || f.Type.Kind() == schema.BlockSet
 }
 
-// offered returns the fields that the module passes on, given the objects that
-// the sources have: all that can be set, but those that are deprecated or are
-// nested blocks only if they are in use.
-func offered(fields []*mappings.Field, objects []model.Object, order []string) []*mappings.Field {
-	var kept []*mappings.Field
-	ranks := model.Object{}
+func namesOf(fields []*mappings.Field) (names []string) {
+	for _, f := range fields {
+		names = append(names, f.Name)
+	}
+	return names
+}
+
+// offeredFields returns the fields that the module passes on, in the order in which they are written. They are all
+// that can be set, but a deprecated one or an optional nested block only if one of the objects has it.
+func offeredFields(fields []*mappings.Field, objects []model.Object, order []string) []*mappings.Field {
+	offered := map[string]*mappings.Field{}
+	shapes := model.Object{} // emit puts nested values last
 	for _, f := range fields {
 		var values model.List
 		for _, object := range objects {
@@ -42,14 +49,16 @@ func offered(fields []*mappings.Field, objects []model.Object, order []string) [
 		if model.Holds[model.Blocks](values) && !isBlock(f) {
 			narrowed.Type = schema.Type(schema.Blocks) + " " + f.Type.Element()
 		}
-		narrowed.Children = offered(f.Children, objectsIn(values, "list "+f.Type), order)
-		if kept, ranks[f.Name] = append(kept, &narrowed), nil; len(f.Children) > 0 {
-			ranks[f.Name] = model.Object{"nested": nil}
+		narrowed.Children = offeredFields(f.Children, objectsIn(values, "list "+f.Type), order)
+		offered[f.Name] = &narrowed
+		shapes[f.Name] = nil
+		if len(f.Children) > 0 {
+			shapes[f.Name] = model.Object{"nested": nil}
 		}
 	}
-	sorted := make([]*mappings.Field, len(kept))
-	for i, name := range emit.Sorted(ranks, order) {
-		sorted[i] = fieldNamed(kept, name)
+	var sorted []*mappings.Field
+	for _, name := range emit.Sorted(shapes, order) {
+		sorted = append(sorted, offered[name])
 	}
 	return sorted
 }
@@ -62,9 +71,7 @@ func objectsIn(v model.Value, t schema.Type) (objects []model.Object) {
 		if t.Kind() == schema.Object {
 			return []model.Object{v}
 		}
-		for _, member := range v {
-			members = append(members, member)
-		}
+		members = slices.Collect(maps.Values(v))
 	case model.List:
 		members = v
 	case model.Blocks:
@@ -84,30 +91,30 @@ func holdsDynamic(fields []*mappings.Field) bool {
 	})
 }
 
-// objectType spells the type of an object. In a partial one, nothing is required.
-func objectType(fields []*mappings.Field, partial bool) string {
+// objectType returns the type constraint of an object. In a partial one, nothing is required.
+func objectType(fields []*mappings.Field, partial bool) model.Code {
 	if len(fields) == 0 {
 		return "object({})"
 	}
-	var lines strings.Builder
-	for _, f := range fields {
-		spelt := typeOf(f, f.Type)
+	lines := make([]string, len(fields))
+	for i, f := range fields {
+		constraint := typeOf(f, f.Type)
 		if partial || !f.Required {
-			spelt = "optional(" + spelt + ")"
+			constraint = emit.Compose("optional(_1)", constraint)
 		}
-		lines.WriteString(f.Name + " = " + spelt + "\n")
+		lines[i] = emit.Attribute(argument(f.Name, constraint))
 	}
-	return "object({\n" + lines.String() + "})"
+	return emit.Compose("object({\n_1\n})", model.Code(strings.Join(lines, "\n")))
 }
 
-func typeOf(f *mappings.Field, t schema.Type) string {
+func typeOf(f *mappings.Field, t schema.Type) model.Code {
 	switch t.Kind() {
 	case schema.Object:
 		return objectType(f.Children, false)
 	case schema.Map:
-		return "map(" + typeOf(f, t.Element()) + ")"
+		return emit.Compose("map(_1)", typeOf(f, t.Element()))
 	case schema.List, schema.Set, schema.Blocks, schema.BlockSet:
-		return "list(" + typeOf(f, t.Element()) + ")"
+		return emit.Compose("list(_1)", typeOf(f, t.Element()))
 	}
-	return string(t.Kind())
+	return model.Code(t.Kind())
 }

@@ -3,14 +3,14 @@ package starter
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/import-infra/import-infra/emit"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
+// output is an output of the module. The README's template reads the exported fields.
 type output struct {
-	name, description string
+	Name, Description string
 	value             model.Code
 	sensitive         bool
 	preconditions     []emit.Block
@@ -18,13 +18,13 @@ type output struct {
 
 func outputBlocks(outputs []output) []emit.Block {
 	blocks := make([]emit.Block, len(outputs))
-	for i, out := range outputs {
-		arguments := []emit.Argument{argument("description", model.String(out.description)), argument("value", out.value)}
-		if out.sensitive {
+	for i, o := range outputs {
+		arguments := []emit.Argument{argument("description", model.String(o.Description)), argument("value", o.value)}
+		if o.sensitive {
 			arguments = append(arguments, argument("sensitive", model.Bool(true)))
 		}
-		blocks[i] = newBlock("output", out.name, arguments...)
-		blocks[i].Blocks = out.preconditions
+		blocks[i] = newBlock("output", o.Name, arguments...)
+		blocks[i].Blocks = o.preconditions
 	}
 	return blocks
 }
@@ -32,17 +32,19 @@ func outputBlocks(outputs []output) []emit.Block {
 func (m *Module) outputs() []output {
 	outputs := m.subjectOutputs()
 	for _, g := range m.groups {
-		for _, attribute := range m.exported(g) {
-			out := output{name: m.outputName(g, attribute), sensitive: fieldNamed(g.schema, attribute).Sensitive}
-			if g.single {
-				out.description, out.value = "The "+attribute+" of the "+g.Name+", or null.", code("one(%s.this[*].%s)", g.Name, attribute)
+		for _, attribute := range m.outputAttributes(g) {
+			o := output{Name: m.outputName(g, attribute), sensitive: fieldNamed(g.schema, attribute).Sensitive}
+			if g.singleton {
+				o.Description = "The " + attribute + " of the " + g.Name + ", or null."
+				o.value = attributeOfOne(g.Name, attribute)
 			} else {
-				out.description, out.value = "The "+attribute+" of each "+g.Name+", by key.", g.byKey(attribute)
+				o.Description = "The " + attribute + " of each " + g.Name + ", by key."
+				o.value = g.attributeByKey(attribute)
 			}
-			if g.hasParts() && attribute == "id" {
-				out.preconditions = []emit.Block{g.parts.orphanGuard()}
+			if g.parts != nil && attribute == "id" {
+				o.preconditions = []emit.Block{g.parts.orphanGuard()}
 			}
-			outputs = append(outputs, out)
+			outputs = append(outputs, o)
 		}
 	}
 	return outputs
@@ -53,40 +55,38 @@ func (m *Module) subjectOutputs() []output {
 		return nil
 	}
 	kind := m.subject.Kind
-	outputs := []output{
-		{name: string(domainName), description: "The domain of the " + kind + ".", value: domainInput},
-		{name: kind + "_id", description: "The id of the " + kind + ".", value: code("local.%s_id", kind)},
-	}
+	domain := output{Name: string(domainKind), Description: "The domain of the " + kind + ".", value: domainVariable}
+	idName := m.subjectIDName()
+	id := output{Name: idName, Description: "The id of the " + kind + ".", value: localRef(idName)}
 	if !m.createsSubject() {
-		return outputs
+		return []output{domain, id}
 	}
-	outputs[1].preconditions = []emit.Block{emit.Condition("precondition",
-		code("var.create_%[1]s || var.%[1]s_id != null", kind), text("With create_%[1]s = false, set %[1]s_id to the %[1]s to use.", kind))}
+	id.preconditions = []emit.Block{emit.Condition("precondition",
+		emit.Compose("_1 || _2 != null", varRef(m.createName()), varRef(idName)),
+		message("With create_%[1]s = false, set %[1]s_id to the %[1]s to use.", kind))}
+	outputs := []output{domain, id}
 	for _, attribute := range slices.Sorted(maps.Keys(m.subject.Outputs)) {
-		outputs = append(outputs, output{
-			name: attribute, description: m.subject.Outputs[attribute] + " Null unless the module creates the " + kind + ".",
-			value: code("one(%s.this[*].%s)", m.subject.Type, attribute),
-		})
+		description := m.subject.Outputs[attribute] + " Null unless the module creates the " + kind + "."
+		value := attributeOfOne(m.subject.Type, attribute)
+		outputs = append(outputs, output{Name: attribute, Description: description, value: value})
 	}
 	return outputs
 }
 
-// exported returns the attributes of a group that have an output: a collection's
-// ids, and whatever other entries refer to.
-func (m *Module) exported(g *group) []string {
+// outputAttributes returns the attributes of a group that have an output: a collection's ids, and whatever other
+// entries refer to.
+func (m *Module) outputAttributes(g *group) []string {
 	attributes := map[string]bool{}
-	if !g.single && g.whole == nil && fieldNamed(g.schema, "id").Computed {
+	if !g.singleton && g.parent == nil && fieldNamed(g.schema, "id").Computed {
 		attributes["id"] = true
 	}
 	for _, other := range m.groups {
 		if !other.refersTo[g] {
 			continue
 		}
-		for _, e := range other.entries {
-			for reference := range model.Find[model.Reference](e.general) {
-				if reference.To.Type == g.Name {
-					attributes[reference.Attribute] = true
-				}
+		for _, reference := range other.references() {
+			if reference.To.Type == g.Name {
+				attributes[reference.Attribute] = true
 			}
 		}
 	}
@@ -94,20 +94,34 @@ func (m *Module) exported(g *group) []string {
 }
 
 func (m *Module) outputName(g *group, attribute string) string {
-	if g.single {
+	if g.singleton {
 		return m.catalog.Short(g.Name) + "_" + attribute
 	}
 	return emit.Plural(g.Name+"_"+attribute, m.catalog.Prefix)
 }
 
-// byKey is the map of one attribute of all the group's objects.
-func (g *group) byKey(attribute string) model.Code {
-	var each []string
+// attributeOfOne is an attribute of a singleton, or null if there is none.
+func attributeOfOne(typeName, attribute string) model.Code {
+	return emit.Compose("one(_1.this[*]._2)", name(typeName), name(attribute))
+}
+
+// attributeByKey is the map of one attribute of all the group's objects.
+func (g *group) attributeByKey(attribute string) model.Code {
+	var each []model.Code
 	for _, b := range g.blocks {
-		each = append(each, "{ for key, it in "+b.resource()+" : key => it."+attribute+" }")
+		each = append(each, emit.Compose("{ for key, it in _1 : key => it._2 }", b.resource(), name(attribute)))
 	}
 	if len(each) == 1 {
-		return model.Code(each[0])
+		return each[0]
 	}
-	return code("merge(\n%s,\n)", strings.Join(each, ",\n"))
+	return emit.Compose("merge(\n_1,\n)", chain("_1,\n_2", each))
+}
+
+// orphanGuard refuses a part that would be dropped because its key names no parent.
+func (g *group) orphanGuard() emit.Block {
+	return emit.Condition("precondition",
+		emit.Compose("!_1 || alltrue([for key, part in _2 : contains(_3, _4) if can(keys(part))])",
+			varRef(g.enable), varRef(g.variable), g.parent.allKeys(""), parentKey),
+		message("A key of %s does not begin with a key of %s. Correct it, or add that entry to %[2]s.",
+			g.variable, g.parent.variable))
 }

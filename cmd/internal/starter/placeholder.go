@@ -1,78 +1,124 @@
 package starter
 
 import (
+	"cmp"
+	"slices"
+
+	"github.com/import-infra/import-infra/emit"
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
-// placeholder is code in an entry that stands for something of the caller's.
+// placeholder is code in an entry that stands for something of the caller's. The README's template reads the
+// exported fields.
 type placeholder struct {
 	kind placeholderKind
 	code model.Code
-	// name is its key in the input of its kind.
-	name string
 	// value is what it stands for in its source.
 	value model.Value
-	// referent is what an external id names.
-	referent mappings.Referent
-	// usedBy describes the first place where it stands.
-	usedBy string
+	// Name is its key in the variable of its kind.
+	Name string
+	// Referent is what an external id names.
+	Referent mappings.Referent
+	// UsedBy describes the first place where it stands.
+	UsedBy string
 }
 
-// placeholderKind is the name of the input that fills a placeholder.
+// placeholderKind is the name of the variable that fills a placeholder.
 type placeholderKind string
 
 const (
-	domainName placeholderKind = "domain"
-	owner      placeholderKind = "account_id"
-	origin     placeholderKind = "origins"
-	external   placeholderKind = "external_ids"
-	secret     placeholderKind = "secrets"
-	// A region's input is named after its kind. subjectID is filled by the module itself, and body names a file.
-	region    placeholderKind = "region"
-	subjectID placeholderKind = "subject"
-	body      placeholderKind = "body"
+	domainKind   placeholderKind = "domain"
+	ownerKind    placeholderKind = "account_id"
+	originKind   placeholderKind = "origins"
+	externalKind placeholderKind = "external_ids"
+	secretKind   placeholderKind = "secrets"
+	// A region's variable is named after its kind of root, and the module itself supplies its subject's id.
+	regionKind    placeholderKind = "region"
+	subjectIDKind placeholderKind = "subject"
+	// A file is no input. It is here to get a name of its own.
+	fileKind placeholderKind = "file"
 )
 
-const ownerInput = model.Code("var.account_id")
+const (
+	domainVariable = model.Code("var.domain")
+	ownerVariable  = model.Code("var.account_id")
+)
 
-type placeholderIdentity struct {
-	kind placeholderKind
-	what string
+// placeholders holds those of one source.
+type placeholders struct {
+	byCode map[model.Code]*placeholder
+	// byMeaning finds a placeholder by its kind and by what it stands for.
+	byMeaning map[[2]string]*placeholder
+	names     map[placeholderKind]model.Names
 }
 
-// fixed returns a placeholder whose code is the same in every source.
-func (src *source) fixed(kind placeholderKind, expression model.Code, value string) model.Code {
-	if src.placeholders[expression] == nil {
-		src.placeholders[expression] = &placeholder{kind: kind, code: expression, value: model.String(value)}
+func newPlaceholders() *placeholders {
+	return &placeholders{
+		byCode:    map[model.Code]*placeholder{},
+		byMeaning: map[[2]string]*placeholder{},
+		names:     map[placeholderKind]model.Names{originKind: {}, externalKind: {}, secretKind: {}, fileKind: {}},
 	}
-	return expression
 }
 
-// keyed returns the placeholder for something, naming it at its first use.
-func (src *source) keyed(kind placeholderKind, what string, proposed placeholder, nameParts ...string) *placeholder {
-	identity := placeholderIdentity{kind, what}
-	if src.named[identity] == nil {
-		proposed.kind, proposed.name = kind, src.taken[kind].take(nameParts...)
-		switch kind {
-		case origin:
-			proposed.code = code("local.origins.%s", proposed.name)
-		default:
-			proposed.code = code("var.%s[%s]", kind, model.Quote(proposed.name))
+// addScalar records a placeholder whose code is the same in every source, and returns that code.
+func (all *placeholders) addScalar(kind placeholderKind, code model.Code, value string) model.Code {
+	if all.byCode[code] == nil {
+		all.byCode[code] = &placeholder{kind: kind, code: code, value: model.String(value)}
+	}
+	return code
+}
+
+// addKeyed returns the placeholder with a meaning, which is a key of its kind's variable. At the first use of the
+// meaning that is p, with a name made of nameParts.
+func (all *placeholders) addKeyed(meaning string, p placeholder, nameParts ...string) *placeholder {
+	key := [2]string{string(p.kind), meaning}
+	if known := all.byMeaning[key]; known != nil {
+		return known
+	}
+	p.Name = all.names[p.kind].Claim(nameOf(nameParts...))
+	if p.kind == originKind {
+		p.code = emit.Compose("local.origins._1", name(p.Name))
+	} else {
+		p.code = emit.Compose("var._1[_2]", name(p.kind), model.String(p.Name))
+	}
+	all.byMeaning[key] = &p
+	all.byCode[p.code] = &p
+	return &p
+}
+
+// in returns the placeholders within a value.
+func (all *placeholders) in(v model.Value) (found []*placeholder) {
+	for code := range model.Find[model.Code](v) {
+		if p := all.byCode[code]; p != nil {
+			found = append(found, p)
 		}
-		src.named[identity], src.placeholders[proposed.code] = &proposed, &proposed
 	}
-	return src.named[identity]
+	return found
 }
 
-// given is the condition that the caller has filled the placeholder, or "" if
-// it always is. It reads keys alone, as a value may be unknown until an apply.
-func (p *placeholder) given() model.Code {
-	switch p.kind {
-	case external:
-		return code("contains(keys(var.%s), %s)", external, model.Quote(p.name))
-	case secret:
-		return code("contains(local.given_secrets, %s)", model.Quote(p.name))
+// Default is the value in the source, as text.
+func (p *placeholder) Default() string { return model.Text(p.value) }
+
+// isOptional reports whether a caller may leave the placeholder unset. What needs it is then switched off.
+func (p *placeholder) isOptional() bool { return p.kind == externalKind || p.kind == secretKind }
+
+// isSet is the condition that the caller has set an optional placeholder. It reads keys alone, as a value may be
+// unknown until an apply.
+func (p *placeholder) isSet() model.Code {
+	if p.kind == secretKind {
+		return emit.Compose("contains(local.given_secrets, _1)", model.String(p.Name))
 	}
-	return ""
+	return emit.Compose("contains(keys(var.external_ids), _1)", model.String(p.Name))
+}
+
+// usedOf returns the placeholders of a kind that the baseline reads, in order of name.
+func (m *Module) usedOf(kind placeholderKind) (used []*placeholder) {
+	for _, p := range m.used {
+		if p.kind == kind {
+			used = append(used, p)
+		}
+	}
+	slices.SortFunc(used, func(a, b *placeholder) int { return cmp.Compare(a.Name, b.Name) })
+	return used
 }

@@ -11,28 +11,29 @@ import (
 )
 
 // mainBlocks are what the product areas have in common.
-func (m *Module) mainBlocks() []emit.Block {
+func (m *Module) mainBlocks() (blocks []emit.Block) {
 	var locals [][]emit.Argument
 	if m.subject != nil {
-		id := code("var.%s_id", m.subject.Kind)
+		id := varRef(m.subjectIDName())
 		if m.createsSubject() {
-			id = code("var.create_%s ? %s.this[0].id : %s", m.subject.Kind, m.subject.Type, id)
+			id = emit.Compose("_1 ? _2.this[0].id : _3", varRef(m.createName()), name(m.subject.Type), id)
 		}
-		locals = append(locals, []emit.Argument{argument(m.subject.Kind+"_id", id)})
+		locals = append(locals, []emit.Argument{argument(m.subjectIDName(), id)})
 	}
-	if origins := m.usedOf(origin); len(origins) > 0 {
-		defaults := model.Object{}
+	if origins := m.usedOf(originKind); len(origins) > 0 {
+		values := model.Object{}
 		for _, p := range origins {
-			defaults[p.name] = p.value
+			values[p.Name] = p.value
 		}
-		locals = append(locals,
-			[]emit.Argument{{Comments: []string{"The source's origins. Set var.origins to send traffic to your own."}, Name: "default_origins", Value: defaults, Tall: true}},
-			[]emit.Argument{argument("origins", model.Code("merge(local.default_origins, var.origins)"))})
+		defaults := emit.Argument{Name: "default_origins", Value: values, Tall: true}
+		defaults.Comments = []string{"The source's origins. Set var.origins to send traffic to your own."}
+		merged := argument("origins", model.Code("merge(local.default_origins, var.origins)"))
+		locals = append(locals, []emit.Argument{defaults}, []emit.Argument{merged})
 	}
-	if len(m.usedOf(secret)) > 0 {
-		locals = append(locals, []emit.Argument{argument("given_secrets", model.Code("nonsensitive(keys(var.secrets))"))})
+	if len(m.usedOf(secretKind)) > 0 {
+		given := argument("given_secrets", model.Code("nonsensitive(keys(var.secrets))"))
+		locals = append(locals, []emit.Argument{given})
 	}
-	var blocks []emit.Block
 	if len(locals) > 0 {
 		blocks = append(blocks, emit.Block{Type: "locals", Groups: locals})
 	}
@@ -42,16 +43,22 @@ func (m *Module) mainBlocks() []emit.Block {
 // createsSubject is false if the subject's own type was not read.
 func (m *Module) createsSubject() bool { return m.subject != nil && m.byType[m.subject.Type] != nil }
 
+// The names that follow the subject's kind, such as zone_id, create_zone and zone_is_ready.
+func (s *scope) subjectIDName() string  { return s.subject.Kind + "_id" }
+func (s *scope) createName() string     { return "create_" + s.subject.Kind }
+func (s *scope) readyCheckName() string { return s.subject.Kind + "_is_ready" }
+
 // removalCheck warns of a misspelt key, which would leave in place what was meant to go.
 func (m *Module) removalCheck() []emit.Block {
-	check := emit.Block{Type: "check", Labels: []string{"removed_entries_exist"}}
+	check := newBlock("check", "removed_entries_exist")
 	for _, g := range m.groups {
-		if g.single || len(g.baseline) == 0 {
+		if g.singleton || len(g.baseline) == 0 {
 			continue
 		}
 		check.Blocks = append(check.Blocks, emit.Condition("assert",
-			code("alltrue([for key, entry in var.%s : can(keys(entry)) || contains(%s, key)])", g.input, g.keysOf("baseline_")),
-			text("%s removes a key that the baseline does not have. The README lists the keys.", g.input)))
+			emit.Compose("alltrue([for key, entry in _1 : can(keys(entry)) || contains(_2, key)])",
+				varRef(g.variable), g.allKeys(baselinePrefix)),
+			message("%s removes a key that the baseline does not have. The README lists the keys.", g.variable)))
 	}
 	if len(check.Blocks) == 0 {
 		return nil
@@ -59,127 +66,125 @@ func (m *Module) removalCheck() []emit.Block {
 	return []emit.Block{check}
 }
 
+// groupBlocks returns a group's local values and resources, with those of its parts.
 func (m *Module) groupBlocks(g *group) (blocks []emit.Block) {
-	if g.whole != nil {
-		return nil // its blocks stand with those of its whole
+	if g.parent != nil {
+		return nil
 	}
 	for i, b := range g.blocks {
-		locals, resource := m.localsBlock(b), b.resourceBlock(m.repetition(b))
-		if blocks = append(blocks, locals); g.hasParts() {
+		blocks = append(blocks, m.localsBlock(b))
+		resource := b.resourceBlock(m.countOrForEach(b))
+		if g.parts != nil {
 			blocks = append(blocks, m.localsBlock(g.parts.blocks[i]))
-			resource.Groups = append(resource.Groups, []emit.Argument{g.parts.blocks[i].gathered()})
+			resource.Groups = append(resource.Groups, []emit.Argument{g.parts.blocks[i].partsArgument()})
 		}
 		conditions := b.requiredGuard()
 		for _, guard := range m.guards {
 			if guard.Type == g.Name && i == 0 {
-				groups, _ := emit.Arguments(guard.Locals, nil)
-				blocks = append(blocks, emit.Block{Type: "locals", Groups: groups})
+				blocks = append(blocks, blockOfValues("locals", guard.Locals))
 				conditions = append(conditions, emit.Condition("precondition", guard.Test, guard.Message))
 			}
 		}
-		resource.Blocks = append(resource.Blocks, emit.LifecycleBlocks(b.lifecycle, append(conditions, b.standInGuards()...))...)
+		conditions = append(conditions, b.standInGuards()...)
+		resource.Blocks = append(resource.Blocks, emit.LifecycleBlocks(b.lifecycle, conditions)...)
 		blocks = append(blocks, resource)
 	}
 	if g.isSubject && m.subject.Ready.Test != "" {
-		blocks = append(blocks, emit.Block{Type: "check", Labels: []string{m.readyCheck()}, Blocks: []emit.Block{
-			emit.Condition("assert", code("alltrue([for it in %s.this : %s])", g.Name, m.subject.Ready.Test), m.subject.Ready.Message),
-		}})
+		check := newBlock("check", m.readyCheckName())
+		test := emit.Compose("alltrue([for it in _1 : _2])", g.blocks[0].resource(), m.subject.Ready.Test)
+		check.Blocks = []emit.Block{emit.Condition("assert", test, m.subject.Ready.Message)}
+		blocks = append(blocks, check)
 	}
 	return blocks
 }
 
-func (m *Module) readyCheck() string { return m.subject.Kind + "_is_ready" }
-
-// repetition is a block's count or for_each.
-func (m *Module) repetition(b *block) emit.Argument {
+func (m *Module) countOrForEach(b *block) emit.Argument {
 	switch {
 	case b.isSubject:
-		return commented(argument("count", code("var.create_%s ? 1 : 0", m.subject.Kind)),
-			"This does not depend on "+m.subject.Kind+"_id: setting that later would delete the "+m.subject.Kind+".")
-	case b.single:
-		return argument("count", code("var.%s && can(keys(local.%s)) ? 1 : 0", b.toggle, b.local))
+		return argument("count", emit.Compose("_1 ? 1 : 0", varRef(m.createName())),
+			"This does not depend on "+m.subjectIDName()+": setting that later would delete the "+m.subject.Kind+".")
+	case b.singleton:
+		return argument("count", emit.Compose("_1 && can(keys(_2)) ? 1 : 0", varRef(b.enable), localRef(b.local)))
 	}
-	return argument("for_each", code("local.%s", b.local))
+	return argument("for_each", localRef(b.local))
 }
 
-// entryCode is how a block reads its entry.
-func (b *block) entryCode() string {
-	if b.single {
-		return "local." + b.local
+// entryRef is how a block reads its entry.
+func (b *block) entryRef() model.Code {
+	if b.singleton {
+		return localRef(b.local)
 	}
 	return "each.value"
 }
 
-func (b *block) resourceBlock(repetition emit.Argument) emit.Block {
-	block := passOn(b.fields, b.entryCode())
+func (b *block) resourceBlock(countOrForEach emit.Argument) emit.Block {
 	var shared []emit.Argument
 	for _, name := range emit.Sorted(b.shared, b.order()) {
 		shared = append(shared, argument(name, b.shared[name]))
 	}
-	block.Type, block.Labels = "resource", []string{b.Name, b.name}
-	block.Groups = [][]emit.Argument{{repetition}, append(shared, block.Groups[0]...)}
+	arguments, nested := passOn(b.fields, b.entryRef())
+	resource := emit.Block{Type: "resource", Labels: []string{b.Name, b.label}, Blocks: nested}
+	resource.Groups = [][]emit.Argument{{countOrForEach}, append(shared, arguments...)}
 	if b != b.blocks[0] {
-		block.Comments = []string{"These entries have a block of their own: they differ in what they ignore, or refer to others of their type."}
+		resource.Comments = []string{"These entries have a block of their own: " +
+			"they differ in what they ignore, or refer to others of their type."}
 	}
-	return block
+	return resource
 }
 
-// passOn returns the body that gives each field the value that an object has for it.
-func passOn(fields []*mappings.Field, object string) emit.Block {
-	var arguments []emit.Argument
-	var nested []emit.Block
+// passOn returns the arguments and dynamic blocks that give each field the value that an object has for it.
+func passOn(fields []*mappings.Field, object model.Code) (arguments []emit.Argument, nested []emit.Block) {
 	for _, f := range fields {
+		value := emit.Compose("_1._2", object, name(f.Name))
 		switch {
 		case isBlock(f):
-			// concat refuses null, which a typed input has for blocks that it does not give.
-			dynamic := newBlock("dynamic", f.Name, argument("for_each", code("try(concat(%s.%s), [])", object, f.Name)))
-			content := passOn(f.Children, f.Name+".value")
-			content.Type = "content"
-			dynamic.Blocks = []emit.Block{content}
+			inner, innerBlocks := passOn(f.Children, emit.Compose("_1.value", name(f.Name)))
+			// concat refuses null, which a typed variable has for blocks that it does not give.
+			dynamic := newBlock("dynamic", f.Name, argument("for_each", emit.Compose("try(concat(_1), [])", value)))
+			dynamic.Blocks = []emit.Block{{Type: "content", Groups: [][]emit.Argument{inner}, Blocks: innerBlocks}}
 			nested = append(nested, dynamic)
 		case f.Required:
-			arguments = append(arguments, argument(f.Name, code("%s.%s", object, f.Name)))
+			arguments = append(arguments, argument(f.Name, value))
 		default:
-			arguments = append(arguments, argument(f.Name, code("try(%s.%s, null)", object, f.Name)))
+			arguments = append(arguments, argument(f.Name, emit.Compose("try(_1, null)", value)))
 		}
 	}
-	return emit.Block{Groups: [][]emit.Argument{arguments}, Blocks: nested}
+	return arguments, nested
 }
 
 // requiredGuard explains an entry that is neither complete nor a change to one of the baseline.
 func (b *block) requiredGuard() []emit.Block {
-	var required []string
-	for _, f := range b.fields {
-		if f.Required {
-			required = append(required, f.Name)
-		}
-	}
-	if len(required) == 0 || (b.single && b.baseline[""] != nil) {
+	required := namesOf(slices.DeleteFunc(slices.Clone(b.fields), func(f *mappings.Field) bool { return !f.Required }))
+	if len(required) == 0 || (b.singleton && b.baseline[""] != nil) {
 		return nil
 	}
-	message := model.Join(model.Code("each.key"), text(" in %s is new, or is off in the baseline, so it must set %s.", b.input, strings.Join(required, ", ")))
-	if b.single {
-		message = text("%s must set %s.", b.input, strings.Join(required, ", "))
+	listed := strings.Join(required, ", ")
+	explanation := model.Join(model.Code("each.key"),
+		message(" in %s is new, or is off in the baseline, so it must set %s.", b.variable, listed))
+	if b.singleton {
+		explanation = message("%s must set %s.", b.variable, listed)
 	}
-	return []emit.Block{emit.Condition("precondition", code("length(setsubtract(%s, keys(%s))) == 0", list(required), b.entryCode()), message)}
+	test := emit.Compose("length(setsubtract(_1, keys(_2))) == 0", model.Strings(required...), b.entryRef())
+	return []emit.Block{emit.Condition("precondition", test, explanation)}
 }
 
 // standInGuards keep the stand-ins of an adopted source from reaching the platform.
 func (b *block) standInGuards() (guards []emit.Block) {
 	standIns := map[string]string{}
 	for _, e := range b.entries {
-		for name, v := range e.Attributes {
+		for attribute, v := range e.live.Attributes {
 			for variable := range model.Find[model.Variable](v) {
 				if variable.StandIn != "" && b.blockOf[e.key] == b {
-					standIns[name] = variable.StandIn
+					standIns[attribute] = variable.StandIn
 				}
 			}
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(standIns)) {
+	for _, attribute := range slices.Sorted(maps.Keys(standIns)) {
+		encoded := model.String(model.JSON(model.String(standIns[attribute])))
 		guards = append(guards, emit.Condition("postcondition",
-			code("!strcontains(jsonencode(self.%s), %s)", name, model.Quote(model.JSON(model.String(standIns[name])))),
-			text("%s holds a stand-in. Pass the real value first.", name)))
+			emit.Compose("!strcontains(jsonencode(self._1), _2)", name(attribute), encoded),
+			message("%s holds a stand-in. Pass the real value first.", attribute)))
 	}
 	return guards
 }

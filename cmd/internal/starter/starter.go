@@ -2,20 +2,23 @@
 // calls of it that reproduce or adopt its sources. It works on the model, led by
 // the schema and the declared references, and knows no platform.
 //
-// A source is what one call of the module stands for. Each of its objects is an
-// entry, in which placeholders stand for what is the caller's. The entries of a
-// type make a group, whose baseline is those that all sources agree on.
+// New goes through four stages, each with its type and its file:
+//
+//	source         sources.go   what one call of the module stands for, such as a zone, and its objects
+//	genericSource  entries.go   each object as an entry, with placeholders for what is the caller's
+//	group          baseline.go  the entries of one type, and the baseline: those that the sources share
+//	layout         layout.go    the resource blocks that hold a group's entries
+//
+// The other files read the result, and write one part of the module each.
 package starter
 
 import (
-	"cmp"
 	"errors"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/import-infra/import-infra/cmd/internal/survey"
-	"github.com/import-infra/import-infra/discover"
 	"github.com/import-infra/import-infra/emit"
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
@@ -23,116 +26,76 @@ import (
 
 // Module is a starter module, ready to be written.
 type Module struct {
-	survey  *survey.Survey
-	catalog *mappings.Catalog
-	// subject is nil unless each source is one root that a domain names.
-	subject *mappings.Subject
-
-	items   []*mappings.Item
-	known   knownObjects
-	sources []*source
-	groups  []*group
-	byType  map[string]*group
-	guards  []mappings.Guard
-	// leftOut gives the reason for each object that is the user's and is in no source.
-	leftOut map[*mappings.Item]string
-	// used holds the placeholders that the module's own files read.
+	*scope
+	sources []*genericSource
+	// groups are in order of type, and byType finds one by its type's name.
+	groups []*group
+	byType map[string]*group
+	guards []mappings.Guard
+	// used holds the placeholders that the baseline reads, with the first source's values.
 	used map[model.Code]*placeholder
 }
 
 // New makes the module of a survey that has been read.
 func New(s *survey.Survey) (*Module, error) {
-	items, err := s.Items(nil)
+	scope, sources, err := readScope(s)
 	if err != nil {
 		return nil, err
 	}
-	m := &Module{
-		survey: s, catalog: s.Catalog, byType: map[string]*group{}, leftOut: map[*mappings.Item]string{},
-		items: mappings.Deduplicate(items, func(item *mappings.Item) bool { return !item.Skipped() }),
+	if len(scope.types) == 0 {
+		return nil, errors.New("nothing in the scope can go into a module; " +
+			"widen it, or see what `import-infra generate --dry-run` skips, holds or cannot read")
 	}
-	m.catalog.Assign(m.items, mappings.Reserved{})
-	m.known = knowObjects(m.items, s.Inventory.Roots)
-	m.findSources()
-	for _, src := range m.sources {
-		if err := m.fill(src); err != nil {
+	m := &Module{scope: scope}
+	var items []*mappings.Item
+	for _, src := range sources {
+		generic, err := scope.generalise(src)
+		if err != nil {
 			return nil, err
 		}
+		m.sources = append(m.sources, generic)
+		items = append(items, src.items...)
 	}
-	if len(m.groups) == 0 {
-		return nil, errors.New("nothing in the scope can go into a module; widen it, or see what `import-infra generate --dry-run` skips, holds or cannot read")
+	names := m.reservedNames()
+	m.makeGroups(names)
+	m.layOut(names)
+	m.used = m.placeholdersOfBaseline()
+	if guards := m.catalog.Starter.Guards; guards != nil {
+		m.guards = slices.DeleteFunc(guards(items), func(g mappings.Guard) bool { return m.byType[g.Type] == nil })
 	}
-	m.arrange()
 	return m, nil
 }
 
-// findSources makes a source of each root of the subject's kind, or else one of
-// everything, and deals the items out to them.
-func (m *Module) findSources() {
-	roots, byRoot := m.survey.Inventory.Roots, map[string]*source{}
-	for _, root := range roots {
-		if subject := m.catalog.Starter.Subject; subject != nil && root.Kind == subject.Kind {
-			m.subject, byRoot[root.ID] = subject, newSource(root, root.Name)
-			m.sources = append(m.sources, byRoot[root.ID])
-		}
+// reservedNames are those that no group's variable or local value may have: Terraform's, and the module's own.
+func (m *Module) reservedNames() model.Names {
+	names := model.Names{}
+	for _, name := range []string{
+		"source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals", "given_secrets",
+		string(domainKind), string(ownerKind), string(originKind), string(externalKind), string(secretKind),
+		m.catalog.Partition + "_id", m.sources[0].region.Kind,
+	} {
+		names[name] = true
 	}
-	if m.subject == nil {
-		whole := newSource(discover.Root{Name: m.catalog.Prefix}, "")
-		for _, root := range roots {
-			whole.root.Owner, byRoot[root.ID] = cmp.Or(whole.root.Owner, root.Owner), whole
-		}
-		whole.region, m.sources = onlyRoot(roots, m.catalog.Partition), []*source{whole}
-	}
-	labels := names{"basic": true}
-	for _, src := range m.sources {
-		src.label = labels.take(src.root.Name)
-	}
-	for _, item := range m.items {
-		if reason := m.whyLeftOut(item, byRoot[item.Root.ID]); reason != "" {
-			m.leftOut[item] = reason
-		} else if item.Written() {
-			byRoot[item.Root.ID].items = append(byRoot[item.Root.ID].items, item)
-		}
-	}
-}
-
-// onlyRoot returns the root of a kind if there is just one, and else the zero Root.
-func onlyRoot(roots []discover.Root, kind string) discover.Root {
-	roots = slices.DeleteFunc(slices.Clone(roots), func(root discover.Root) bool { return root.Kind != kind })
-	if len(roots) != 1 {
-		return discover.Root{}
-	}
-	return roots[0]
-}
-
-func (m *Module) whyLeftOut(item *mappings.Item, src *source) string {
-	switch outside := m.catalog.Starter.Outside; {
-	case item.Skip.Class == mappings.Unimportable:
-		return item.Skip.Reason
-	case item.Skipped():
-		return ""
-	case src == nil:
-		return "it is the " + item.Root.Kind + "'s, and the module stands for one " + m.subject.Kind
-	case item.Held():
-		return "held for review: " + strings.Join(item.Holds, "; ")
-	case outside != nil:
-		return outside(item)
-	}
-	return ""
+	return names
 }
 
 // Files returns the module's files by path. name is what callers know it by.
-func (m *Module) Files(name string) map[string][]byte {
+func (m *Module) Files(name string) (map[string][]byte, error) {
+	readme, err := m.readme(name)
+	if err != nil {
+		return nil, err
+	}
+	files := map[string][]byte{"README.md": readme}
 	documents := map[string][]emit.Block{
 		"main.tf":                     m.mainBlocks(),
-		"variables.tf":                inputBlocks(m.inputs()),
+		"variables.tf":                variableBlocks(m.variables()),
 		"outputs.tf":                  outputBlocks(m.outputs()),
 		"versions.tf":                 m.versionsBlocks(),
 		"tests/module.tftest.hcl":     m.testBlocks(),
 		"examples/basic/main.tf":      {m.basicCall("../..")},
-		"examples/basic/variables.tf": inputBlocks(m.basicInputs()),
+		"examples/basic/variables.tf": variableBlocks(m.basicVariables()),
 		"examples/basic/versions.tf":  m.versionsBlocks(),
 	}
-	files := map[string][]byte{"README.md": m.readme(name)}
 	for _, g := range m.groups {
 		file := g.File + ".tf"
 		if g.isSubject {
@@ -140,7 +103,7 @@ func (m *Module) Files(name string) map[string][]byte {
 		}
 		documents[file] = append(documents[file], m.groupBlocks(g)...)
 		for _, e := range g.baseline {
-			addBodies(files, "", e.general)
+			addBodies(files, "", e.generic)
 		}
 	}
 	if len(m.sources) > 1 {
@@ -149,7 +112,7 @@ func (m *Module) Files(name string) map[string][]byte {
 		}
 	}
 	addDocuments(files, documents)
-	return files
+	return files, nil
 }
 
 func addDocuments(files map[string][]byte, documents map[string][]emit.Block) {
@@ -174,11 +137,4 @@ func (m *Module) versionsBlocks() []emit.Block {
 	release := strings.Split(provider.Version, ".")
 	provider.Version = "~> " + strings.Join(release[:min(len(release), 2)], ".")
 	return emit.VersionsBlocks(provider)
-}
-
-// usedOf returns the placeholders of a kind that the module reads, in order of name.
-func (m *Module) usedOf(kind placeholderKind) []*placeholder {
-	all := slices.DeleteFunc(slices.Collect(maps.Values(m.used)), func(p *placeholder) bool { return p.kind != kind })
-	slices.SortFunc(all, func(a, b *placeholder) int { return cmp.Compare(a.name, b.name) })
-	return all
 }

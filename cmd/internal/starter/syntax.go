@@ -1,27 +1,14 @@
 package starter
 
 import (
+	"cmp"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/import-infra/import-infra/emit"
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
 )
-
-// names gives out HCL names, each once.
-type names map[string]bool
-
-func (n names) take(parts ...string) string {
-	name := nameOf(parts...)
-	candidate := name
-	for i := 2; n[candidate]; i++ {
-		candidate = name + "_" + strconv.Itoa(i)
-	}
-	n[candidate] = true
-	return candidate
-}
 
 // nameOf joins texts into a name that HCL and a shell both accept.
 func nameOf(parts ...string) string {
@@ -31,36 +18,51 @@ func nameOf(parts ...string) string {
 			slugs = append(slugs, strings.ReplaceAll(slug, "-", "_"))
 		}
 	}
-	switch name := strings.Join(slugs, "_"); {
-	case name == "":
-		return "this"
-	case name[0] <= '9':
-		return "_" + name
-	default:
-		return name
+	joined := cmp.Or(strings.Join(slugs, "_"), "this")
+	if joined[0] <= '9' {
+		return "_" + joined
 	}
+	return joined
 }
 
-func code(format string, arguments ...any) model.Code {
-	return model.Code(fmt.Sprintf(format, arguments...))
+// name passes an identifier or an address to emit.Compose, which would quote a string.
+func name[T ~string](identifier T) model.Keyword { return model.Keyword(identifier) }
+
+func varRef(variable string) model.Code { return emit.Compose("var._1", name(variable)) }
+
+func localRef(local string) model.Code { return emit.Compose("local._1", name(local)) }
+
+// chain joins one or more expressions, by a pattern for two such as "_1 && _2".
+func chain(pattern string, operands []model.Code) model.Code {
+	joined := operands[0]
+	for _, next := range operands[1:] {
+		joined = emit.Compose(pattern, joined, next)
+	}
+	return joined
 }
 
-func text(format string, arguments ...any) model.String {
+// message is prose for a description or an error_message.
+func message(format string, arguments ...any) model.String {
 	return model.String(fmt.Sprintf(format, arguments...))
 }
 
-func argument(name string, v model.Value) emit.Argument { return emit.Argument{Name: name, Value: v} }
+func argument(name string, v model.Value, comments ...string) emit.Argument {
+	return emit.Argument{Comments: comments, Name: name, Value: v}
+}
 
-// list spells texts as an HCL list.
-func list(texts []string) string { return emit.Inline(model.Strings(texts...), nil) }
-
-// newBlock returns a block with one group of arguments.
+// newBlock returns a block with one group of arguments. An empty label is none.
 func newBlock(kind, label string, arguments ...emit.Argument) emit.Block {
 	block := emit.Block{Type: kind, Groups: [][]emit.Argument{arguments}}
 	if label != "" {
 		block.Labels = []string{label}
 	}
 	return block
+}
+
+// blockOfValues returns a block, such as locals, that has an argument for each value.
+func blockOfValues(kind string, values model.Object) emit.Block {
+	groups, _ := emit.Arguments(values, nil)
+	return emit.Block{Type: kind, Groups: groups}
 }
 
 // table is an argument whose map has a line for each key.
@@ -75,9 +77,19 @@ func table(name string, rows model.Object, order []string) emit.Argument {
 	return whole
 }
 
-func commented(a emit.Argument, comments ...string) emit.Argument {
-	a.Comments = comments
-	return a
+// blocksAsLists turns nested blocks, in place, into the lists of objects that a variable has for them.
+func blocksAsLists(v model.Value) model.Value {
+	switch v := v.(type) {
+	case model.Blocks:
+		return blocksAsLists(model.List(v))
+	case model.List:
+		for i := range v {
+			v[i] = blocksAsLists(v[i])
+		}
+	case model.Object:
+		for key := range v {
+			v[key] = blocksAsLists(v[key])
+		}
+	}
+	return v
 }
-
-func number(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }

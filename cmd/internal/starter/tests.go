@@ -15,47 +15,45 @@ import (
 // refuse the clean-up after an apply.
 func (m *Module) testBlocks() []emit.Block {
 	blocks := []emit.Block{m.mockProvider()}
-	if groups, _ := emit.Arguments(m.testVariables(), nil); len(groups[0]) > 0 {
-		blocks = append(blocks, emit.Block{Type: "variables", Groups: groups})
+	if variables := m.testVariables(); len(variables) > 0 {
+		blocks = append(blocks, blockOfValues("variables", variables))
 	}
-	blocks = append(blocks, testRun("plans_the_baseline", nil, append(m.countAssertions(false), m.domainAssertion()...)...))
-	if given := m.sampleInputs(); len(given) > 0 {
-		blocks = append(blocks, testRun("plans_what_needs_an_input", given, m.countAssertions(true)...))
+	assertions := append(m.countAssertions(false), m.domainAssertion()...)
+	blocks = append(blocks, testRun("plans_the_baseline", nil, assertions...))
+	if optional := m.sampleInputs(); len(optional) > 0 {
+		blocks = append(blocks, testRun("plans_what_needs_an_input", optional, m.countAssertions(true)...))
 	}
 	return slices.Concat(blocks, m.removalRun(), m.switchedOffRun(), m.guardRuns(), m.subjectRuns())
 }
 
 var (
-	hexRun = regexp.MustCompile(`[0-9a-f]{4,}`)
-	// longRun matches a number, or an id in capitals, and not the digits in a name such as s3.
-	longRun = regexp.MustCompile(`[A-Z0-9]{12,}|[0-9a-f]{16,}|[0-9]{6,}`)
+	hexDigits = regexp.MustCompile(`[0-9a-f]{4,}`)
+	// longID matches a number, or an id in capitals, and not the digits in a name such as s3.
+	longID = regexp.MustCompile(`[A-Z0-9]{12,}|[0-9a-f]{16,}|[0-9]{6,}`)
 )
 
-// sampleOf returns an id that has the shape of a real one, for the provider's
-// validators, and none of its content.
-func sampleOf(id string) model.String {
-	blank := func(run string) string { return strings.Repeat("1", len(run)) }
-	id = opaqueID.ReplaceAllStringFunc(id, func(found string) string { return hexRun.ReplaceAllStringFunc(found, blank) })
-	return model.String(longRun.ReplaceAllStringFunc(id, blank))
-}
-
+// sampleID returns an id that has the shape of a real one, for the provider's validators, and none of its content.
 func (m *Module) sampleID(id string) model.String {
-	src := m.sources[0]
-	sample, _ := replaceSpans(model.String(id), src.domain.find, func(string) model.Value { return model.String(sampleDomain) }).(model.String)
-	return sampleOf(string(sample))
+	ones := func(digits string) string { return strings.Repeat("1", len(digits)) }
+	sample := func(string) model.Value { return model.String(sampleDomain) }
+	id = model.Text(replaceFound(model.String(id), m.sources[0].domain.find, sample))
+	id = opaqueID.ReplaceAllStringFunc(id, func(s string) string { return hexDigits.ReplaceAllStringFunc(s, ones) })
+	return model.String(longID.ReplaceAllStringFunc(id, ones))
 }
 
 // mockProvider gives what other resources read a value that their validators accept.
 func (m *Module) mockProvider() emit.Block {
-	provider := emit.Block{Type: "mock_provider", Labels: []string{m.catalog.Prefix}}
+	provider := newBlock("mock_provider", m.catalog.Prefix)
 	for _, g := range m.groups {
 		defaults := model.Object{}
 		if g.isSubject {
-			defaults["id"] = sampleOf(m.sources[0].root.ID)
+			defaults["id"] = m.sampleID(m.sources[0].root.ID)
 		}
-		for _, attribute := range m.exported(g) {
-			if f := fieldNamed(g.schema, attribute); f.Computed && !f.Settable && m.isReferredTo(g) && g.entries[0].item.Exports[attribute] != "" {
-				defaults[attribute] = m.sampleID(g.entries[0].item.Exports[attribute])
+		for _, attribute := range m.outputAttributes(g) {
+			f := fieldNamed(g.schema, attribute)
+			live := g.entries[0].item.Exports[attribute]
+			if f.Computed && !f.Settable && m.isReferredTo(g) && live != "" {
+				defaults[attribute] = m.sampleID(live)
 			}
 		}
 		if len(defaults) > 0 {
@@ -70,30 +68,31 @@ func (m *Module) isReferredTo(g *group) bool {
 }
 
 func (m *Module) testVariables() model.Object {
-	variables, root := model.Object{}, m.sources[0].root
+	variables := model.Object{}
 	if m.takesOwner() {
-		variables[string(owner)] = sampleOf(root.Owner)
+		variables[string(ownerKind)] = m.sampleID(m.sources[0].root.Owner)
 	}
 	if m.subject != nil {
-		variables[string(domainName)], variables[m.subject.Kind+"_id"] = model.String(sampleDomain), sampleOf(root.ID)
+		variables[string(domainKind)] = model.String(sampleDomain)
+		variables[m.subjectIDName()] = m.sampleID(m.sources[0].root.ID)
 	}
 	if m.createsSubject() {
-		variables["create_"+m.subject.Kind] = model.Bool(false)
+		variables[m.createName()] = model.Bool(false)
 	}
 	return variables
 }
 
-// sampleInputs fills every external id and secret.
+// sampleInputs sets every external id and secret.
 func (m *Module) sampleInputs() model.Object {
 	ids, secrets := model.Object{}, model.Object{}
-	for _, p := range m.usedOf(external) {
-		ids[p.name] = m.sampleID(p.referent.Value)
+	for _, p := range m.usedOf(externalKind) {
+		ids[p.Name] = m.sampleID(p.Referent.Value)
 	}
-	for _, p := range m.usedOf(secret) {
+	for _, p := range m.usedOf(secretKind) {
 		variable, _ := p.value.(model.Variable)
-		secrets[p.name] = model.String(sampleSecret(variable.StandIn))
+		secrets[p.Name] = model.String(sampleSecret(variable.StandIn))
 	}
-	inputs := model.Object{string(external): ids, string(secret): secrets}
+	inputs := model.Object{string(externalKind): ids, string(secretKind): secrets}
 	maps.DeleteFunc(inputs, func(_ string, v model.Value) bool { return model.IsEmpty(v) })
 	return inputs
 }
@@ -111,49 +110,48 @@ func sampleSecret(standIn string) string {
 	return standIn[:i] + "1" + standIn[i+1:]
 }
 
-func testRun(name string, variables model.Object, assertions ...emit.Block) emit.Block {
-	run := newBlock("run", name, argument("command", model.Keyword("plan")))
+func testRun(label string, variables model.Object, assertions ...emit.Block) emit.Block {
+	run := newBlock("run", label, argument("command", name("plan")))
 	if len(variables) > 0 {
-		groups, _ := emit.Arguments(variables, nil)
-		run.Blocks = []emit.Block{{Type: "variables", Groups: groups}}
+		run.Blocks = []emit.Block{blockOfValues("variables", variables)}
 	}
 	run.Blocks = append(run.Blocks, assertions...)
 	return run
 }
 
-// failing makes a run expect something to refuse it, or to warn.
-func failing(run emit.Block, what string) emit.Block {
-	run.Groups = append(run.Groups, []emit.Argument{argument("expect_failures", model.List{model.Keyword(what)})})
+// expectFailure makes a run expect that the variable, resource or check at an address refuses it, or warns.
+func expectFailure(run emit.Block, address model.Value) emit.Block {
+	run.Groups = append(run.Groups, []emit.Argument{argument("expect_failures", model.List{address})})
 	return run
 }
 
-func (m *Module) countOn(b *block, given bool) (count int) {
-	for _, key := range b.keys {
-		if m.isOn(model.Address{Type: b.Name, Key: key}, given) {
-			count++
-		}
-	}
-	return count
+// enabledKeys returns the keys of the entries that a block has in a call that changes none.
+func (m *Module) enabledKeys(b *block, withOptional bool) []string {
+	return slices.DeleteFunc(slices.Clone(b.keys), func(key string) bool {
+		return !m.isEnabled(model.Address{Type: b.Name, Key: key}, withOptional)
+	})
 }
 
 func countAssertion(b *block, count int) emit.Block {
-	return emit.Condition("assert", code("length(%s) == %d", b.resource(), count), text("Expected %d of %s.", count, b.resource()))
+	test := emit.Compose("length(_1) == _2", b.resource(), model.Int(int64(count)))
+	return emit.Condition("assert", test, message("Expected %d of %s.", count, b.resource()))
 }
 
-// plainBlocks are the resource blocks, but for the subject's.
-func (m *Module) plainBlocks() (blocks []*block) {
+// switchableBlocks are the resource blocks that an enable_ variable switches: all but the subject's.
+func (m *Module) switchableBlocks() (blocks []*block) {
 	for _, g := range m.groups {
-		if !g.isSubject && g.whole == nil {
+		if !g.isSubject && g.parent == nil {
 			blocks = append(blocks, g.blocks...)
 		}
 	}
 	return blocks
 }
 
-// countAssertions count each block's objects: with given, only where that makes a difference.
-func (m *Module) countAssertions(given bool) (assertions []emit.Block) {
-	for _, b := range m.plainBlocks() {
-		if count := m.countOn(b, given); !given || count != m.countOn(b, false) {
+// countAssertions count each block's objects: with the optional inputs, only where those make a difference.
+func (m *Module) countAssertions(withOptional bool) (assertions []emit.Block) {
+	for _, b := range m.switchableBlocks() {
+		count := len(m.enabledKeys(b, withOptional))
+		if !withOptional || count != len(m.enabledKeys(b, false)) {
 			assertions = append(assertions, countAssertion(b, count))
 		}
 	}
@@ -162,22 +160,21 @@ func (m *Module) countAssertions(given bool) (assertions []emit.Block) {
 
 // domainAssertion checks the first attribute that is made of the domain and text.
 func (m *Module) domainAssertion() []emit.Block {
-	for _, b := range m.plainBlocks() {
-		for _, key := range b.keys {
-			if !m.isOn(model.Address{Type: b.Name, Key: key}, false) {
-				continue
-			}
-			attributes := b.baseline[key].general
-			for _, name := range attributes.Keys() {
-				want := model.MapLeaves(attributes[name], nil, func(_ model.Path, part model.Value) model.Value {
-					if part == model.Value(domainInput) {
-						return model.String(sampleDomain)
-					}
-					return part
-				})
-				if want, literal := want.(model.String); literal && !model.Equal(want, attributes[name]) {
-					return []emit.Block{emit.Condition("assert",
-						code("%s.%s == %s", b.address(key), name, model.Quote(string(want))), text("The %s does not follow var.domain.", name))}
+	withSample := func(_ model.Path, part model.Value) model.Value {
+		if part == model.Value(domainVariable) {
+			return model.String(sampleDomain)
+		}
+		return part
+	}
+	for _, b := range m.switchableBlocks() {
+		for _, key := range m.enabledKeys(b, false) {
+			attributes := b.baseline[key].generic
+			for _, attribute := range attributes.Keys() {
+				want, isText := model.MapLeaves(attributes[attribute], nil, withSample).(model.String)
+				if isText && !model.Equal(want, attributes[attribute]) {
+					test := emit.Compose("_1._2 == _3", name(b.address(key).String()), name(attribute), want)
+					explanation := message("The %s does not follow var.domain.", attribute)
+					return []emit.Block{emit.Condition("assert", test, explanation)}
 				}
 			}
 		}
@@ -185,14 +182,16 @@ func (m *Module) domainAssertion() []emit.Block {
 	return nil
 }
 
-// removable returns an entry that is on and that nothing refers to, from the largest such block, or nil.
+// removable returns an entry that is enabled and that nothing refers to, from the largest such block, or nil.
 func (m *Module) removable() (b *block, key string) {
-	blocks := slices.DeleteFunc(m.plainBlocks(), func(b *block) bool { return b.single || m.isReferredTo(b.group) || m.countOn(b, false) == 0 })
+	blocks := slices.DeleteFunc(m.switchableBlocks(), func(b *block) bool {
+		return b.singleton || m.isReferredTo(b.group) || len(m.enabledKeys(b, false)) == 0
+	})
 	if len(blocks) == 0 {
 		return nil, ""
 	}
-	b = slices.MaxFunc(blocks, func(a, b *block) int { return cmp.Compare(len(a.keys), len(b.keys)) })
-	return b, b.keys[slices.IndexFunc(b.keys, func(key string) bool { return m.isOn(model.Address{Type: b.Name, Key: key}, false) })]
+	b = slices.MaxFunc(blocks, func(x, y *block) int { return cmp.Compare(len(x.keys), len(y.keys)) })
+	return b, m.enabledKeys(b, false)[0]
 }
 
 func (m *Module) removalRun() []emit.Block {
@@ -200,28 +199,32 @@ func (m *Module) removalRun() []emit.Block {
 	if b == nil {
 		return nil
 	}
-	return []emit.Block{testRun("removes_one_entry", model.Object{b.input: model.Object{key: nil}},
-		countAssertion(b, m.countOn(b, false)-1),
-		emit.Condition("assert", code("!contains(keys(%s), %s)", b.resource(), model.Quote(key)), model.String("The removed entry is still there.")))}
+	isGone := emit.Compose("!contains(keys(_1), _2)", b.resource(), model.String(key))
+	return []emit.Block{testRun("removes_one_entry", model.Object{b.variable: model.Object{key: nil}},
+		countAssertion(b, len(m.enabledKeys(b, false))-1),
+		emit.Condition("assert", isGone, message("The removed entry is still there.")))}
 }
 
 func (m *Module) switchedOffRun() []emit.Block {
 	off := model.Object{}
 	var counts model.List
-	for _, b := range m.plainBlocks() {
-		off[b.toggle], counts = model.Bool(false), append(counts, code("length(%s)", b.resource()))
+	for _, b := range m.switchableBlocks() {
+		off[b.enable] = model.Bool(false)
+		counts = append(counts, emit.Compose("length(_1)", b.resource()))
 	}
 	if len(off) == 0 {
 		return nil
 	}
+	isEmpty := emit.Compose("sum(_1) == 0", model.Code(emit.Expression(counts, nil)))
 	return []emit.Block{testRun("switches_every_area_off", off,
-		emit.Condition("assert", code("sum(%s) == 0", emit.Expression(counts, nil)), model.String("Something is planned although its area is off.")))}
+		emit.Condition("assert", isEmpty, message("Something is planned although its area is off.")))}
 }
 
 func (m *Module) guardRuns() (runs []emit.Block) {
 	for _, guard := range m.guards {
 		g := m.byType[guard.Type]
-		runs = append(runs, failing(testRun("refuses_"+guard.Name, model.Object{g.input: guard.Refused}), g.blocks[0].resource()))
+		run := testRun("refuses_"+guard.Name, model.Object{g.variable: guard.Refused})
+		runs = append(runs, expectFailure(run, g.blocks[0].resource()))
 	}
 	return runs
 }
@@ -230,15 +233,16 @@ func (m *Module) subjectRuns() []emit.Block {
 	if m.subject == nil {
 		return nil
 	}
-	runs := []emit.Block{failing(testRun("refuses_a_url_as_the_domain", model.Object{string(domainName): model.String("https://" + sampleDomain)}), string(domainInput))}
+	url := model.Object{string(domainKind): model.String("https://" + sampleDomain)}
+	runs := []emit.Block{expectFailure(testRun("refuses_a_url_as_the_domain", url), domainVariable)}
 	if !m.createsSubject() {
 		return runs
 	}
-	kind := m.subject.Kind
-	run := testRun("creates_the_"+kind, model.Object{"create_" + kind: model.Bool(true)}, countAssertion(m.byType[m.subject.Type].blocks[0], 1))
+	isCreated := countAssertion(m.byType[m.subject.Type].blocks[0], 1)
+	run := testRun("creates_the_"+m.subject.Kind, model.Object{m.createName(): model.Bool(true)}, isCreated)
 	if m.subject.Ready.Test != "" {
-		run = failing(run, "check."+m.readyCheck())
-		run.Comments = []string{"A new " + kind + " is not ready yet, so the check warns."}
+		run = expectFailure(run, emit.Compose("check._1", name(m.readyCheckName())))
+		run.Comments = []string{"A new " + m.subject.Kind + " is not ready yet, so the check warns."}
 	}
 	return append(runs, run)
 }

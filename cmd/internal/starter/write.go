@@ -31,9 +31,11 @@ func CheckDir(dir, flag string, force bool) error {
 	if err != nil {
 		return fmt.Errorf("cannot use %s: %w; choose another %s", dir, err, flag)
 	}
-	switch lock, _ := workspace.ReadFile(dir, workspace.LockFile); {
+	lock, _ := workspace.ReadFile(dir, workspace.LockFile) // without one, the directory is judged as any other
+	switch {
 	case lock != nil:
-		return fmt.Errorf("%s holds what generate wrote, which would then declare the same objects twice; choose another %s (--force does not allow this)", dir, flag)
+		return fmt.Errorf("%s holds what generate wrote, which would then declare the same objects twice; "+
+			"choose another %s (--force does not allow this)", dir, flag)
 	case !empty && !force:
 		return fmt.Errorf("%s is not empty; choose another %s, or pass --force to write there", dir, flag)
 	}
@@ -45,9 +47,11 @@ func PathFrom(root, module string) (string, error) {
 	from, errFrom := filepath.Abs(root)
 	to, errTo := filepath.Abs(module)
 	path, err := filepath.Rel(from, to)
-	switch path = filepath.ToSlash(path); {
+	path = filepath.ToSlash(path)
+	switch {
 	case errors.Join(errFrom, errTo, err) != nil:
-		return "", fmt.Errorf("there is no relative path from %s to %s; choose an --adopt on the same drive as --out", root, module)
+		return "", fmt.Errorf("there is no relative path from %s to %s; "+
+			"choose an --adopt on the same drive as --out", root, module)
 	case path == ".":
 		return "", errors.New("--adopt and --out name the same directory; give each its own")
 	case path == "..":
@@ -61,14 +65,17 @@ func PathFrom(root, module string) (string, error) {
 // Write claims every directory and works out its changes before it writes to any.
 // Each is then written whole or not at all.
 func Write(ctx context.Context, outputs []Output) error {
-	dirs, changes := make([]*workspace.Dir, len(outputs)), make([][]workspace.Change, len(outputs))
+	dirs := make([]*workspace.Dir, len(outputs))
+	changes := make([][]workspace.Change, len(outputs))
 	for i, output := range outputs {
-		var err error
-		if dirs[i], err = workspace.Open(output.Dir); err != nil {
+		dir, err := workspace.Open(output.Dir)
+		if err != nil {
 			return err
 		}
-		defer dirs[i].Close()
-		if changes[i], err = output.changes(); err != nil {
+		defer dir.Close()
+		dirs[i] = dir
+		changes[i], err = output.changes()
+		if err != nil {
 			return fmt.Errorf("cannot write to %s: %w", output.Dir, err)
 		}
 	}
@@ -123,7 +130,8 @@ func (o Output) generatedBefore() (paths []string) {
 	for _, pattern := range []string{"*.tf", emit.ReviewDir + "*.tf", "examples/*/*.tf"} {
 		found, _ := fs.Glob(os.DirFS(o.Dir), pattern) // the patterns are well formed
 		for _, path := range found {
-			if content, _ := workspace.ReadFile(o.Dir, path); bytes.HasPrefix(content, []byte("# "+emit.Header)) {
+			content, _ := workspace.ReadFile(o.Dir, path) // a file that cannot be read is left alone
+			if bytes.HasPrefix(content, []byte("# "+emit.Header)) {
 				paths = append(paths, path)
 			}
 		}

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -115,6 +116,13 @@ func (p Path) indexedBy(key cty.Value) Path {
 func (p Path) Within(outer Path) bool {
 	return len(p) >= len(outer) && slices.EqualFunc(p[:len(outer)], outer, func(a, b Step) bool {
 		return a.Name == b.Name && a.Index == b.Index
+	})
+}
+
+// Compare orders paths by name and position. A path comes just before those within it.
+func (p Path) Compare(other Path) int {
+	return slices.CompareFunc(p, other, func(a, b Step) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Index, b.Index))
 	})
 }
 

@@ -134,7 +134,7 @@ func (c *checker) checkManaged(m managed, item *mappings.Item) error {
 func (c *checker) noteUnchecked(typeName string, comparison mappings.Comparison) {
 	noted := map[string]bool{}
 	for _, path := range comparison.Unchecked {
-		if name := dotted(path); !noted[name] {
+		if name := path.Dotted(); !noted[name] {
 			noted[name] = true
 			c.notCompared[Tally{Type: typeName, Attribute: name, Reason: "one side does not hold its value, or ignore_changes names it"}]++
 		}

@@ -103,7 +103,7 @@ func (c resourceChange) resource(earlier model.Object) Resource {
 	if c.Change.After != nil {
 		r.Plan.Values, _ = withUnknowns(c.Change.After, maskOf(c.Change.Unknown)).(model.Object)
 	}
-	r.Sensitive = append(run.MarkedPaths(maskOf(c.Change.WasSecret)), run.MarkedPaths(maskOf(c.Change.IsSecret))...)
+	r.Sensitive = append(model.MarkedPaths(maskOf(c.Change.WasSecret)), model.MarkedPaths(maskOf(c.Change.IsSecret))...)
 	return r
 }
 

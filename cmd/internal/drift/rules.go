@@ -9,7 +9,6 @@ import (
 
 	"github.com/import-infra/import-infra/cmd/internal/settings"
 	"github.com/import-infra/import-infra/mappings"
-	"github.com/import-infra/import-infra/mappings/model"
 	"github.com/import-infra/import-infra/providers"
 )
 
@@ -64,22 +63,11 @@ func (r Rule) takesObject(f Finding) bool {
 // takesChange matches the change's attribute or one that encloses it, with positions or without.
 func (r Rule) takesChange(change Change) bool {
 	for path := change.Exact.Path; len(path) > 0; path = path[:len(path)-1] {
-		if r.attribute.MatchString(path.String()) || r.attribute.MatchString(dotted(path)) {
+		if r.attribute.MatchString(path.String()) || r.attribute.MatchString(path.Dotted()) {
 			return true
 		}
 	}
 	return false
-}
-
-// dotted spells a path without its positions.
-func dotted(path model.Path) string {
-	var names []string
-	for _, step := range path {
-		if !step.IsIndex() {
-			names = append(names, step.Name)
-		}
-	}
-	return strings.Join(names, ".")
 }
 
 // applyRules returns what the ignore rules leave of a finding, and whether that is anything.

@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
@@ -48,35 +48,14 @@ func (c Change) IsCleanImport() bool { return c.Action() == "no-op" && c.Change.
 
 // String names the action, and the attributes that really differ.
 func (c Change) String() string {
-	return fmt.Sprintf("%s: %s %s", c.Address, c.Action(), strings.Join(differences("", c.Change.Before, c.Change.After, c.Change.Unknown), "; "))
-}
-
-func differences(at string, before, after, unknown model.Value) []string {
-	if unknown == model.Bool(true) || model.Equal(before, after) {
-		return nil
-	}
-	old, now := members(before), members(after)
-	if len(old) == 0 || len(now) == 0 {
-		return []string{fmt.Sprintf("%s: %.80s -> %.80s", at, model.JSON(before), model.JSON(after))}
-	}
-	keys := maps.Clone(old)
-	maps.Copy(keys, now)
 	var found []string
-	for _, key := range keys.Keys() {
-		found = append(found, differences(at+"."+key, old[key], now[key], members(unknown)[key])...)
-	}
-	return found
-}
-
-func members(v model.Value) model.Object {
-	object, _ := v.(model.Object)
-	if list, ok := v.(model.List); ok {
-		object = model.Object{}
-		for i, element := range list {
-			object[fmt.Sprint(i)] = element
+	unknown := model.MarkedPaths(c.Change.Unknown)
+	for _, d := range mappings.Differences(c.Change.Before, c.Change.After) {
+		if !slices.ContainsFunc(unknown, d.Path.Within) {
+			found = append(found, fmt.Sprintf("%s: %.80s -> %.80s", d.Path, model.JSON(d.Expected), model.JSON(d.Live)))
 		}
 	}
-	return object
+	return fmt.Sprintf("%s: %s %s", c.Address, c.Action(), strings.Join(found, "; "))
 }
 
 // TryPlan initialises a directory and plans it. The plan may hold errors.

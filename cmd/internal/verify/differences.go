@@ -2,12 +2,13 @@ package verify
 
 import (
 	"encoding/json"
-	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 
+	"github.com/import-infra/import-infra/cmd/internal/report"
+	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/cmd/internal/tf/run"
+	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
@@ -24,9 +25,10 @@ type Difference struct {
 }
 
 func (d Difference) String() string {
-	before, after := shorten(string(d.Before), longestValue), shorten(string(d.After), longestValue)
+	before := console.Shortened(string(d.Before), longestValue)
+	after := console.Shortened(string(d.After), longestValue)
 	if d.Sensitive {
-		before, after = masked, masked
+		before, after = report.Masked, report.Masked
 	}
 	if d.Unknown {
 		after = "(known after apply)"
@@ -36,131 +38,127 @@ func (d Difference) String() string {
 
 const longestValue = 200
 
-func shorten(text string, most int) string {
-	if short := fmt.Sprintf("%.*s", most, text); short != text {
-		return short + "..."
+// plannedChange is the two values of a resource in a plan, and the places that the plan marks.
+type plannedChange struct {
+	before, after model.Value
+	unknown       []model.Path
+	// sensitive are the places that either side marks, and remarked those of them that only one does.
+	sensitive, remarked []model.Path
+}
+
+func plannedChangeOf(change run.ResourceChange) plannedChange {
+	was, is := change.Change["before_sensitive"], change.Change["after_sensitive"]
+	planned := plannedChange{
+		before: change.Change["before"], after: change.Change["after"],
+		unknown:   model.MarkedPaths(change.Change["after_unknown"]),
+		sensitive: slices.Concat(model.MarkedPaths(was), model.MarkedPaths(is)),
 	}
-	return text
-}
-
-// node is one place in a change: its two values, and the plan's marks there.
-type node struct {
-	path                                     model.Path
-	before, after                            model.Value
-	unknown, beforeSensitive, afterSensitive model.Value
-}
-
-func rootOf(change run.ResourceChange) node {
-	c := change.Change
-	return node{nil, c["before"], c["after"], c["after_unknown"], c["before_sensitive"], c["after_sensitive"]}
-}
-
-func (n node) isMarked() bool {
-	return n.beforeSensitive == model.Bool(true) || n.afterSensitive == model.Bool(true)
-}
-
-var attributeName = regexp.MustCompile(`^[A-Za-z_][\w-]*$`)
-
-// children returns the places within either value.
-func (n node) children() (children []node) {
-	keys, length := model.Object{}, 0
-	for _, value := range []model.Value{n.before, n.after, n.unknown} {
-		object, _ := value.(model.Object)
-		list, _ := value.(model.List)
-		maps.Copy(keys, object)
-		length = max(length, len(list))
-	}
-	for _, key := range keys.Keys() {
-		children = append(children, n.child(model.Step{Name: key, Key: !attributeName.MatchString(key)}))
-	}
-	for i := range length {
-		children = append(children, n.child(model.Step{Index: i}))
-	}
-	return children
-}
-
-func (n node) child(step model.Step) node {
-	into := func(value model.Value) model.Value {
-		if list, ok := value.(model.List); ok && step.IsIndex() && step.Index < len(list) {
-			return list[step.Index]
-		}
-		object, _ := value.(model.Object)
-		return object[step.Name]
-	}
-	return node{append(slices.Clip(n.path), step), into(n.before), into(n.after), into(n.unknown), into(n.beforeSensitive), into(n.afterSensitive)}
-}
-
-// walk visits n, and what lies within wherever visit returns true.
-func (n node) walk(visit func(node) bool) {
-	if visit(n) {
-		for _, child := range n.children() {
-			child.walk(visit)
+	for _, path := range planned.sensitive {
+		if len(path) > 0 && path.In(planned.before) != nil && !model.Equal(path.In(was), path.In(is)) {
+			planned.remarked = append(planned.remarked, path)
 		}
 	}
-}
-
-// field is the path without its positions, which shift when a list changes.
-func (n node) field() string {
-	return slices.DeleteFunc(slices.Clone(n.path), model.Step.IsIndex).String()
+	return planned
 }
 
 // differences returns what an update or a replacement changes. One real change
 // makes most computed values unknown, so those are given only if there is no other.
-func differences(change run.ResourceChange, known secrets) (found []Difference, unknownAttributes []string) {
-	root := rootOf(change)
-	if root.before == nil || root.after == nil {
+func differences(change run.ResourceChange, known report.Secrets) (found []Difference, unknownAttributes []string) {
+	planned := plannedChangeOf(change)
+	if planned.before == nil || planned.after == nil {
 		return nil, nil
 	}
-	secret := secretFields(root, known)
+	secret := planned.secretFields(known)
 	var unknown []Difference
-	root.walk(func(n node) bool {
-		switch isUnknown := n.unknown == model.Bool(true); {
-		case len(n.path) == 0:
-			return true
-		case isUnknown:
-			unknown, unknownAttributes = append(unknown, n.difference(secret, known)), append(unknownAttributes, n.path[0].Name)
-		case !n.isMarked() && !model.IsEmpty(n.before) && !model.IsEmpty(n.after) && isNested(n.before) && isNested(n.after):
-			return true
-		case !model.Equal(n.before, n.after) || (n.isMarked() && n.before != nil && !model.Equal(n.beforeSensitive, n.afterSensitive)):
-			found = append(found, n.difference(secret, known))
+	for _, path := range planned.changedPaths() {
+		difference := planned.differenceAt(path, secret, known)
+		if difference.Unknown {
+			unknown = append(unknown, difference)
+			unknownAttributes = append(unknownAttributes, path[0].Name)
+		} else {
+			found = append(found, difference)
 		}
-		return false
-	})
+	}
 	if len(found) == 0 {
 		found = unknown
 	}
 	return found, unknownAttributes
 }
 
-func isNested(value model.Value) bool {
-	_, isObject := value.(model.Object)
-	_, isList := value.(model.List)
-	return isObject || isList
-}
-
-// secretFields finds the fields that hold a secret on either side: the live value
-// of one that was rotated equals no variable, and is as secret as the old one.
-func secretFields(root node, known secrets) map[string]bool {
-	fields := map[string]bool{}
-	root.walk(func(n node) bool {
-		if n.isMarked() || known.within(model.Text(n.before)) || known.within(model.Text(n.after)) {
-			fields[n.field()] = true
+// changedPaths returns the places that change, in order and none within another. A sensitive value changes as a whole.
+func (c plannedChange) changedPaths() []model.Path {
+	paths := slices.Concat(c.unknown, c.remarked)
+	for _, change := range mappings.Differences(c.before, c.after) {
+		paths = append(paths, change.Path)
+	}
+	for i := range paths {
+		for _, marked := range c.sensitive {
+			if len(marked) > 0 && paths[i].Within(marked) {
+				paths[i] = marked
+			}
 		}
-		return true
-	})
-	return fields
+	}
+	slices.SortFunc(paths, model.Path.Compare)
+	var outermost []model.Path
+	for _, path := range paths {
+		if len(path) > 0 && (outermost == nil || !path.Within(outermost[len(outermost)-1])) {
+			outermost = append(outermost, path)
+		}
+	}
+	return outermost
 }
 
-func (n node) difference(secret map[string]bool, known secrets) Difference {
-	d := Difference{Path: known.mask(n.path.String()), Unknown: n.unknown == model.Bool(true), Sensitive: secret[""]}
-	n.walk(func(inner node) bool {
-		d.Sensitive = d.Sensitive || secret[inner.field()] || known.within(inner.path[len(inner.path)-1].Name)
-		return !d.Sensitive
+// eachLeaf visits the scalars of both values, at a path and within it.
+func (c plannedChange) eachLeaf(path model.Path, visit func(at model.Path, leaf model.Value)) {
+	for _, side := range []model.Value{c.before, c.after} {
+		model.MapLeaves(path.In(side), path, func(at model.Path, leaf model.Value) model.Value {
+			visit(at, leaf)
+			return nil
+		})
+	}
+}
+
+// secretFields finds the dotted fields that hold a secret on either side: the live value of one
+// that was rotated equals no variable, and positions shift when a list changes.
+func (c plannedChange) secretFields(known report.Secrets) map[string]bool {
+	secret := map[string]bool{}
+	for _, path := range c.sensitive {
+		secret[path.Dotted()] = true
+	}
+	c.eachLeaf(nil, func(at model.Path, leaf model.Value) {
+		if known.Within(model.Text(leaf)) {
+			secret[at.Dotted()] = true
+		}
 	})
-	before, after := n.before, n.after
+	return secret
+}
+
+func (c plannedChange) differenceAt(path model.Path, secret map[string]bool, known report.Secrets) Difference {
+	d := Difference{
+		Path:      known.Mask(spell(path)),
+		Unknown:   slices.ContainsFunc(c.unknown, path.Within),
+		Sensitive: secret[""] || slices.ContainsFunc(c.sensitive, path.Overlaps),
+	}
+	c.eachLeaf(path, func(at model.Path, _ model.Value) {
+		for i := len(path) - 1; i < len(at); i++ {
+			d.Sensitive = d.Sensitive || secret[at[:i+1].Dotted()] || known.Within(at[i].Name)
+		}
+	})
+	before, after := path.In(c.before), path.In(c.after)
 	if d.Sensitive {
-		before, after = model.String(masked), model.String(masked)
+		before, after = model.String(report.Masked), model.String(report.Masked)
 	}
 	d.Before, d.After = json.RawMessage(model.JSON(before)), json.RawMessage(model.JSON(after))
 	return d
+}
+
+var attributeName = regexp.MustCompile(`^[A-Za-z_][\w-]*$`)
+
+// spell writes each name that can be an attribute as one: a plan does not tell those from a map's keys.
+func spell(path model.Path) string {
+	path = slices.Clone(path)
+	for i, step := range path {
+		path[i].Key = !step.IsIndex() && !attributeName.MatchString(step.Name)
+	}
+	return path.String()
 }

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/import-infra/import-infra/cmd/internal/report"
+	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/cmd/internal/terraform"
 	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/mappings"
@@ -17,7 +19,7 @@ import (
 type explainer struct {
 	outline  *terraform.Outline
 	catalogs []*mappings.Catalog
-	known    secrets
+	known    report.Secrets
 }
 
 const longestMessage = 1000
@@ -31,8 +33,8 @@ var (
 
 // explain returns a finding for each object that an error names, or one without an address.
 func (e explainer) explain(d run.Diagnostic) []Finding {
-	message := strings.Join(strings.Fields(loopback.ReplaceAllString(e.known.mask(d.Text()), "")), " ")
-	finding := Finding{Kind: Failure, Message: shorten(message, longestMessage), Place: d.Place(), eachValue: d.EachValue()}
+	message := strings.Join(strings.Fields(loopback.ReplaceAllString(e.known.Mask(d.Text()), "")), " ")
+	finding := Finding{Kind: Failure, Message: console.Shortened(message, longestMessage), Place: d.Place(), eachValue: d.EachValue()}
 	finding.Address, finding.attribute = e.outline.Locate(d)
 	if finding.Address = cmp.Or(d.Address, finding.Address); finding.Address != "" {
 		return []Finding{finding}

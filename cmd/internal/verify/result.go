@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/import-infra/import-infra/cmd/internal/report"
 	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/mappings/model"
 )
@@ -57,7 +58,7 @@ type Finding struct {
 // Clean reports whether the plan is imports only.
 func (r *Result) Clean() bool { return len(r.Findings) == 0 }
 
-func (r *Result) fill(changes []run.ResourceChange, known secrets, others []Finding) {
+func (r *Result) fill(changes []run.ResourceChange, known report.Secrets, others []Finding) {
 	r.Findings = append([]Finding{}, others...)
 	for _, change := range changes {
 		switch action := change.Action(); {

@@ -170,9 +170,9 @@ func (s *Session) Plan(ctx context.Context, dir string) (*Result, error) {
 	before, _ := s.Requests()
 	plan, err := binary.Plan(ctx, dir, result.file, s.options.Args)
 	if err != nil {
-		return nil, fmt.Errorf("in %s, %s", dir, known.mask(err.Error()))
+		return nil, fmt.Errorf("in %s, %s", dir, known.Mask(err.Error()))
 	}
-	known.addPlan(plan, outline)
+	addPlanSecrets(known, plan, outline)
 	after, _ := s.Requests()
 	failures, err := s.failures(plan, explainer{outline, s.catalogs, known}, after > before)
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/import-infra/import-infra/cmd/internal/report"
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/cmd/internal/terraform"
 	"github.com/import-infra/import-infra/cmd/internal/tf/run"
@@ -32,7 +33,7 @@ func TestDifferencesShowWhatChangesAndNoSecret(t *testing.T) {
 		if err := json.Unmarshal([]byte(`{"change":{`+change+`}}`), &planned); err != nil {
 			t.Fatal(err)
 		}
-		found, _ := differences(planned, secrets{"hush": true})
+		found, _ := differences(planned, report.Secrets{"hush": true})
 		var got []string
 		for _, difference := range found {
 			got = append(got, difference.String())
@@ -57,8 +58,8 @@ func TestSensitiveVariablesAreMaskedWhereverTheyAreSet(t *testing.T) {
 		}
 	}
 	known := variableSecrets(dir, terraform.ReadOutline(dir), console.Env{"TF_VAR_s=in env", "TF_CLI_ARGS_plan=-var='j=ab'"}, []string{"-var-file", "named.tfvars", "--var=s=by flag"})
-	got := known.mask(`by default, two\nlines, in json, in%20a%2Ffile, in env, by flag, "ab", about public`)
-	if want := strings.Repeat(masked+", ", 7) + "about public"; got != want {
+	got := known.Mask(`by default, two\nlines, in json, in%20a%2Ffile, in env, by flag, "ab", about public`)
+	if want := strings.Repeat(report.Masked+", ", 7) + "about public"; got != want {
 		t.Errorf("got %s\nwant %s", got, want)
 	}
 }

@@ -6,19 +6,6 @@ import (
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
-// MarkedPaths returns the places that are true in one of the masks of `show
-// -json`, such as sensitive_values. A mask does not tell a map's key from an attribute.
-func MarkedPaths(mask model.Value) []model.Path {
-	var paths []model.Path
-	model.MapLeaves(mask, nil, func(at model.Path, leaf model.Value) model.Value {
-		if leaf == model.Bool(true) {
-			paths = append(paths, at)
-		}
-		return leaf
-	})
-	return paths
-}
-
 // savedPaths reads the paths of a state file. One that leads into a set ends at the set.
 func savedPaths(saved []byte) []model.Path {
 	var paths []model.Path

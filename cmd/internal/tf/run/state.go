@@ -192,7 +192,7 @@ func (m shownModule) instances() []Instance {
 	for _, r := range m.Resources {
 		if isManaged(r.Mode) && r.Deposed == "" {
 			instances = append(instances, Instance{
-				Address: r.Address, Module: m.Address, Type: r.Type, Name: r.Name, Attributes: r.Values, Sensitive: MarkedPaths(r.Sensitive),
+				Address: r.Address, Module: m.Address, Type: r.Type, Name: r.Name, Attributes: r.Values, Sensitive: model.MarkedPaths(r.Sensitive),
 			})
 		}
 	}

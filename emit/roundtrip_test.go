@@ -29,10 +29,15 @@ func TestMain(m *testing.M) {
 // anyText favours what means something to HCL. Terraform holds all text in NFC.
 func anyText() *rapid.Generator[string] {
 	piece := rapid.OneOf(
-		rapid.SampledFrom([]string{"$", "%", "{", "}", "${", "%{", "$${", `"`, `\`, "\n", "\r", "\t", "\x00", "~", "for", "null", "//", "#", "\ufeff", " ", "é", "😀", "<<EOT"}),
+		rapid.SampledFrom([]string{
+			"$", "%", "{", "}", "${", "%{", "$${", `"`, `\`, "\n", "\r", "\t", "\x00", "~", "for", "null", "//", "#",
+			"\ufeff", " ", "é", "😀", "<<EOT",
+		}),
 		rapid.StringN(0, 4, -1),
 	)
-	return rapid.Map(rapid.SliceOfN(piece, 0, 6), func(pieces []string) string { return norm.NFC.String(strings.Join(pieces, "")) })
+	return rapid.Map(rapid.SliceOfN(piece, 0, 6), func(pieces []string) string {
+		return norm.NFC.String(strings.Join(pieces, ""))
+	})
 }
 
 func anyValue(depth int) *rapid.Generator[model.Value] {
@@ -41,7 +46,8 @@ func anyValue(depth int) *rapid.Generator[model.Value] {
 		case 0:
 			return model.String(anyText().Draw(t, "text"))
 		case 1:
-			return model.Number(rapid.StringMatching(`-?(0|[1-9][0-9]{0,30})(\.[0-9]{1,20})?([eE][-+]?[0-9]{1,2})?`).Draw(t, "number"))
+			const number = `-?(0|[1-9][0-9]{0,30})(\.[0-9]{1,20})?([eE][-+]?[0-9]{1,2})?`
+			return model.Number(rapid.StringMatching(number).Draw(t, "number"))
 		case 2:
 			return model.Bool(rapid.Bool().Draw(t, "bool"))
 		case 3:
@@ -89,7 +95,8 @@ func wantEvaluation(t fataler, argument emit.Argument, want cty.Value) {
 		text := syntax.Document("", []emit.Block{{Type: "locals", Groups: [][]emit.Argument{{argument}}}})
 		file, diags := hcljson.Parse(text, "test.tf.json")
 		if syntax == emit.HCL {
-			if file, diags = hclsyntax.ParseConfig(text, "test.tf", hcl.InitialPos); !diags.HasErrors() && !bytes.Equal(hclwrite.Format(text), text) {
+			file, diags = hclsyntax.ParseConfig(text, "test.tf", hcl.InitialPos)
+			if !diags.HasErrors() && !bytes.Equal(hclwrite.Format(text), text) {
 				t.Fatalf("fmt would change:\n%s\nto:\n%s", text, hclwrite.Format(text))
 			}
 		}
@@ -98,7 +105,9 @@ func wantEvaluation(t fataler, argument emit.Argument, want cty.Value) {
 		}
 		content, _ := file.Body.Content(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "locals"}}})
 		attributes, _ := content.Blocks[0].Body.JustAttributes()
-		got, diags := attributes["x"].Expr.Value(&hcl.EvalContext{Variables: map[string]cty.Value{"name": cty.StringVal("N")}})
+		got, diags := attributes["x"].Expr.Value(&hcl.EvalContext{
+			Variables: map[string]cty.Value{"name": cty.StringVal("N")},
+		})
 		if diags.HasErrors() || !got.RawEquals(want) {
 			t.Fatalf("evaluates to %#v, want %#v: %v\n%s", got, want, diags, text)
 		}
@@ -114,10 +123,12 @@ func TestAnyValueEvaluatesToItself(t *testing.T) {
 
 func TestAnyKeyAndCommentOfAMapStayText(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		key, comment := anyText().Filter(func(key string) bool { return key != "" }).Draw(t, "key"), anyText().Draw(t, "comment")
+		key := anyText().Filter(func(key string) bool { return key != "" }).Draw(t, "key")
+		comment := anyText().Draw(t, "comment")
 		entry := emit.Argument{Comments: []string{comment}, Name: key, Value: model.Int(1)}
 		before := emit.Argument{Name: key + " and more", Value: model.Int(0)}
-		wantEvaluation(t, emit.Argument{Entries: []emit.Argument{before, entry}}, toCty(model.Object{before.Name: before.Value, key: entry.Value}))
+		wantEvaluation(t, emit.Argument{Entries: []emit.Argument{before, entry}},
+			toCty(model.Object{before.Name: before.Value, key: entry.Value}))
 	})
 }
 
@@ -142,7 +153,8 @@ func FuzzEmittedJSONEvaluatesToItself(f *testing.F) {
 	f.Add(`{"for":["${a}","%{if}",-1.5e3,null,{}],"\ufeffk":"$${"}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		value, err := model.ParseJSON(text)
-		if written := model.JSON(value); err != nil || !norm.NFC.IsNormalString(written) || strings.Contains(written, `\ufffd`) {
+		written := model.JSON(value)
+		if err != nil || !norm.NFC.IsNormalString(written) || strings.Contains(written, `\ufffd`) {
 			return
 		}
 		for number := range model.Find[model.Number](value) {

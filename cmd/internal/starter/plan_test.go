@@ -1,6 +1,7 @@
-package cmd_test
+package starter_test
 
 import (
+	"flag"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -8,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/import-infra/import-infra/cmd/internal/clitest"
 	"github.com/import-infra/import-infra/cmd/internal/plantest"
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/mappings/model"
@@ -21,7 +23,7 @@ func writeModule(t *testing.T, env console.Env, args ...string) starterDirs {
 	t.Helper()
 	top := t.TempDir()
 	dirs := starterDirs{filepath.Join(top, "modules", "zone"), filepath.Join(top, "live")}
-	run(t, env, append([]string{"module", "--out", dirs.module, "--adopt", dirs.adopt}, args...)...).want(t, 0)
+	clitest.Run(t, env, append([]string{"module", "--out", dirs.module, "--adopt", dirs.adopt}, args...)...).Want(t, 0)
 	return dirs
 }
 
@@ -29,7 +31,7 @@ func writeModule(t *testing.T, env console.Env, args ...string) starterDirs {
 func (d starterDirs) wantSound(t *testing.T, tool plantest.Tool) {
 	t.Helper()
 	tool.Lint(t, d.module)
-	wantText(t, "the module's tests", string(tool.Run(t, d.module, "test", "-no-color")), "passed, 0 failed")
+	clitest.WantText(t, "the module's tests", string(tool.Run(t, d.module, "test", "-no-color")), "passed, 0 failed")
 }
 
 // wantImportsOnly checks that the adoption imports every object that it declares, and nothing else.
@@ -37,7 +39,8 @@ func (d starterDirs) wantImportsOnly(t *testing.T, tool plantest.Tool) plantest.
 	t.Helper()
 	plan := tool.Plan(t, d.adopt)
 	plan.WantNoChanges(t)
-	if want := strings.Count(readFile(t, d.adopt, "imports.tf"), "import {"); plan.Imports() != want || len(plan.Changes) != want {
+	want := strings.Count(clitest.ReadFile(t, d.adopt, "imports.tf"), "import {")
+	if plan.Imports() != want || len(plan.Changes) != want {
 		t.Errorf("%d clean imports among %d changes, want %d", plan.Imports(), len(plan.Changes), want)
 	}
 	return plan
@@ -63,16 +66,16 @@ func plannedValues(plan plantest.Plan) string {
 }
 
 // appliedState generates a scope, applies it, and returns the directory.
-func appliedState(t *testing.T, c *cloud, tool plantest.Tool, scope ...string) (dir string, objects int) {
+func appliedState(t *testing.T, c *clitest.Cloud, tool plantest.Tool, scope ...string) (dir string, objects int) {
 	t.Helper()
-	dir = newOut(t)
-	run(t, c.env, append([]string{"generate", "--out", dir}, scope...)...).want(t, 0)
+	dir = clitest.NewOut(t)
+	clitest.Run(t, c.Env, append([]string{"generate", "--out", dir}, scope...)...).Want(t, 0)
 	return dir, tool.Adopt(t, dir).Imports()
 }
 
 func planOnState(t *testing.T, tool plantest.Tool, dir, stateDir string) plantest.Plan {
 	t.Helper()
-	writeFile(t, dir, "terraform.tfstate", readFile(t, stateDir, "terraform.tfstate"))
+	clitest.WriteFile(t, dir, "terraform.tfstate", clitest.ReadFile(t, stateDir, "terraform.tfstate"))
 	return tool.Plan(t, dir)
 }
 
@@ -94,7 +97,8 @@ var anyID = regexp.MustCompile(`[0-9a-f]{32}|[0-9a-f]{8}-[0-9a-f-]{27}`)
 // demoIDs returns the ids of the demo's objects, but for Cloudflare's own ruleset, which is the same for all.
 func demoIDs(t *testing.T) []string {
 	t.Helper()
-	ids := anyID.FindAllString(readFile(t, "../providers/cloudflare/fake", "demo.json"), -1)
+	ids := anyID.FindAllString(clitest.ReadFile(t, clitest.RepositoryPath("providers/cloudflare/fake"), "demo.json"),
+		-1)
 	return slices.DeleteFunc(ids, func(id string) bool { return id == "e2badfd513df88bed747adbcd180b03e" })
 }
 
@@ -129,31 +133,40 @@ module "shop" {
 
 func TestModuleOfAZoneServesANewTeamAndItsSource(t *testing.T) {
 	t.Parallel()
-	c := serve(t, must(fake.Demo()))
-	plantest.EachTool(t, cloudflareProvider(), func(t *testing.T, tool plantest.Tool) {
-		tool = tool.With(c.variables)
-		dirs := writeModule(t, c.env, "--zone", "example.com")
+	c := clitest.Serve(t, clitest.Must(fake.Demo()))
+	plantest.EachTool(t, clitest.CloudflareProvider(), func(t *testing.T, tool plantest.Tool) {
+		tool = tool.With(c.Variables)
+		dirs := writeModule(t, c.Env, "--zone", "example.com")
 		dirs.wantSound(t, tool)
 
 		team := filepath.Join(filepath.Dir(dirs.adopt), "team")
-		writeFile(t, team, "main.tf", newTeam)
+		clitest.WriteFile(t, team, "main.tf", newTeam)
 		plan := tool.Plan(t, team)
 		if got, want := actionsOf(plan), fmt.Sprintf("map[create:%d]", len(plan.Changes)); got != want {
 			t.Errorf("a new team plans %s, want %s", got, want)
 		}
 		planned := plannedValues(plan)
-		wantNoText(t, "the plan", planned, append(demoIDs(t), "example.com", "vpn.", "cloudflare_tiered_cache", "cfargotunnel", "verification", "api_limit")...)
-		wantText(t, "the plan", planned, `"content":"203.0.113.1"`, `"content":"192.0.2.20"`, `"name":"new.shop.example"`, `ip.src in $ours`,
-			`"name":"www.shop.example","priority":null,"private_routing":null,"proxied":false`, `"value":200`, `"flags":0`,
-			`"priority":7,"status":"active","target":"www.shop.example/blog/*"`, `"pattern":"www.shop.example/geo*"`)
-		if !regexp.MustCompile(`\$ours.*"not ssl".*"enabled":false,.*/login.*"expression":"ssl"`).MatchString(planned) {
+		clitest.WantNoText(
+			t,
+			"the plan",
+			planned,
+			append(demoIDs(t), "example.com", "vpn.", "cloudflare_tiered_cache", "cfargotunnel", "verification",
+				"api_limit")...)
+		clitest.WantText(t, "the plan", planned, `"content":"203.0.113.1"`, `"content":"192.0.2.20"`,
+			`"name":"new.shop.example"`, `ip.src in $ours`,
+			`"name":"www.shop.example","priority":null,"private_routing":null,"proxied":false`, `"value":200`,
+			`"flags":0`, `"priority":7,"status":"active","target":"www.shop.example/blog/*"`,
+			`"pattern":"www.shop.example/geo*"`)
+		inOrder := regexp.MustCompile(`\$ours.*"not ssl".*"enabled":false,.*/login.*"expression":"ssl"`)
+		if !inOrder.MatchString(planned) {
 			t.Errorf("the custom rules are not in order of position, with one disabled:\n%s", planned)
 		}
 
 		tool.Run(t, dirs.adopt, "apply", "-no-color", dirs.wantImportsOnly(t, tool).File)
-		writeFile(t, dirs.adopt, "imports.tf", "")
-		editFile(t, dirs.adopt, "main.tf", "dns_records = {", "dns_records = {\n\"api/A\" = null")
-		if got := actionsOf(tool.Plan(t, dirs.adopt)); got != "map[delete:1]" {
+		clitest.WriteFile(t, dirs.adopt, "imports.tf", "")
+		clitest.EditFile(t, dirs.adopt, "main.tf", "dns_records = {", "dns_records = {\n\"api/A\" = null")
+		got := actionsOf(tool.Plan(t, dirs.adopt))
+		if got != "map[delete:1]" {
 			t.Errorf("removing one record plans %s", got)
 		}
 	})
@@ -161,11 +174,12 @@ func TestModuleOfAZoneServesANewTeamAndItsSource(t *testing.T) {
 
 func TestModuleAdoptsAStateByMovesAlone(t *testing.T) {
 	t.Parallel()
-	c, scope := serve(t, must(fake.Demo())), []string{"--account", fake.DemoAccount, "--all-zones"}
-	plantest.EachTool(t, cloudflareProvider(), func(t *testing.T, tool plantest.Tool) {
-		tool = tool.With(c.variables)
+	c := clitest.Serve(t, clitest.Must(fake.Demo()))
+	scope := []string{"--account", fake.DemoAccount, "--all-zones"}
+	plantest.EachTool(t, clitest.CloudflareProvider(), func(t *testing.T, tool plantest.Tool) {
+		tool = tool.With(c.Variables)
 		state, objects := appliedState(t, c, tool, scope...)
-		dirs := writeModule(t, c.env, append(scope, "--state", state)...)
+		dirs := writeModule(t, c.Env, append(scope, "--state", state)...)
 		dirs.wantSound(t, tool)
 		dirs.wantImportsOnly(t, tool)
 		wantMovesOnly(t, planOnState(t, tool, dirs.adopt, state), objects)
@@ -173,38 +187,51 @@ func TestModuleAdoptsAStateByMovesAlone(t *testing.T) {
 			tool.Lint(t, filepath.Join(dirs.module, "examples", example))
 		}
 
-		narrower := writeModule(t, c.env, "--zone", "example.org", "--match", "www/*", "--state", state)
-		if got, want := actionsOf(planOnState(t, tool, narrower.adopt, state)), "map[forget:"; !strings.HasPrefix(got, want) || strings.Contains(got, " ") {
+		narrower := writeModule(t, c.Env, "--zone", "example.org", "--match", "www/*", "--state", state)
+		got := actionsOf(planOnState(t, tool, narrower.adopt, state))
+		if !strings.HasPrefix(got, "map[forget:") || strings.Contains(got, " ") {
 			t.Errorf("a state that holds more than was read plans %s, want objects forgotten and nothing else", got)
 		}
 	})
 }
 
+var onlyFixtures = flag.String("fixtures", "", "plan only the fixtures whose type matches this regular expression")
+
+func chosenFixtures(t *testing.T) []clitest.Fixture {
+	t.Helper()
+	pattern := regexp.MustCompile(*onlyFixtures)
+	isOther := func(f clitest.Fixture) bool { return !pattern.MatchString(f.Type) }
+	return slices.DeleteFunc(clitest.LoadFixtures(t), isOther)
+}
+
 func TestModulesOfEveryCloudflareFixtureAreSoundAndAdoptTheirSource(t *testing.T) {
 	t.Parallel()
-	c, fixtures := serve(t, fixtureEstate(t)), chosenFixtures(t)
+	c := clitest.Serve(t, clitest.FixtureEstate(t))
+	fixtures := chosenFixtures(t)
 	// Beside an empty zone nothing is shared, so that every object goes in through an input.
-	c.add("/zones", `{"id": "0e5b7d1c2f3a4b5c6d7e8f9a0b1c2d3e", "name": "empty.example", "status": "active", "type": "full", "paused": false, "account": {"id": "`+accountID+`"}}`)
+	c.Add("/zones", `{"id": "0e5b7d1c2f3a4b5c6d7e8f9a0b1c2d3e", "name": "empty.example", "status": "active",
+		"type": "full", "paused": false, "account": {"id": "`+clitest.AccountID+`"}}`)
 	for name, scope := range map[string][]string{
-		"zone": {"--zone", zoneID}, "account": {"--account", accountID}, "pair": {"--zone", zoneID, "--zone", "empty.example"},
+		"zone": {"--zone", clitest.ZoneID}, "account": {"--account", clitest.AccountID},
+		"pair": {"--zone", clitest.ZoneID, "--zone", "empty.example"},
 	} {
 		kind := strings.TrimPrefix(scope[0], "--")
 		for _, f := range fixtures {
-			if slices.Contains(cloudflareCatalog().Type(f.Type).Roots, kind) {
+			if slices.Contains(clitest.CloudflareCatalog().Type(f.Type).Roots, kind) {
 				scope = append(scope, "--type", f.Type)
 			}
 		}
 		t.Run(name, func(t *testing.T) {
-			dirs := writeModule(t, c.env, scope...)
-			for path, content := range readTree(t, dirs.module) {
-				wantNoText(t, path, content, zoneID, accountID)
+			dirs := writeModule(t, c.Env, scope...)
+			for path, content := range clitest.ReadTree(t, dirs.module) {
+				clitest.WantNoText(t, path, content, clitest.ZoneID, clitest.AccountID)
 				for _, f := range fixtures {
-					wantNoText(t, path, content, f.Secrets...)
+					clitest.WantNoText(t, path, content, f.Secrets...)
 				}
 			}
-			plantest.EachTool(t, cloudflareProvider(), func(t *testing.T, tool plantest.Tool) {
-				dirs := writeModule(t, c.env, scope...)
-				dirs.wantImportsOnly(t, tool.With(c.variables))
+			plantest.EachTool(t, clitest.CloudflareProvider(), func(t *testing.T, tool plantest.Tool) {
+				dirs := writeModule(t, c.Env, scope...)
+				dirs.wantImportsOnly(t, tool.With(c.Variables))
 				if name != "pair" {
 					dirs.wantSound(t, tool)
 				}

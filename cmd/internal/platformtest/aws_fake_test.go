@@ -40,7 +40,8 @@ func serveAWS(t *testing.T, wrappers ...wrapper) *fakeAWS {
 	f := &fakeAWS{answers: map[string]awsAnswer{
 		"GetCallerIdentity": callerIn("111111111111"),
 		"DescribeRegions": answering(
-			`<r><regionInfo><item><regionName>eu-west-1</regionName></item><item><regionName>us-east-1</regionName></item>
+			`<r><regionInfo><item><regionName>eu-west-1</regionName></item>
+				<item><regionName>us-east-1</regionName></item>
 			<item><regionName>af-south-1</regionName><optInStatus>not-opted-in</optInStatus></item></regionInfo></r>`,
 		),
 	}}
@@ -107,7 +108,8 @@ func subnetPages(count int) awsAnswer {
 		size, _ := strconv.Atoi(r.Form.Get("MaxResults"))
 		body := "<r><subnetSet>"
 		for i := first; i < min(first+size, count); i++ {
-			body += fmt.Sprintf("<item><subnetId>subnet-%d</subnetId><vpcId>vpc-1</vpcId><cidrBlock>10.0.%d.0/24</cidrBlock></item>", i, i)
+			body += fmt.Sprintf(`<item><subnetId>subnet-%d</subnetId><vpcId>vpc-1</vpcId>
+				<cidrBlock>10.0.%d.0/24</cidrBlock></item>`, i, i)
 		}
 		body += "</subnetSet>"
 		if first+size < count {

@@ -13,7 +13,7 @@ import (
 	"github.com/import-infra/import-infra/cmd/internal/clitest"
 )
 
-// The subtests share one moto, and only the last changes it.
+// The subtests share one moto, and only the last two change it.
 func TestAWSAgainstMoto(t *testing.T) {
 	t.Parallel()
 	m := seededMoto(t)
@@ -49,6 +49,7 @@ func TestAWSAgainstMoto(t *testing.T) {
 		clitest.Run(t, m.env, awsScope("generate", "--out", out)...).Want(t, 0)
 		clitest.WantNoText(t, "the configuration", clitest.ConfigText(t, out), "eu_west_1_orders-dead")
 	})
+	t.Run("each object is found by its id until it is deleted", func(t *testing.T) { wantAWSFoundUntilReset(t, m) })
 }
 
 // addressesByID returns the address of each object that a directory manages.
@@ -164,10 +165,13 @@ func wantOlderRulesClaimed(t *testing.T, m *moto) {
 			"id": "<<web.GroupId>>", "arn": "arn:aws:ec2:eu-west-1:123456789012:security-group/<<web.GroupId>>",
 			"name": "web", "description": "Web servers", "vpc_id": "<<vpc.Vpc.VpcId>>",
 			"egress": [{"protocol": "-1", "from_port": 0, "to_port": 0, "cidr_blocks": ["0.0.0.0/0"]}],
-			"ingress": [{"protocol": "tcp", "from_port": 443, "to_port": 443, "cidr_blocks": ["0.0.0.0/0"], "ipv6_cidr_blocks": ["::/0"]},
+			"ingress": [{"protocol": "tcp", "from_port": 443, "to_port": 443, "cidr_blocks": ["0.0.0.0/0"],
+				"ipv6_cidr_blocks": ["::/0"]},
 				{"protocol": "udp", "from_port": 0, "to_port": 65535, "security_groups": ["<<db.GroupId>>"]}]}}]},
-		{"mode": "managed", "type": "aws_security_group_rule", "name": "db", "instances": [{"attributes": {"type": "ingress",
-			"security_group_id": "<<db.GroupId>>", "protocol": "6", "from_port": 5432, "to_port": 5432, "source_security_group_id": "<<web.GroupId>>"}}]}]}`))
+		{"mode": "managed", "type": "aws_security_group_rule", "name": "db",
+			"instances": [{"attributes": {"type": "ingress",
+			"security_group_id": "<<db.GroupId>>", "protocol": "6", "from_port": 5432, "to_port": 5432,
+				"source_security_group_id": "<<web.GroupId>>"}}]}]}`))
 	scope, out := []string{"--type", "*security_group*", "--state", state}, filepath.Join(t.TempDir(), "rest")
 	clitest.Run(t, m.env, awsScope("generate", append(scope, "--out", out)...)...).Want(t, 0)
 	for what, text := range map[string]string{

@@ -55,10 +55,12 @@ func TestAWSListingsAreReadToTheirLastPageThroughThrottling(t *testing.T) {
 
 func TestAWSRecordsAreReadAcrossPagesAndPoliciesAreDecoded(t *testing.T) {
 	f, out := serveAWS(t), clitest.NewOut(t)
-	const zone, record = "/2013-04-01/hostedzone", `<ResourceRecordSets><ResourceRecordSet><Name>a.example.test.</Name><Type>A</Type>
+	const zone, record = "/2013-04-01/hostedzone", `<ResourceRecordSets><ResourceRecordSet>
+		<Name>a.example.test.</Name><Type>A</Type>
 		<SetIdentifier>%s</SetIdentifier><Weight>1</Weight><TTL>1</TTL></ResourceRecordSet></ResourceRecordSets>`
 	f.on(zone,
-		answering(`<r><HostedZones><HostedZone><Id>/hostedzone/Z1</Id><Name>example.test.</Name></HostedZone></HostedZones></r>`))
+		answering(`<r><HostedZones><HostedZone><Id>/hostedzone/Z1</Id><Name>example.test.</Name>
+			</HostedZone></HostedZones></r>`))
 	f.on(zone+"/Z1", answering(`<r/>`))
 	f.on("/2013-04-01/tags/hostedzone/Z1", answering(`<r/>`))
 	f.on(zone+"/Z1/rrset", func(r awsRequest) (int, string) {
@@ -71,7 +73,8 @@ func TestAWSRecordsAreReadAcrossPagesAndPoliciesAreDecoded(t *testing.T) {
 			"blue",
 		)
 	})
-	role := `<RoleName>app</RoleName><AssumeRolePolicyDocument>%7B%22Id%22%3A%22a%2Bb%20100%25%22%7D</AssumeRolePolicyDocument>`
+	role := `<RoleName>app</RoleName>
+		<AssumeRolePolicyDocument>%7B%22Id%22%3A%22a%2Bb%20100%25%22%7D</AssumeRolePolicyDocument>`
 	f.on("ListRoles", answering(`<r><ListRolesResult><Roles><member>`+role+`</member></Roles></ListRolesResult></r>`))
 	f.on("GetRole", answering(`<r><GetRoleResult><Role>`+role+`</Role></GetRoleResult></r>`))
 	clitest.Run(t, f.env, generateAWSTypes(out, "route53_record,iam_role")...).Want(t, 0)
@@ -82,7 +85,8 @@ func TestAWSRecordsAreReadAcrossPagesAndPoliciesAreDecoded(t *testing.T) {
 func TestAWSInstanceTypeIsAskedForOnce(t *testing.T) {
 	f, instances := serveAWS(t), ""
 	for i, size := range []string{"m5.large", "m5.large", "c5.large", "m5.large"} {
-		instances += fmt.Sprintf("<item><instanceId>i-%d</instanceId><imageId>ami-1</imageId><instanceType>%s</instanceType></item>", i, size)
+		instances += fmt.Sprintf(`<item><instanceId>i-%d</instanceId><imageId>ami-1</imageId>
+			<instanceType>%s</instanceType></item>`, i, size)
 	}
 	f.on("DescribeInstances",
 		answering("<r><reservationSet><item><instancesSet>"+instances+"</instancesSet></item></reservationSet></r>"))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -16,13 +17,15 @@ type fakeDocker struct {
 	// answers holds bodies by path, and statuses the errors. Any other path is not found.
 	answers  map[string]string
 	statuses map[string]int
+	version  string
 	env      console.Env
 }
 
 func serveDocker(t *testing.T, wrappers ...wrapper) *fakeDocker {
 	t.Helper()
-	const image = `{"Id": "sha256:1", "Config": {"Env": ["IMAGE_TOKEN=inherited-secret", "OLD_TOKEN=overridden-secret"], "Cmd": ["serve"]}}`
-	f := &fakeDocker{statuses: map[string]int{}, answers: map[string]string{
+	const image = `{"Id": "sha256:1", "Config": {"Env": ["IMAGE_TOKEN=inherited-secret",
+		"OLD_TOKEN=overridden-secret"], "Cmd": ["serve"]}}`
+	f := &fakeDocker{version: "1.47", statuses: map[string]int{}, answers: map[string]string{
 		"/_ping":                "OK",
 		"/info":                 `{"ID": "e1", "Name": "host", "LoggingDriver": "json-file", "DefaultRuntime": "runc"}`,
 		"/images/sha256:1/json": image,
@@ -32,17 +35,20 @@ func serveDocker(t *testing.T, wrappers ...wrapper) *fakeDocker {
 		"/containers/c2/json":   fakeContainer("c2", "blog", 1),
 		"/networks":             `[{"Id": "n0"}, {"Id": "n1"}]`,
 		"/networks/n0":          `{"Id": "n0", "Name": "bridge"}`,
-		"/networks/n1":          `{"Id": "n1", "Name": "front", "Driver": "bridge", "IPAM": {"Driver": "default"}, "Labels": {"project": "shop"}}`,
-		"/volumes":              `{"Volumes": [{"Name": "data"}]}`,
-		"/volumes/data":         `{"Name": "data", "Driver": "local"}`,
+		"/networks/n1": `{"Id": "n1", "Name": "front", "Driver": "bridge", "IPAM": {"Driver": "default"},
+			"Labels": {"project": "shop"}}`,
+		"/volumes":      `{"Volumes": [{"Name": "data"}]}`,
+		"/volumes/data": `{"Name": "data", "Driver": "local"}`,
 	}}
 	server := httptest.NewServer(wrapped(wrappers, func(w http.ResponseWriter, r *http.Request) {
 		if r.Method != http.MethodGet && r.Method != http.MethodHead {
 			t.Errorf("a request that is not a read: %s %s", r.Method, r.URL)
 		}
-		path := strings.TrimPrefix(r.URL.Path, "/v1.47")
-		w.Header().Set("Api-Version", "1.47")
+		path := regexp.MustCompile(`^/v1\.\d+`).ReplaceAllString(r.URL.Path, "")
+		w.Header().Set("Api-Version", f.version)
 		switch {
+		case f.answers[r.URL.Path] != "":
+			fmt.Fprint(w, f.answers[r.URL.Path])
 		case f.statuses[path] != 0:
 			w.WriteHeader(f.statuses[path])
 		case f.answers[path] == "":
@@ -59,12 +65,16 @@ func serveDocker(t *testing.T, wrappers ...wrapper) *fakeDocker {
 // fakeContainer is a container of the project with its name, after some starts.
 func fakeContainer(id, name string, starts int) string {
 	return fmt.Sprintf(
-		`{"Id": %[1]q, "Name": "/%[2]s", "Image": "sha256:1", "RestartCount": %[3]d, "Args": ["--token=argument-secret"],
+		`{"Id": %[1]q, "Name": "/%[2]s", "Image": "sha256:1", "RestartCount": %[3]d,
+			"Args": ["--token=argument-secret"],
 		"State": {"Running": true, "Pid": %[3]d, "Health": {"Log": [{"Output": "logged-secret"}]}},
 		"Config": {"Image": "app:1", "Labels": {"project": %[2]q}, "Cmd": ["serve", "--token=argument-secret"],
-			"Env": ["IMAGE_TOKEN=inherited-secret", "OLD_TOKEN=own-secret", "PIN_PASSWORD=x1y", "DSN=mysql://me:url-secret@db/x", "MODE=live"]},
-		"HostConfig": {"NetworkMode": "front", "RestartPolicy": {"Name": "no"}, "Binds": ["data:/data"], "Memory": 67108864},
-		"NetworkSettings": {"SandboxKey": "/run/%[3]d", "Networks": {"front": {"NetworkID": "n1", "IPAddress": "10.0.0.%[3]d"}}}}`,
+			"Env": ["IMAGE_TOKEN=inherited-secret", "OLD_TOKEN=own-secret", "PIN_PASSWORD=x1y",
+				"DSN=mysql://me:url-secret@db/x", "MODE=live"]},
+		"HostConfig": {"NetworkMode": "front", "RestartPolicy": {"Name": "no"}, "Binds": ["data:/data"],
+			"Memory": 67108864},
+		"NetworkSettings": {"SandboxKey": "/run/%[3]d", "Networks": {"front": {"NetworkID": "n1",
+			"IPAddress": "10.0.0.%[3]d"}}}}`,
 		id,
 		name,
 		starts,
@@ -168,4 +178,45 @@ func TestDockersTypesAreAllExplained(t *testing.T) {
 	listed := serveDocker(t).run(t, "types").
 		Want(t, 0, "docker_container engine yes", "docker_image other no: the provider has no importer")
 	clitest.WantNoText(t, "the list", listed.Stdout, "has no mapping")
+}
+
+func TestOneOddDockerObjectCostsOnlyItself(t *testing.T) {
+	f := serveDocker(t)
+	out := clitest.NewOut(t)
+	const network = `{"Id": "n1", "Name": "front", "Driver": "bridge",
+		"IPAM": {"Driver": "default", "Config": [{"Subnet": "fd00::/64", "Gateway": "fd00::1/64"}]}}`
+	f.answers["/networks"] = "[" + network + "]"
+	f.answers["/networks/n1"] = network
+	f.answers["/containers/c1/json"] = `{"Id": "c1", "Name": "/db", "Image": "sha256:1",
+		"Config": {"Image": "app:1", "ExposedPorts": {"33060-33061/tcp": {}}}, "HostConfig": {}}`
+	f.answers["/containers/c2/json"] = `{"Id": "c2", "Name": `
+	f.run(t, "generate", "--out", out).Want(t, 3, "1 container", "1 network", "cut short")
+	clitest.WantText(t, "the configuration", clitest.ConfigText(t, out), `gateway = "fd00::1/64"`, `name = "db"`)
+}
+
+func TestADockerAnswerThatIsNoListingFails(t *testing.T) {
+	for _, spoilt := range [][2]string{
+		{"/containers/json", "null"}, {"/networks", `[{"Name": "front"}]`}, {"/networks", "{}"}, {"/volumes", "{}"},
+	} {
+		f := serveDocker(t)
+		f.answers[spoilt[0]] = spoilt[1]
+		f.run(t, "generate", "--out", clitest.NewOut(t)).Want(t, 3)
+	}
+	f := serveDocker(t)
+	f.answers["/volumes"] = `{"Volumes": null, "Warnings": null}`
+	f.run(t, "generate", "--out", clitest.NewOut(t)).Want(t, 0)
+}
+
+// Docker 29 gives Config.MacAddress only to a client that asks for API 1.51 or less.
+func TestAFixedMACAddressIsKeptOnAPI152(t *testing.T) {
+	f := serveDocker(t)
+	f.version = "1.52"
+	const container = `{"Id": "c1", "Name": "/web", "Image": "sha256:1", "Config": {%s "Image": "app:1"},
+		"HostConfig": {"NetworkMode": "front"},
+		"NetworkSettings": {"Networks": {"front": {"NetworkID": "n1", "MacAddress": "02:00:00:00:00:07"}}}}`
+	f.answers["/containers/c1/json"] = fmt.Sprintf(container, "")
+	f.answers["/v1.51/containers/c1/json"] = fmt.Sprintf(container, `"MacAddress": "02:00:00:00:00:07",`)
+	out := clitest.NewOut(t)
+	f.run(t, "generate", "--out", out).Want(t, 0)
+	clitest.WantText(t, "the configuration", clitest.ConfigText(t, out), `mac_address = "02:00:00:00:00:07"`)
 }

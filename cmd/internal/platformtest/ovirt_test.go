@@ -1,7 +1,9 @@
 package platformtest_test
 
 import (
+	"fmt"
 	"maps"
+	"net/http"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,7 +25,8 @@ import (
 // "-" what an import does not read back.
 var ovirtAttributes = map[string]string{
 	"ovirt_vm": `name* comment cluster_id*! template_id*! os_type! placement_policy_affinity! placement_policy_host_ids!
-		cpu_cores!- cpu_sockets!- cpu_threads!- cpu_mode!- vm_type!- maximum_memory!- memory_ballooning!- serial_console!-
+		cpu_cores!- cpu_sockets!- cpu_threads!- cpu_mode!- vm_type!- maximum_memory!- memory_ballooning!-
+			serial_console!-
 		soundcard_enabled!- huge_pages!- initialization_custom_script!- initialization_hostname!- initialization_nic!-
 		memory- instance_type_id-`,
 	"ovirt_disk":            `alias format*! size*! sparse! storage_domain_id*!-`,
@@ -96,7 +99,15 @@ func TestOvirtOutputHoldsTheWholeTruthAndNoSecret(t *testing.T) {
 	out, r := e.Generate(t, "--verbose")
 	r.Want(t, 0)
 	clitest.WantText(t, "the configuration", clitest.ConfigText(t, out),
-		`comment = "Front & $${back}" cluster_id = local.cluster_default template_id = ovirt_template.debian.id cpu_cores = 2 cpu_mode = "host_passthrough"`, "huge_pages = 2048", "memory_ballooning = false", "soundcard_enabled = false", "placement_policy_host_ids = []", `ipv4 { address = "192.0.2.5"`, `"web/nic1" = { vm_id = ovirt_vm.web.id, vnic_profile_id = local.vnic_profile_ovirtmgmt`, `vnic_profile_ovirtmgmt_2 = "`, `"web/system" = { disk_id = ovirt_disk.system-`, `resource "ovirt_template" "debian_v2"`, "prevent_destroy = true", "password = var.ovirt_password", `tls_ca_bundle = file("${path.module}/files/ovirt-ca.pem")`)
+		`comment = "Front & $${back}" cluster_id = local.cluster_default
+		template_id = ovirt_template.debian.id cpu_cores = 2 cpu_mode = "host_passthrough"`,
+		"huge_pages = 2048", "memory_ballooning = false", "soundcard_enabled = false",
+		"placement_policy_host_ids = []", `ipv4 { address = "192.0.2.5"`,
+		`"web/nic1" = { vm_id = ovirt_vm.web.id, vnic_profile_id = local.vnic_profile_ovirtmgmt`,
+		`vnic_profile_ovirtmgmt_2 = "`,
+		`"web/system" = { disk_id = ovirt_disk.system-`, `resource "ovirt_template" "debian_v2"`,
+		"prevent_destroy = true", "password = var.ovirt_password",
+		`tls_ca_bundle = file("${path.module}/files/ovirt-ca.pem")`)
 	clitest.WantNoText(t, "the configuration", clitest.ConfigText(t, out), `os_type = "other"`, "ovirt_vm_start",
 		"vnet0", "tls_insecure", "script-pass")
 	clitest.WantText(t, "the script", clitest.ReadFile(t, out, "files/vm/web.yaml"), "packages: [nginx]")
@@ -206,13 +217,52 @@ func TestOvirtDriftComesFromTheSharedEngine(t *testing.T) {
 	// What the provider stores on import: no CPU, no memory, and an empty storage domain.
 	state := clitest.WriteFile(t, t.TempDir(), "s.tfstate", `{"version": 4, "resources": [
 		{"mode": "managed", "type": "ovirt_vm", "name": "db", "instances": [{"attributes": {
-			"id": "00000002-0000-4000-8000-000000000000", "name": "db", "comment": "", "cluster_id": "000000c2-0000-4000-8000-000000000000",
-			"template_id": "00000000-0000-0000-0000-000000000000", "os_type": null, "memory": null, "cpu_cores": null, "initialization_nic": [],
-			"placement_policy_affinity": "migratable", "placement_policy_host_ids": [], "template_disk_attachment_override": []}}]},
+			"id": "00000002-0000-4000-8000-000000000000", "name": "db", "comment": "",
+				"cluster_id": "000000c2-0000-4000-8000-000000000000",
+			"template_id": "00000000-0000-0000-0000-000000000000", "os_type": null, "memory": null,
+				"cpu_cores": null, "initialization_nic": [],
+			"placement_policy_affinity": "migratable", "placement_policy_host_ids": [],
+				"template_disk_attachment_override": []}}]},
 		{"mode": "managed", "type": "ovirt_disk", "name": "system", "instances": [{"attributes": {
-			"id": "000000d2-0000-4000-8000-000000000000", "alias": "system", "format": "cow", "size": 10737418240, "sparse": false, "storage_domain_id": ""}}]}]}`)
+			"id": "000000d2-0000-4000-8000-000000000000", "alias": "system", "format": "cow", "size": 10737418240,
+				"sparse": false, "storage_domain_id": ""}}]}]}`)
 	drift := []string{"drift", "--state", state, "--cluster", "lab", "--type", "vm,disk"}
 	clitest.Run(t, e.Env, drift...).Want(t, 0)
 	e.Edit("vms", "<comment></comment>", "<comment>by hand</comment>")
 	clitest.Run(t, e.Env, drift...).Want(t, 2, "ovirt_vm.db", "by hand")
+}
+
+func TestAnOvirtListingThatContradictsItselfFails(t *testing.T) {
+	for want, disks := range map[string]string{
+		"which is attached": "<disks/>",
+		"has no id":         "<disks><disk><alias>data</alias></disk></disks>",
+		"not <disks>":       "<fault/>",
+	} {
+		e := clitest.StartOvirt(t, func(next http.Handler) http.Handler {
+			return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				if strings.HasSuffix(r.URL.Path, "/disks") {
+					fmt.Fprint(w, disks)
+					return
+				}
+				next.ServeHTTP(w, r)
+			})
+		})
+		_, r := e.Generate(t, "--type", "disk")
+		r.Want(t, 3, want)
+	}
+}
+
+func TestAShortOvirtPageBeforeTheLastLosesNothing(t *testing.T) {
+	e := clitest.StartOvirt(t, func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if strings.HasSuffix(r.URL.Path, "/vms") && strings.HasSuffix(r.FormValue("search"), "page 1") {
+				fmt.Fprint(w, `<vms><vm id="9"><name>lone</name><origin>hosted_engine</origin></vm></vms>`)
+				return
+			}
+			next.ServeHTTP(w, r)
+		})
+	})
+	out, r := e.Generate(t, "--type", "vm")
+	r.Want(t, 0)
+	clitest.WantText(t, "vms.tf", clitest.ReadFile(t, out, "vms.tf"), `name = "web"`, `name = "db"`)
 }

@@ -67,6 +67,15 @@ type SecretFinder func(name, text string) (start, end int)
 // marks sensitive, it narrows which values are.
 func SecretIf(find SecretFinder) Rule { return func(f *field) { f.FindSecret = secret.Finder(find) } }
 
+// SecretIfNamedBy marks the secrets in the value of a header or a parameter whose
+// name stands in another attribute of the same object.
+func SecretIfNamedBy(attribute string) Rule {
+	return func(f *field) {
+		f.FindSecret = secret.ByName
+		f.NamedBy = attribute
+	}
+}
+
 // StandIn names the fake value for a required attribute that the API withholds,
 // where the usual one would not pass the provider's validators.
 func StandIn(text string) Rule {

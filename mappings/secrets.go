@@ -17,8 +17,8 @@ const Redacted = secret.Redacted
 // LooksSecret reports whether a header, parameter or variable is named like a credential.
 func LooksSecret(name string) bool { return secret.LooksSecret(name) }
 
-// SecretByName is a SecretFinder for maps such as headers: it takes a value whose
-// key is named like a credential, or else the password in a URL.
+// SecretByName is a SecretFinder for maps such as headers. It takes a value that is
+// named or spelt like a credential, or else the credentials in its URLs.
 func SecretByName(name, text string) (start, end int) { return secret.ByName(name, text) }
 
 // SecretsIn returns the secrets among the attributes that a state has for a resource of a declared type.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/import-infra/import-infra/mappings"
+	"github.com/import-infra/import-infra/mappings/internal/secret"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
@@ -27,18 +28,24 @@ func queue() *mappings.Type {
 		Plain:       true, // a queue refers to its dead-letter queue, which one for_each block could not
 		Key:         named(),
 		Reshape: shape(attributes(
-			copied("arn=QueueArn", "policy", "redrive_policy", "redrive_allow_policy", "delay_seconds", "kms_master_key_id", "deduplication_scope",
+			copied("arn=QueueArn", "policy", "redrive_policy", "redrive_allow_policy", "delay_seconds",
+				"kms_master_key_id", "deduplication_scope",
 				"fifo_throughput_limit", "kms_data_key_reuse_period_seconds", "max_message_size=MaximumMessageSize",
-				"message_retention_seconds=MessageRetentionPeriod", "receive_wait_time_seconds=ReceiveMessageWaitTimeSeconds",
+				"message_retention_seconds=MessageRetentionPeriod",
+				"receive_wait_time_seconds=ReceiveMessageWaitTimeSeconds",
 				"visibility_timeout_seconds=VisibilityTimeout"),
 			edited(lastPart, "name=QueueArn"), edited(queueURL, "id=QueueArn", "url=QueueArn"),
 			flagged("true", "fifo_queue", "content_based_deduplication", "sqs_managed_sse_enabled"),
 		)),
-		Adjust: adjust(unwritten(is("kms_master_key_id"), "sqs_managed_sse_enabled"), ignoreRespaced("redrive_policy", "redrive_allow_policy")),
+		Adjust: adjust(unwritten(is("kms_master_key_id"), "sqs_managed_sse_enabled"),
+			ignoreRespaced("redrive_policy", "redrive_allow_policy")),
 		Rules: mappings.Rules{
-			"policy": policy(), "redrive_policy": policy(), "redrive_allow_policy": policy(), "kms_master_key_id": refersToKey(),
-			"max_message_size": defaultNumber(262144), "message_retention_seconds": defaultNumber(345600), "visibility_timeout_seconds": defaultNumber(30),
-			"kms_data_key_reuse_period_seconds": defaultNumber(300), "deduplication_scope": defaultText("queue"), "fifo_throughput_limit": defaultText("perQueue"),
+			"policy": policy(), "redrive_policy": policy(), "redrive_allow_policy": policy(),
+			"kms_master_key_id": refersToKey(),
+			"max_message_size":  defaultNumber(262144), "message_retention_seconds": defaultNumber(345600),
+			"visibility_timeout_seconds":        defaultNumber(30),
+			"kms_data_key_reuse_period_seconds": defaultNumber(300), "deduplication_scope": defaultText("queue"),
+			"fifo_throughput_limit": defaultText("perQueue"),
 		},
 	}
 }
@@ -48,8 +55,11 @@ func queue() *mappings.Type {
 func ignoreRespaced(attributes ...string) adjustment {
 	return func(item *mappings.Item) {
 		for _, attribute := range attributes {
-			if parsed, err := model.ParseJSON(item.Values.Text(attribute)); err == nil && model.JSON(parsed) != item.Values.Text(attribute) {
-				item.Ignore(model.PathTo(attribute), "The API spaces or orders this JSON in a way that the provider takes for a change. Take it off this list to edit it.")
+			if parsed, err := model.ParseJSON(item.Values.Text(attribute)); err == nil &&
+				model.JSON(parsed) != item.Values.Text(attribute) {
+				item.Ignore(model.PathTo(attribute),
+					"The API spaces or orders this JSON in a way that the provider takes for a change. "+
+						"Take it off this list to edit it.")
 			}
 		}
 	}
@@ -57,8 +67,10 @@ func ignoreRespaced(attributes ...string) adjustment {
 
 // queueURL is the one form of a queue's several URLs that the provider imports.
 func queueURL(arn string) string {
-	domain := cmp.Or(map[string]string{"aws-cn": "amazonaws.com.cn", "aws-eusc": "amazonaws.eu"}[arnField(arn, arnPartition)], "amazonaws.com")
-	return fmt.Sprintf("https://sqs.%s.%s/%s/%s", arnField(arn, arnRegion), domain, arnField(arn, arnAccount), arnField(arn, arnResource))
+	domain := cmp.Or(map[string]string{"aws-cn": "amazonaws.com.cn",
+		"aws-eusc": "amazonaws.eu"}[arnField(arn, arnPartition)], "amazonaws.com")
+	return fmt.Sprintf("https://sqs.%s.%s/%s/%s", arnField(arn, arnRegion), domain, arnField(arn, arnAccount),
+		arnField(arn, arnResource))
 }
 
 func topic() *mappings.Type {
@@ -66,7 +78,10 @@ func topic() *mappings.Type {
 		"policy": policy(), "delivery_policy": {mappings.JSONEncoded}, "archive_policy": {mappings.JSONEncoded},
 		"kms_master_key_id": refersToKey(), "tracing_config": defaultText("PassThrough"),
 	}
-	settings := []string{"arn=TopicArn", "display_name", "policy", "delivery_policy", "archive_policy", "kms_master_key_id", "signature_version", "tracing_config"}
+	settings := []string{
+		"arn=TopicArn", "display_name", "policy", "delivery_policy", "archive_policy", "kms_master_key_id",
+		"signature_version", "tracing_config",
+	}
 	for _, protocol := range []string{"application", "firehose", "http", "lambda", "sqs"} {
 		success, failure := protocol+"_success_feedback_role_arn", protocol+"_failure_feedback_role_arn"
 		settings = append(settings, success, failure, protocol+"_success_feedback_sample_rate")
@@ -78,7 +93,8 @@ func topic() *mappings.Type {
 		Plain:       true,
 		Key:         func(live *mappings.Live) string { return cmp.Or(named()(live), lastPart(live.ID)) },
 		Reshape: shape(attributes(
-			copied(settings...), edited(lastPart, "name=TopicArn"), flagged("true", "fifo_topic", "content_based_deduplication"),
+			copied(settings...), edited(lastPart, "name=TopicArn"),
+			flagged("true", "fifo_topic", "content_based_deduplication"),
 			when(is("FifoTopic", "true"), copied("fifo_throughput_scope")),
 		)),
 		Rules: declared,
@@ -95,7 +111,8 @@ func subscription() *mappings.Type {
 		Key:         subscriptionKey,
 		Skip: mappings.FirstOf(
 			skipIf(is("SubscriptionArn", "Deleted"), mappings.Unowned, "its recipient has unsubscribed"),
-			skipIf(not(begins("SubscriptionArn", "arn:")), mappings.Unimportable, "not confirmed yet, so it has no ARN to import by"),
+			skipIf(not(begins("SubscriptionArn", "arn:")), mappings.Unimportable,
+				"not confirmed yet, so it has no ARN to import by"),
 			skipIf(not(is("Attributes")), mappings.Unowned, "made by another account"),
 		),
 		Reshape: shape(
@@ -107,13 +124,16 @@ func subscription() *mappings.Type {
 		),
 		Adjust: adjust(func(item *mappings.Item) {
 			for _, attribute := range []string{"confirmation_timeout_in_minutes", "endpoint_auto_confirms"} {
-				item.Ignore(model.PathTo(attribute), "This matters only to a new subscription. The provider imports it as null, and would plan its default.")
+				item.Ignore(model.PathTo(attribute),
+					"This matters only to a new subscription. The provider imports it as null, "+
+						"and would plan its default.")
 			}
 		}),
 		Order: []string{"protocol", "endpoint"},
 		Rules: with(mappings.Rules{
-			"topic_arn": refersToARN("aws_sns_topic"), "subscription_role_arn": refersToARN("aws_iam_role"), "redrive_policy": policy(),
-			"endpoint":            {mappings.RefersBy("aws_sqs_queue", "arn"), mappings.SecretIf(mappings.SecretByName)},
+			"topic_arn": refersToARN("aws_sns_topic"), "subscription_role_arn": refersToARN("aws_iam_role"),
+			"redrive_policy":      policy(),
+			"endpoint":            {mappings.RefersBy("aws_sqs_queue", "arn"), mappings.SecretIf(secret.InEndpoint)},
 			"filter_policy_scope": defaultText("MessageAttributes"),
 		}, mappings.JSONEncoded, "filter_policy", "delivery_policy", "replay_policy"),
 	}

@@ -2,6 +2,7 @@ package cloudflare
 
 import (
 	"github.com/import-infra/import-infra/mappings"
+	"github.com/import-infra/import-infra/mappings/internal/secret"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
@@ -16,13 +17,13 @@ func customPagesArea() area {
 			ImportID:      customPageImportID,
 			Key:           mappings.Fields("id"),
 			Skip:          mappings.Unowned.Because("Cloudflare's default page").When("state", "default"),
-			Rules:         mappings.Rules{"url": {mappings.OmitEmpty, mappings.SecretIf(secretInQuery)}},
+			Rules:         mappings.Rules{"url": {mappings.OmitEmpty, mappings.SecretIf(secret.InURL)}},
 		},
 		{
 			Name:          "cloudflare_custom_page_asset",
 			Endpoint:      knownBy("name", inPagesOf(0, zonesOrAccounts+"/custom_pages/assets")),
 			PermissionsIn: permissions,
-			Rules:         mappings.Rules{"url": {mappings.SecretIf(secretInQuery)}},
+			Rules:         mappings.Rules{"url": {mappings.SecretIf(secret.InURL)}},
 		},
 	}}
 }

@@ -2,9 +2,9 @@ package cloudflare
 
 import (
 	"cmp"
-	"regexp"
 
 	"github.com/import-infra/import-infra/mappings"
+	"github.com/import-infra/import-infra/mappings/internal/secret"
 )
 
 func loadBalancingArea() area {
@@ -34,7 +34,7 @@ func loadBalancingArea() area {
 			Key:      monitorKey,
 			Rules: mappings.Rules{
 				"header":     {mappings.SecretIf(mappings.SecretByName)},
-				"path":       {mappings.SecretIf(secretInQuery)},
+				"path":       {mappings.SecretIf(secret.InURL)},
 				"probe_zone": {mappings.RefersBy("cloudflare_zone", "name")},
 			},
 		},
@@ -52,7 +52,7 @@ func loadBalancingArea() area {
 			Plain:    true,
 			Rules: mappings.Rules{
 				"http_config.header": {mappings.SecretIf(mappings.SecretByName)},
-				"http_config.path":   {mappings.SecretIf(secretInQuery)},
+				"http_config.path":   {mappings.SecretIf(secret.InURL)},
 			},
 		},
 	}}
@@ -71,16 +71,4 @@ func poolReferences() mappings.Rules {
 // monitorKey does without the path, which may hold a token. A monitor has no name.
 func monitorKey(live *mappings.Live) string {
 	return cmp.Or(live.Body.Text("description"), mappings.Fields("type", "port")(live))
-}
-
-var queryParameter = regexp.MustCompile(`[?&]([^?&=]+)=([^&]+)`)
-
-// secretInQuery finds the stretch of a URL's query from the first credential to the last.
-func secretInQuery(_, text string) (start, end int) {
-	for _, match := range queryParameter.FindAllStringSubmatchIndex(text, -1) {
-		if mappings.LooksSecret(text[match[2]:match[3]]) {
-			start, end = cmp.Or(start, match[4]), match[5]
-		}
-	}
-	return start, end
 }

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/import-infra/import-infra/mappings"
+	"github.com/import-infra/import-infra/mappings/internal/secret"
 )
 
 // setting finds name=value in a command line, a connection string, a query or mount options.
@@ -14,7 +14,7 @@ var setting = regexp.MustCompile(`([\w.-]+)=([^\s,;&=][^\s,;&]*)`)
 // holds the path of a file with the secret, and not the secret.
 func namesSecret(name string) bool {
 	lower := strings.ToLower(name)
-	return mappings.LooksSecret(name) && !strings.HasSuffix(lower, "_file") && !strings.HasSuffix(lower, "-file")
+	return secret.NamesHeader(name) && !strings.HasSuffix(lower, "_file") && !strings.HasSuffix(lower, "-file")
 }
 
 // secretInAssignment finds the secret in NAME=value.
@@ -34,20 +34,19 @@ func secretInOption(name, text string) (start, end int) {
 	return secretInText(name, text)
 }
 
-// secretInText finds the passwords of URLs, and settings that are named like
+// secretInText finds the secrets of URLs, and settings that are named like
 // credentials. Where there are several, the range runs from the first to the last.
-func secretInText(_, text string) (start, end int) {
-	start = len(text)
-	for from := 0; ; {
-		first, last := mappings.SecretByName("", text[from:])
-		if last <= first {
-			break
-		}
-		start, end, from = min(start, from+first), from+last, from+last
+func secretInText(name, text string) (start, end int) {
+	if secret.NamesHeader(name) {
+		name = "" // namesSecret judges such a name
+	}
+	if start, end = secret.ByName(name, text); end <= start {
+		start, end = len(text), 0
 	}
 	for _, match := range setting.FindAllStringSubmatchIndex(text, -1) {
 		if namesSecret(text[match[2]:match[3]]) {
-			start, end = min(start, match[4]), max(end, match[5])
+			start = min(start, match[4])
+			end = max(end, match[5])
 		}
 	}
 	return min(start, end), end

@@ -23,6 +23,7 @@ func TestAWSAgainstMoto(t *testing.T) {
 	saved := clitest.WriteFile(t, t.TempDir(), "snapshot.json", snapshot.Stdout)
 
 	t.Run("what is written and skipped", func(t *testing.T) { wantAWSConfiguration(t, out) })
+	t.Run("URLs and headers keep their secrets", func(t *testing.T) { wantAWSSecretsKept(t, m, out, saved) })
 	t.Run("the policy allows each call", func(t *testing.T) { wantCallsAllowed(t, snapshot.Stderr) })
 	t.Run("a snapshot gives the same files", func(t *testing.T) {
 		offline := clitest.NewOut(t)
@@ -85,6 +86,23 @@ func wantAWSConfiguration(t *testing.T, out string) {
 	}
 	clitest.WantText(t, "the README", clitest.ReadFile(t, out, "README.md"), "the default VPC", "service-linked role",
 		"Auto Scaling group", "CloudFormation", "NS or SOA", "root volume", "deleted")
+}
+
+func wantAWSSecretsKept(t *testing.T, m *moto, out, snapshot string) {
+	secrets := []string{"path-secret", "query-secret", "first-secret", "second-secret", "parameter-secret"}
+	files := clitest.ReadTree(t, out)
+	clitest.WantText(t, "the secrets", files["secrets.auto.tfvars"], secrets...)
+	delete(files, "secrets.auto.tfvars")
+	files["the snapshot"] = clitest.ReadFile(t, "", snapshot)
+	earlier := strings.NewReplacer("canary", "stable", "X-Stage", "X-Lane", "Authorization", "Cookie")
+	baseline := clitest.WriteFile(t, t.TempDir(), "earlier.json", earlier.Replace(files["the snapshot"]))
+	files["the drift report"] = clitest.Run(t, m.env, "drift", "--baseline", baseline, "--type", "lb_listener_rule").
+		Want(t, 2, "canary", "Authorization").Output()
+	for name, content := range files {
+		clitest.WantNoText(t, name, content, secrets...)
+	}
+	clitest.WantText(t, "the configuration", clitest.ConfigText(t, out),
+		`endpoint = "https://pager.example.test/${nonsensitive(var.`, `values = ["canary"]`)
 }
 
 func wantCallsAllowed(t *testing.T, trace string) {

@@ -43,6 +43,9 @@ func (m *mutator) wrap(next http.Handler) http.Handler {
 		status, body := m.mutate(request, reply.Code, reply.Body.String())
 		maps.Copy(w.Header(), reply.Header())
 		w.Header().Set("Retry-After", "0")
+		if !gjson.Valid(body) { // broken JSON that calls itself JSON is retried after real waits
+			w.Header().Set("Content-Type", "text/plain")
+		}
 		w.WriteHeader(status)
 		fmt.Fprint(w, body)
 	})

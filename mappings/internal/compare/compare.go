@@ -117,8 +117,8 @@ type position struct {
 	whole bool
 }
 
-func (at position) attribute(f *fields.Field) position {
-	at.Place = at.Attribute(f)
+func (at position) attribute(f *fields.Field, owners ...model.Object) position {
+	at.Place = at.Attribute(f).NamedIn(f, owners...)
 	at.live = at.live.Attribute(f.Name)
 	at.whole = at.whole || f.Whole
 	return at
@@ -149,7 +149,7 @@ func (c *comparer) object(expected, live model.Object, all fields.List, at posit
 			// The state is from a release of the provider that lacked the attribute.
 			c.noteUnchecked(got, at.attribute(f))
 		default:
-			c.attribute(want, got, f, at.attribute(f))
+			c.attribute(want, got, f, at.attribute(f, expected, live))
 		}
 	}
 }

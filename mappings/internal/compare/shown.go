@@ -40,7 +40,7 @@ func (c *comparer) shownObject(v model.Object, f *fields.Field, t schema.Type, a
 		if t.Kind() != schema.Object {
 			object[name] = c.shown(member, f, elementType(t), at.key(name))
 		} else if child := f.Children.Named(name); c.worthShowing(member, child, v) {
-			object[name] = c.shown(member, child, child.Type, at.attribute(child))
+			object[name] = c.shown(member, child, child.Type, at.attribute(child, v))
 		}
 	}
 	return object

@@ -33,7 +33,7 @@ func (e *Expressed) object(literals model.Object, all fields.List, at fields.Pla
 		if literals[f.Name] == nil {
 			continue
 		}
-		v := e.value(literals[f.Name], f, f.Type, at.Attribute(f))
+		v := e.value(literals[f.Name], f, f.Type, at.Attribute(f).NamedIn(f, literals))
 		if f.IsSingleBlock() {
 			v = model.Blocks{v}
 		}

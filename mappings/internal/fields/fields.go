@@ -36,6 +36,8 @@ type Field struct {
 	Withheld   bool
 	StandIn    string
 	FindSecret secret.Finder
+	// NamedBy is the attribute beside this one whose value is the name that FindSecret is given.
+	NamedBy string
 }
 
 // Target is an attribute that references may point at.

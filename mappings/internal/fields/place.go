@@ -20,6 +20,8 @@ type Place struct {
 	Sensitive bool
 	// FindSecret is the finder of the nearest attribute that has one.
 	FindSecret secret.Finder
+	// given is the name that an attribute beside this one gives it.
+	given string
 }
 
 // Attribute returns the place of one of an object's attributes.
@@ -28,6 +30,20 @@ func (at Place) Attribute(f *Field) Place {
 	at.Sensitive = at.Sensitive || f.Sensitive
 	if f.FindSecret != nil {
 		at.FindSecret = f.FindSecret
+	}
+	return at
+}
+
+// NamedIn returns the place of an attribute with the name that its NamedBy gives it.
+// Of several versions of the object around it, one that makes it a secret wins.
+func (at Place) NamedIn(f *Field, owners ...model.Object) Place {
+	if f.NamedBy == "" {
+		return at
+	}
+	for _, owner := range owners {
+		if !secret.NamesHeader(at.given) {
+			at.given = owner.Text(f.NamedBy)
+		}
 	}
 	return at
 }
@@ -65,7 +81,7 @@ func (at Place) SecretIn(text string) (start, end int) {
 	if at.FindSecret == nil {
 		return 0, 0
 	}
-	return at.FindSecret(at.Name(), text)
+	return at.FindSecret(cmp.Or(at.given, at.Name()), text)
 }
 
 // IsMasked reports whether a value has the API's mask where its secret would be.

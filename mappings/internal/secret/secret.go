@@ -17,8 +17,6 @@ var (
 	credentialName = regexp.MustCompile(`(?i)(passw(or)?d|passphrase|secret|token|credential|` +
 		`api[-_]?key|private[-_]?key|access[-_]?key|authorization|cookie|signature)s?($|[^a-z])|` +
 		`(^|[^a-z])(pass|pwd|psk|sig|auth|key)($|[^a-z])`)
-	// urlPassword finds the password in scheme://user:password@host.
-	urlPassword = regexp.MustCompile(`://[^/\s:@]*:([^/\s]+)@`)
 )
 
 // Finder locates the secret in a string, as text[start:end]. An empty range means none.
@@ -39,19 +37,5 @@ func IsMask(text string) bool { return mask.MatchString(text) }
 // LooksSecret reports whether a header, parameter or variable is named like a credential.
 func LooksSecret(name string) bool { return credentialName.MatchString(name) }
 
-// HasURLPassword reports whether text holds a URL with a password.
-func HasURLPassword(text string) bool { return urlPassword.MatchString(text) }
-
 // Whole is the Finder that takes all of any text.
 func Whole(_, text string) (start, end int) { return 0, len(text) }
-
-// ByName is the Finder that takes a value named like a credential, or else the password in a URL.
-func ByName(name, text string) (start, end int) {
-	if LooksSecret(name) {
-		return 0, len(text)
-	}
-	if match := urlPassword.FindStringSubmatchIndex(text); match != nil {
-		return match[2], match[3]
-	}
-	return 0, 0
-}

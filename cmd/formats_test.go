@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/import-infra/import-infra/cmd/internal/clitest"
 	"github.com/import-infra/import-infra/cmd/internal/settings"
 	"github.com/import-infra/import-infra/cmd/internal/textfile"
 	tfrun "github.com/import-infra/import-infra/cmd/internal/tf/run"
@@ -17,36 +18,54 @@ import (
 const formats = "../testdata/formats"
 
 func TestFormatOneStillOpensWhole(t *testing.T) {
-	out := newOut(t)
+	out := clitest.NewOut(t)
 	if err := os.CopyFS(out, os.DirFS(filepath.Join(formats, "directory-1"))); err != nil {
 		t.Fatal(err)
 	}
-	before := readLock(t, out)
+	before := clitest.ReadLock(t, out)
 	// With a type that has no objects, everything must come from the lock file.
-	run(t, nil, "generate", "--out", out, "--demo", "--type", "healthcheck").want(t, 0, "kept as they were")
+	clitest.Run(t, nil, "generate", "--out", out, "--demo", "--type", "healthcheck").Want(t, 0, "kept as they were")
 	for _, entry := range before.Objects {
-		wantText(t, "imports.tf", readFile(t, out, "imports.tf"), "to = "+entry.Address+` id = "`+entry.ImportID)
+		clitest.WantText(
+			t,
+			"imports.tf",
+			clitest.ReadFile(t, out, "imports.tf"),
+			"to = "+entry.Address+` id = "`+entry.ImportID,
+		)
 	}
-	wantText(t, "the configuration", configText(t, out), `content = "192.0.2.30"`, "nonsensitive(var.", "moved {", "prevent_destroy")
+	clitest.WantText(
+		t,
+		"the configuration",
+		clitest.ConfigText(t, out),
+		`content = "192.0.2.30"`,
+		"nonsensitive(var.",
+		"moved {",
+		"prevent_destroy",
+	)
 
-	fresh := newOut(t)
-	run(t, nil, "generate", "--snapshot", filepath.Join(formats, "snapshot-1.json"), "--config", filepath.Join(formats, "import-infra-1.hcl"), "--out", fresh).want(t, 0)
-	wantText(t, "the configuration", configText(t, fresh), `"www.example.org/CNAME" = {`)
+	fresh := clitest.NewOut(t)
+	clitest.Run(t, nil, "generate", "--snapshot", filepath.Join(formats, "snapshot-1.json"), "--config", filepath.Join(formats, "import-infra-1.hcl"), "--out", fresh).
+		Want(t, 0)
+	clitest.WantText(t, "the configuration", clitest.ConfigText(t, fresh), `"www.example.org/CNAME" = {`)
 }
 
 func TestABadSnapshotIsExplained(t *testing.T) {
-	sample := readFile(t, formats, "snapshot-1.json")
+	sample := clitest.ReadFile(t, formats, "snapshot-1.json")
 	for cause, content := range map[string]string{
 		"cut short":          sample[:len(sample)/2],
 		"newer import-infra": strings.Replace(sample, `"format_version": 1`, `"format_version": 99`, 1),
-		"not a snapshot":     readFile(t, formats, "directory-1/"+workspace.LockFile),
+		"not a snapshot":     clitest.ReadFile(t, formats, "directory-1/"+workspace.LockFile),
 	} {
-		run(t, nil, "generate", "--dry-run", "--snapshot", writeFile(t, t.TempDir(), "s.json", content)).want(t, 1, cause)
+		clitest.Run(t, nil, "generate", "--dry-run", "--snapshot", clitest.WriteFile(t, t.TempDir(), "s.json", content)).
+			Want(t, 1, cause)
 	}
-	saved := writeFile(t, t.TempDir(), "s.json", asPowerShellSavesIt(sample))
-	run(t, nil, "generate", "--dry-run", "--snapshot", saved, "--zone", "https://Example.ORG/", "--type", "dns_record").want(t, 0, "5 dns_record")
-	run(t, nil, "generate", "--dry-run", "--snapshot", saved, "--type", "page_rule").want(t, 3, "the snapshot does not hold this type")
-	run(t, nil, "generate", "--dry-run", "--snapshot", saved, "--zone", "example.net").want(t, 1, "it holds zone example.org")
+	saved := clitest.WriteFile(t, t.TempDir(), "s.json", asPowerShellSavesIt(sample))
+	clitest.Run(t, nil, "generate", "--dry-run", "--snapshot", saved, "--zone", "https://Example.ORG/", "--type", "dns_record").
+		Want(t, 0, "5 dns_record")
+	clitest.Run(t, nil, "generate", "--dry-run", "--snapshot", saved, "--type", "page_rule").
+		Want(t, 3, "the snapshot does not hold this type")
+	clitest.Run(t, nil, "generate", "--dry-run", "--snapshot", saved, "--zone", "example.net").
+		Want(t, 1, "it holds zone example.org")
 }
 
 // fuzzReader checks that a reader either refuses its input with a reason, or accepts it. It must never crash.
@@ -70,7 +89,7 @@ func FuzzState(f *testing.F) {
 	fuzzReader(f, func(_ *testing.T, text []byte) error {
 		instances, err := tfrun.ParseState(text)
 		for _, instance := range instances {
-			cloudflareCatalog().Claims(instance.Type, instance.Attributes)
+			clitest.CloudflareCatalog().Claims(instance.Type, instance.Attributes)
 		}
 		return err
 	}, stateWith(`"type": "cloudflare_record", "name": "a"`, `"index_key": "k",`, `"id": "1"`), `{"format_version": "1.0", "values": {"root_module": {}}}`)
@@ -82,32 +101,32 @@ func FuzzLock(f *testing.F) {
 		if err != nil {
 			return err
 		}
-		if _, err := workspace.ParseLock(must(lock.Encode())); err != nil {
+		if _, err := workspace.ParseLock(clitest.Must(lock.Encode())); err != nil {
 			t.Errorf("what was read cannot be read again: %v", err)
 		}
 		for _, entry := range lock.Objects {
-			if _, err := entry.Item(cloudflareCatalog(), discover.Root{}); err != nil {
+			if _, err := entry.Item(clitest.CloudflareCatalog(), discover.Root{}); err != nil {
 				return err
 			}
 		}
 		return nil
-	}, readFile(f, formats, "directory-1/"+workspace.LockFile))
+	}, clitest.ReadFile(f, formats, "directory-1/"+workspace.LockFile))
 }
 
 func FuzzSnapshot(f *testing.F) {
-	everything := must(cloudflareCatalog().Select(nil, nil))
+	everything := clitest.Must(clitest.CloudflareCatalog().Select(nil, nil))
 	fuzzReader(f, func(_ *testing.T, text []byte) error {
 		inventory, err := discover.ParseSnapshot(text)
 		if err == nil {
-			_, err = cloudflareCatalog().Convert(inventory, everything)
+			_, err = clitest.CloudflareCatalog().Convert(inventory, everything)
 		}
 		return err
-	}, readFile(f, formats, "snapshot-1.json"))
+	}, clitest.ReadFile(f, formats, "snapshot-1.json"))
 }
 
 func FuzzSettings(f *testing.F) {
 	fuzzReader(f, func(_ *testing.T, text []byte) error {
 		_, err := settings.Parse(text, settings.FileName, []string{"type", "layout", "strict"})
 		return err
-	}, readFile(f, formats, "import-infra-1.hcl"))
+	}, clitest.ReadFile(f, formats, "import-infra-1.hcl"))
 }

@@ -4,14 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/import-infra/import-infra/cmd/internal/generate"
-	"github.com/import-infra/import-infra/cmd/internal/report"
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/cmd/internal/survey"
 	tfrun "github.com/import-infra/import-infra/cmd/internal/tf/run"
@@ -47,22 +44,32 @@ repeats the last one. Addresses do not move, and your edits are not overwritten.
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return g.run(command.Context()) },
 	}
-	g.flags = command.Flags()
-	g.flags.StringVarP(&g.job.Out, "out", "o", "", "the directory to write")
-	g.scope = addScopeFlags(g.flags).withSources(g.flags)
-	addOutputOptions(g.flags, &g.job.Options)
-	g.flags.StringArrayVar(&g.states, "state", nil, "leave out what this manages: a state file, show -json output, - for stdin, or an initialised directory")
-	g.flags.BoolVar(&g.job.NoState, "no-state", false, "confirm that no other configuration manages these objects")
-	g.flags.BoolVar(&g.job.Force, "force", false, "write to a directory that is not empty, and overwrite edits to generated files")
-	g.flags.StringArrayVar(&g.job.Forget, "forget", nil, "take a zone, account or region that has left the scope out of the directory, destroying nothing")
-	g.flags.BoolVar(&g.dryRun, "dry-run", false, "show the summary, and the diff of an existing directory, and write nothing")
-	g.flags.BoolVar(&g.strict, "strict", false, "exit 3 if any type was not read or any object was held")
-	g.flags.BoolVar(&g.verifies, "verify", false, "run a real plan, and move what it rejects to review/")
-	g.plan.add(g.flags)
-	g.flags.BoolVar(&g.resume, "resume", false, "go on from what an interrupted or incomplete run read in the last 24 hours")
-	addBinaryFlag(g.flags, &g.plan.Binary)
-	allowSettings(g.flags, "", "out", "strict")
+	g.addFlags(command.Flags())
 	return command
+}
+
+func (g *generation) addFlags(flags *pflag.FlagSet) {
+	g.flags = flags
+	flags.StringVarP(&g.job.Out, "out", "o", "", "the directory to write")
+	g.scope = addScopeFlags(flags).withSources(flags)
+	addOutputOptions(flags, &g.job.Options)
+	flags.StringArrayVar(&g.states, "state", nil,
+		"leave out what this manages: a state file, show -json output, - for stdin, or an initialised directory")
+	flags.BoolVar(&g.job.NoState, "no-state", false, "confirm that no other configuration manages these objects")
+	addVarFileFlag(flags, &g.job.Code.VarFiles)
+	flags.BoolVar(&g.job.Force, "force", false,
+		"write to a directory that is not empty, and overwrite edits to generated files")
+	flags.StringArrayVar(&g.job.Forget, "forget", nil,
+		"take a zone, account or region that has left the scope out of the directory, destroying nothing")
+	flags.BoolVar(&g.dryRun, "dry-run", false,
+		"show the summary, and the diff of an existing directory, and write nothing")
+	flags.BoolVar(&g.strict, "strict", false, "exit 3 if any type was not read or any object was held")
+	flags.BoolVar(&g.verifies, "verify", false, "run a real plan, and move what it rejects to review/")
+	g.plan.add(flags)
+	flags.BoolVar(&g.resume, "resume", false,
+		"go on from what an interrupted or incomplete run read in the last 24 hours")
+	addBinaryFlag(flags, &g.plan.Binary)
+	allowSettings(flags, "", "out", "strict")
 }
 
 func addBinaryFlag(flags *pflag.FlagSet, target *string) {
@@ -77,7 +84,8 @@ func (g *generation) run(ctx context.Context) (err error) {
 	case g.job.Out == "":
 		g.job.Out = "DIR" // a dry run needs no place of its own
 	case !g.dryRun:
-		if dir, err = workspace.Open(g.job.Out); err != nil {
+		dir, err = workspace.Open(g.job.Out)
+		if err != nil {
 			return err
 		}
 		defer dir.Close()
@@ -94,12 +102,13 @@ func (g *generation) run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if g.dryRun && lock != nil {
-		g.showDiff(output.Changes)
-	} else if !g.dryRun {
-		err = g.write(ctx, dir, output.Changes)
+	if g.dryRun {
+		if lock != nil {
+			fmt.Fprint(g.user.Out, console.CleanLines(output.Diff(output.Changes)))
+		}
+		return g.conclude(output.Report)
 	}
-	if err != nil {
+	if err := g.write(ctx, dir, output); err != nil {
 		return err
 	}
 	if g.verifies {
@@ -121,10 +130,14 @@ func (g *generation) prepare(ctx context.Context, lock *workspace.Lock) (err err
 	if err := errors.Join(checkOptions(g.job.Options), g.prepareVerification()); err != nil {
 		return err
 	}
-	if g.job.States, err = (tfrun.StateReader{User: g.user, Binary: g.plan.Binary}).ReadAll(ctx, g.states); err != nil {
+	g.job.Code.Env = g.user.Env
+	g.job.Code.Binary = g.plan.Binary
+	g.job.States, err = tfrun.StateReader{User: g.user, Binary: g.plan.Binary}.ReadAll(ctx, g.states)
+	if err != nil {
 		return err
 	}
-	if g.job.Survey, err = survey.Prepare(ctx, g.user, request); err == nil && !request.Demo && !g.dryRun {
+	g.job.Survey, err = survey.Prepare(ctx, g.user, request)
+	if err == nil && !request.Demo && !g.dryRun {
 		g.job.Survey.Journal = journal
 	}
 	return err
@@ -144,11 +157,13 @@ func (g *generation) request(lock *workspace.Lock, journal *survey.Journal) (req
 	return lock.Request(request)
 }
 
-func (g *generation) build(ctx context.Context) (_ *generate.Output, err error) {
+func (g *generation) build(ctx context.Context) (*generate.Output, error) {
 	if g.settings.Flags != nil { // a settings file speaks for the keys, even by saying nothing
-		if g.job.Options.Keys, err = keyTemplates(g.job.Survey.Catalog, g.settings.Keys); err != nil {
+		keys, err := keyTemplates(g.job.Survey.Catalog, g.settings.Keys)
+		if err != nil {
 			return nil, err
 		}
+		g.job.Options.Keys = keys
 	}
 	if err := g.job.Check(); err != nil {
 		return nil, err
@@ -160,40 +175,24 @@ func (g *generation) build(ctx context.Context) (_ *generate.Output, err error) 
 }
 
 // write commits the changes, unless one would undo an edit.
-func (g *generation) write(ctx context.Context, dir *workspace.Dir, changes []workspace.Change) error {
-	var edited []workspace.Change
-	var names []string
-	for _, change := range changes {
-		if change.Edited && !g.job.Force {
-			edited, names = append(edited, change), append(names, filepath.Join(g.job.Out, change.Path))
-		}
-	}
-	if len(edited) > 0 {
-		g.showDiff(edited)
-		return fmt.Errorf("%s would have to change, and you have edited or deleted that; nothing was written. `import-infra patch` brings live changes into edited files; --force overwrites them", strings.Join(names, ", "))
+func (g *generation) write(ctx context.Context, dir *workspace.Dir, output *generate.Output) error {
+	if edited, refusal := output.Undone(); refusal != nil {
+		fmt.Fprint(g.user.Out, console.CleanLines(output.Diff(edited)))
+		return refusal
 	}
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return dir.Commit(changes)
-}
-
-func (g *generation) showDiff(changes []workspace.Change) {
-	secrets := report.Secrets{}
-	for _, change := range changes {
-		if filepath.Base(change.Path) != workspace.LockFile {
-			fmt.Fprint(g.user.Out, console.CleanLines(change.Diff(secrets)))
-		}
-	}
+	return dir.Commit(output.Changes)
 }
 
 func (g *generation) conclude(report *generate.Report) error {
 	incomplete := report.Incomplete(g.strict)
-	for _, warning := range report.Warnings {
-		g.user.Warn(warning)
-	}
+	report.Warn(g.user)
 	if !g.user.Quiet || g.dryRun || incomplete {
-		report.Summary(g.user, g.stage())
+		if err := report.Summary(g.user, g.stage()); err != nil {
+			return err
+		}
 	}
 	if incomplete {
 		g.user.Warn("the result is incomplete: see what was not read or was held, mend the cause, and run again")
@@ -205,7 +204,7 @@ func (g *generation) conclude(report *generate.Report) error {
 func (g *generation) stage() generate.Stage {
 	switch {
 	case g.dryRun:
-		return generate.Rehearsed
+		return generate.DryRun
 	case g.verifies:
 		return generate.Verified
 	}

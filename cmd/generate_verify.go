@@ -101,5 +101,5 @@ func (s *settling) rewrite(ctx context.Context) error {
 	}
 	output.Report.Dropped += s.report.Dropped // the lock file has had those as gone since the first write
 	s.report = output.Report
-	return s.write(ctx, s.dir, output.Changes)
+	return s.write(ctx, s.dir, output)
 }

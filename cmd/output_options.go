@@ -17,15 +17,19 @@ import (
 )
 
 func addOutputOptions(flags *pflag.FlagSet, o *workspace.Options) {
-	addChoice(flags, &o.Layout, "layout", "a block for each collection, or for each object", mappings.ForEach, mappings.Flat)
+	addChoice(flags, &o.Layout, "layout", "a block for each collection, or for each object",
+		mappings.ForEach, mappings.Flat)
 	addChoice(flags, &o.Syntax, "syntax", "write .tf or .tf.json files", emit.HCL, emit.JSON)
 	flags.StringVar(&o.Split, "split", "", `"zone" writes a root module for each zone, and one for the account`)
-	flags.StringSliceVar(&o.IncludeReview, "include-review", nil, "write the held objects of these types too, although they will plan a change")
+	flags.StringSliceVar(&o.IncludeReview, "include-review", nil,
+		"write the held objects of these types too, although they will plan a change")
 	flags.BoolVar(&o.NoSecrets, "no-secrets", false, "write no secret value to disk")
 	flags.StringVar(&o.ProviderAlias, "provider-alias", "", "use this alias of the provider")
 	flags.StringVar(&o.ProviderSource, "provider-source", "", "the provider's address, for a private registry")
-	flags.StringVar(&o.ProviderVersion, "provider-version", "", "the provider's version constraint (default: the version that the mappings are for)")
-	allowSettings(flags, "", "layout", "syntax", "split", "include-review", "no-secrets", "provider-alias", "provider-source", "provider-version")
+	flags.StringVar(&o.ProviderVersion, "provider-version", "",
+		"the provider's version constraint (default: the version that the mappings are for)")
+	allowSettings(flags, "", "layout", "syntax", "split", "include-review", "no-secrets",
+		"provider-alias", "provider-source", "provider-version")
 }
 
 // inheritOptions gives each option whose flag is unset the value that it had last time.
@@ -41,7 +45,7 @@ func inheritOptions(flags *pflag.FlagSet, o *workspace.Options, last workspace.O
 	o.Keys = last.Keys
 }
 
-func inherit[T string | bool | []string | mappings.Layout | emit.Syntax](flags *pflag.FlagSet, name string, target *T, last T) {
+func inherit[T any](flags *pflag.FlagSet, name string, target *T, last T) {
 	if !flags.Changed(name) {
 		*target = last
 	}
@@ -59,7 +63,8 @@ func checkOptions(o workspace.Options) error {
 	case o.ProviderSource != "" && !providerAddress.MatchString(o.ProviderSource):
 		return fmt.Errorf("--provider-source %q is not an address; write it as HOST/NAMESPACE/NAME", o.ProviderSource)
 	case o.ProviderVersion != "" && !versionConstraint.MatchString(o.ProviderVersion):
-		return fmt.Errorf(`--provider-version %q is not a version constraint; write it as 5.22.0 or "~> 5.22"`, o.ProviderVersion)
+		return fmt.Errorf(`--provider-version %q is not a version constraint; write it as 5.22.0 or "~> 5.22"`,
+			o.ProviderVersion)
 	}
 	return nil
 }
@@ -76,10 +81,12 @@ func keyTemplates(catalog *mappings.Catalog, keys map[string]settings.Setting) (
 		template := setting.Values[0]
 		for name := range types {
 			if unknown := catalog.UnknownInKey(catalog.Type(name), template); unknown != "" {
-				return nil, setting.Errorf("%s has no attribute %q; use the names in the provider's documentation", name, unknown)
+				return nil, setting.Errorf("%s has no attribute %q; use the names in the provider's documentation",
+					name, unknown)
 			}
 			if !strings.Contains(template, "{") {
-				return nil, setting.Errorf(`the key of %s is the same for every object; name an attribute, as in "{name}"`, name)
+				return nil, setting.Errorf(
+					`the key of %s is the same for every object; name an attribute, as in "{name}"`, name)
 			}
 			templates[name] = template
 		}

@@ -11,9 +11,11 @@ import (
 func (a *app) permissionsCommand() *cobra.Command {
 	var format string
 	command := &cobra.Command{
-		Use:     "permissions",
-		Short:   "Print the least read permissions for a scope and a set of types",
-		Long:    "Print the least read permissions for a scope and a set of types.\n\nIt asks the platform nothing, and needs no credentials.",
+		Use:   "permissions",
+		Short: "Print the least read permissions for a scope and a set of types",
+		Long: `Print the least read permissions for a scope and a set of types.
+
+It asks the platform nothing, and needs no credentials.`,
 		Example: "  import-infra permissions --zone example.com --type dns_record,ruleset",
 		Args:    cobra.NoArgs,
 	}

@@ -65,7 +65,8 @@ func (a *app) rootCommand() *cobra.Command {
 	flags := root.PersistentFlags()
 	flags.BoolVarP(&a.user.Quiet, "quiet", "q", false, "print only results, warnings and errors")
 	flags.BoolVarP(&a.user.Verbose, "verbose", "v", false, "print each request, without credentials")
-	flags.String(configFlag, "", "the settings file (default: "+settings.FileName+" in the directory worked on, or in this one)")
+	flags.String(configFlag, "",
+		"the settings file (default: "+settings.FileName+" in the directory worked on, or in this one)")
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, command.CommandPath())
 	})

@@ -37,7 +37,8 @@ func addScopeFlags(flags *pflag.FlagSet) *scopeFlags {
 			s.add(flags, platform.Name, flag)
 		}
 	}
-	flags.StringSliceVar(&s.base.Types, "type", nil, "read only these types: globs, with or without the provider's prefix")
+	flags.StringSliceVar(&s.base.Types, "type", nil,
+		"read only these types: globs, with or without the provider's prefix")
 	flags.StringSliceVar(&s.base.ExcludeTypes, "exclude-type", nil, "leave these types out")
 	flags.StringArrayVar(&s.base.Match, "match", nil, "take only objects whose key matches this glob")
 	allowSettings(flags, "", "type", "exclude-type", "match")
@@ -54,7 +55,8 @@ func (s *scopeFlags) withSources(flags *pflag.FlagSet) *scopeFlags {
 
 func (s *scopeFlags) add(flags *pflag.FlagSet, platform string, flag providers.Flag) {
 	usage := platform + ": " + flag.Usage
-	switch shared := flags.Lookup(flag.Name); {
+	shared := flags.Lookup(flag.Name)
+	switch {
 	case shared != nil:
 		shared.Usage += "; " + usage
 		return
@@ -63,7 +65,8 @@ func (s *scopeFlags) add(flags *pflag.FlagSet, platform string, flag providers.F
 	default:
 		s.values[flag.Name] = flags.StringArray(flag.Name, nil, usage)
 	}
-	if allowSettings(flags, "", flag.Name); flag.Root != "" {
+	allowSettings(flags, "", flag.Name)
+	if flag.Root != "" {
 		allowSettings(flags, rootsGroup, flag.Name)
 	}
 }

@@ -31,12 +31,17 @@ func allowSettings(flags *pflag.FlagSet, group string, names ...string) {
 // applySettings sets each flag that was not given, from IMPORT_INFRA_<FLAG> or
 // else from the settings file.
 func (a *app) applySettings(command *cobra.Command, args []string) (err error) {
-	if a.settings = (&settings.File{}); command.Flags().Lookup("platform") == nil {
+	a.settings = &settings.File{}
+	if command.Flags().Lookup("platform") == nil {
 		return nil
 	}
 	err = fillFlags(command.Flags(), func(flag *pflag.Flag) error {
 		name := "IMPORT_INFRA_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
-		if value := a.user.Env.Get(name); value != "" && command.Flags().Set(flag.Name, value) != nil {
+		value := a.user.Env.Get(name)
+		if value == "" {
+			return nil
+		}
+		if err := command.Flags().Set(flag.Name, value); err != nil {
 			return fmt.Errorf("%s does not hold a value for --%s; correct it or unset it", name, flag.Name)
 		}
 		return nil
@@ -45,7 +50,8 @@ func (a *app) applySettings(command *cobra.Command, args []string) (err error) {
 		return err
 	}
 	paths, required := settingsPaths(command, args)
-	if a.settings, err = settings.Load(paths, required, settableNames(command.Root())); err != nil {
+	a.settings, err = settings.Load(paths, required, settableNames(command.Root()))
+	if err != nil {
 		return err
 	}
 	return fillFlags(command.Flags(), func(flag *pflag.Flag) error {

@@ -51,7 +51,8 @@ func writeTypes(out io.Writer, rows []mappings.Support, format string) error {
 	case "markdown":
 		fmt.Fprint(out, "| Type | Scope | Support | Permissions |\n| --- | --- | --- | --- |\n")
 		for _, row := range rows {
-			fmt.Fprintf(out, "| `%s` | %s | %s | %s |\n", row.Type, scopeOf(row), statusOf(row), strings.Join(row.Permissions, ", "))
+			permissions := strings.Join(row.Permissions, ", ")
+			fmt.Fprintf(out, "| `%s` | %s | %s | %s |\n", row.Type, scopeOf(row), statusOf(row), permissions)
 		}
 		return nil
 	}

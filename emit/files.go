@@ -30,12 +30,12 @@ func Files(config *model.Config, syntax Syntax) map[string][]byte {
 	isDeclared := func(r *model.Resource) bool { return config.Declared[r.Address.Block()] }
 	undeclared := slices.DeleteFunc(locals.substitute(resources), isDeclared)
 	documents := resourceDocuments(config.Provider, undeclared, locals)
-	documents[versionsFile(config.Provider)] = VersionsBlocks(config.Provider)
 	documents[ProvidersFile] = providerBlocks(config.Provider)
 	documents[VariablesFile] = VariableBlocks(ConfigVariables(config))
 	documents[LocalsFile] = locals.blocks()
 	documents[ImportsFile] = importBlocks(resources, config.Provider)
 	documents[MovedFile] = append(movedBlocks(config.Moves), removedBlocks(config.Forgotten)...)
+	addVersions(documents, config)
 	for _, resource := range config.Review {
 		documents[ReviewDir+resource.Address.Type+"."+resource.Address.Name] = reviewBlocks(resource, config.Provider)
 	}
@@ -82,8 +82,36 @@ func resourceDocuments(provider model.Provider, resources []*model.Resource, loc
 	return documents
 }
 
+// The releases of Terraform and OpenTofu that a configuration needs. They share the one
+// argument, and OpenTofu takes a lifecycle block within a removed block only from 1.10.
+const (
+	usualRelease   = ">= 1.7"
+	removedRelease = ">= 1.10"
+)
+
+// addVersions adds the requirements. Where the module has its own, that of the removed
+// blocks stands beside them: every required_version of a module must be met.
+func addVersions(documents map[string][]Block, config *model.Config) {
+	provider := config.Provider
+	release := usualRelease
+	if len(config.Forgotten) > 0 {
+		release = removedRelease
+	}
+	documents[versionsFile(provider)] = versionsBlocks(provider, release)
+	if release != usualRelease && (provider.Required || provider.Override) {
+		settings := Block{Type: "terraform", Groups: requiredVersion(release)}
+		documents[MovedFile] = slices.Insert(documents[MovedFile], 0, settings)
+	}
+}
+
+func requiredVersion(release string) [][]Argument {
+	return [][]Argument{{{Name: "required_version", Value: model.String(release)}}}
+}
+
 // VersionsBlocks returns the requirements, unless the module already has them.
-func VersionsBlocks(provider model.Provider) []Block {
+func VersionsBlocks(provider model.Provider) []Block { return versionsBlocks(provider, usualRelease) }
+
+func versionsBlocks(provider model.Provider, release string) []Block {
 	if provider.Required {
 		return nil
 	}
@@ -94,7 +122,7 @@ func VersionsBlocks(provider model.Provider) []Block {
 	providers := Block{Type: "required_providers", Groups: [][]Argument{{requirement}}}
 	block := Block{Type: "terraform", Blocks: []Block{providers}}
 	if !provider.Override { // an override would replace the module's own constraint
-		block.Groups = [][]Argument{{{Name: "required_version", Value: model.String(">= 1.7")}}}
+		block.Groups = requiredVersion(release)
 	}
 	return []Block{block}
 }

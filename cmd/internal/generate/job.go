@@ -2,6 +2,9 @@
 // survey, from what the directory held before, and from the user's states. No
 // result of it plans a destroy: an object that the lock file has stays in the
 // configuration until it is known to be gone.
+//
+// Each root module goes through three stages. A target is its directory as it was
+// found. A reconciler settles its objects. A module names and writes them.
 package generate
 
 import (
@@ -11,10 +14,10 @@ import (
 	"slices"
 
 	"github.com/import-infra/import-infra/cmd/internal/survey"
+	"github.com/import-infra/import-infra/cmd/internal/tf/config"
 	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/mappings"
-	"github.com/import-infra/import-infra/mappings/model"
 )
 
 // Job is one run of generate.
@@ -22,6 +25,8 @@ type Job struct {
 	Survey  *survey.Survey
 	Out     string
 	Options workspace.Options
+	// Code says how to read the user's own configuration.
+	Code config.Options
 	// States are those that --state names.
 	States []run.State
 	// NoState says that nothing else manages these objects, whatever was said before.
@@ -35,34 +40,33 @@ type Job struct {
 	Rejected map[mappings.ID]string
 }
 
-// Output is what a Job comes to. Nothing has been written yet.
-type Output struct {
-	Changes []workspace.Change
-	Report  *Report
-}
+// statesAreNamed reports whether the user has said which states there are.
+func (j *Job) statesAreNamed() bool { return j.NoState || len(j.States) > 0 }
 
 // Check refuses what can be refused before the platform is asked anything.
 func (j *Job) Check() error {
-	if _, err := j.Survey.Catalog.Matching(j.Options.IncludeReview); err != nil {
+	catalog := j.Survey.Catalog
+	if _, err := catalog.Matching(j.Options.IncludeReview); err != nil {
 		return fmt.Errorf("--include-review: %w", err)
 	}
-	if split := j.Options.Split; split != "" && split != j.Survey.Catalog.Partition {
-		return fmt.Errorf("%s cannot be split by %q; drop --split, or choose %q", j.Survey.Platform.Name, split, j.Survey.Catalog.Partition)
+	if split := j.Options.Split; split != "" && split != catalog.Partition {
+		return fmt.Errorf("%s cannot be split by %q; drop --split, or choose %q",
+			j.Survey.Platform.Name, split, catalog.Partition)
 	}
-	top, err := openTarget(j.Out, "")
+	top, err := j.openTarget("")
 	if err != nil {
 		return err
 	}
 	if err := j.checkForget(top.lock); err != nil {
 		return err
 	}
-	if top.isNew() {
+	switch {
+	case top.isNew():
 		return j.checkNew(top)
-	}
-	switch lock := top.lock; {
-	case lock.Options.Split != j.Options.Split:
-		return errors.New("--split cannot change in a directory that exists: its objects would move between states; choose another --out")
-	case lock.Demo != j.Survey.Request.Demo:
+	case top.lock.Options.Split != j.Options.Split:
+		return errors.New("--split cannot change in a directory that exists: " +
+			"its objects would move between states; choose another --out")
+	case top.lock.Demo != j.Survey.Request.Demo:
 		return errors.New("the demo and a real estate cannot share a directory; choose another --out")
 	}
 	return nil
@@ -70,42 +74,44 @@ func (j *Job) Check() error {
 
 func (j *Job) checkNew(top *target) error {
 	empty, err := workspace.IsEmpty(j.Out)
-	answered := j.NoState || len(j.States) > 0
-	switch {
-	case err != nil || empty:
+	if err != nil || empty {
 		return err
-	case top.managesAny(j.Survey.Catalog.Prefix) && !answered:
-		return fmt.Errorf("%s is not empty, and its configuration may already manage these objects; pass its state with --state, or --no-state if it manages none (--force does not answer that)", j.Out)
-	case !j.Force && (!answered || !top.hasTheirFiles):
-		return fmt.Errorf("%s is not empty; choose another --out, or pass --force to write there (--state or --no-state adds to hand-written configuration)", j.Out)
 	}
-	return nil
+	needsStates := top.code.managesAny(j.Survey.Catalog.Prefix) && !j.statesAreNamed()
+	addsToTheirs := j.statesAreNamed() && top.hasTheirFiles()
+	switch {
+	case !needsStates && (j.Force || addsToTheirs):
+		return nil
+	case top.lockIsMissing():
+		return top.missingLock("addresses may move")
+	case needsStates:
+		return fmt.Errorf("%s is not empty, and its configuration may already manage these objects; pass its state "+
+			"with --state, or --no-state if it manages none (--force does not answer that)", j.Out)
+	}
+	return fmt.Errorf("%s is not empty; choose another --out, or pass --force to write there "+
+		"(--state or --no-state adds to hand-written configuration)", j.Out)
 }
 
 // Build works out the changes. It may be called again after the Job is amended.
 func (j *Job) Build() (*Output, error) {
-	top, err := openTarget(j.Out, "")
+	top, err := j.openTarget("")
 	if err != nil {
 		return nil, err
 	}
-	if err := j.checkForgottenAreUnread(); err != nil {
-		return nil, err
-	}
-	modules, err := j.modules(top)
+	output := &Output{Report: newReport(j)}
+	modules, err := j.modules(top, output.Report)
 	if err != nil {
 		return nil, err
 	}
 	if err := j.distribute(modules); err != nil {
 		return nil, err
 	}
-	output := &Output{Report: newReport(j)}
 	for _, m := range modules {
 		changes, err := m.render()
 		if err != nil {
 			return nil, err
 		}
-		output.Changes = append(output.Changes, changes...)
-		output.Report.add(m.report)
+		output.add(m, changes)
 	}
 	if err := j.noticeMissingRoots(top, output.Report); err != nil {
 		return nil, err
@@ -121,41 +127,30 @@ func (j *Job) Build() (*Output, error) {
 // distribute gives each module its items: the live ones, and those of its lock
 // file that must stay as they were.
 func (j *Job) distribute(modules []*module) error {
-	live, err := j.Survey.ItemsWithProof(j.Options.Keys, heldBy(modules))
+	live, err := j.read(modules)
 	if err != nil {
 		return err
-	}
-	accepted, err := j.Survey.Catalog.Matching(j.Options.IncludeReview)
-	if err != nil {
-		return err
-	}
-	byRoot, released := map[string][]*mappings.Item{}, model.Object{}
-	for _, item := range live {
-		item.Accepted = accepted[item.Type.Name]
-		if item.Type.Signature == nil {
-			item.Values = released // nothing else here reads them, and they are half of an item's size
-		}
-		byRoot[item.Root.ID] = append(byRoot[item.Root.ID], item)
 	}
 	var all []*mappings.Item
-	spoken := map[*mappings.Item]bool{}
+	hasOwner := map[*mappings.Item]bool{}
 	for _, m := range modules {
-		if err := m.checkOwners(); err != nil {
+		if err := reconcile(m, live); err != nil {
 			return err
 		}
-		if err := m.reconcile(byRoot); err != nil {
-			return err
-		}
+		all = append(all, m.items...)
 		for _, item := range m.items {
-			all, spoken[item] = append(all, item), m.isManaged(item) || item.Skip.Class == mappings.Elsewhere
+			hasOwner[item] = m.isManaged(item) || item.Skip.Class == mappings.Elsewhere
 		}
 	}
-	kept := map[*mappings.Item]bool{}
-	for _, item := range mappings.Deduplicate(all, func(item *mappings.Item) bool { return spoken[item] }) {
+	kept := make(map[*mappings.Item]bool, len(all))
+	for _, item := range mappings.Deduplicate(all, func(item *mappings.Item) bool { return hasOwner[item] }) {
 		kept[item] = true
 	}
 	for _, m := range modules {
-		m.items = slices.DeleteFunc(m.items, func(item *mappings.Item) bool { return !kept[item] && !m.isManaged(item) })
+		m.items = slices.DeleteFunc(m.items, func(item *mappings.Item) bool {
+			return !kept[item] && !m.isManaged(item)
+		})
+		m.report.noteGaps(live, m.next.Roots)
 	}
 	return nil
 }
@@ -164,7 +159,11 @@ func (j *Job) distribute(modules []*module) error {
 func (j *Job) newLock() *workspace.Lock {
 	request := j.Survey.Request
 	return &workspace.Lock{
-		Platform: j.Survey.Platform.Name, Demo: request.Demo, Scope: maps.Clone(request.Scope), Filter: request.Filter,
-		Options: j.Options, Roots: slices.Clone(j.Survey.Inventory.Roots),
+		Platform: j.Survey.Platform.Name,
+		Demo:     request.Demo,
+		Scope:    maps.Clone(request.Scope),
+		Filter:   request.Filter,
+		Options:  j.Options,
+		Roots:    slices.Clone(j.Survey.Inventory.Roots),
 	}
 }

@@ -4,37 +4,41 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/discover"
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
-// module is one root module in the making.
+// module is one root module: its directory as it was, and what the run will leave there.
 type module struct {
 	*target
-	job *Job
+	job       *Job
+	states    *moduleStates
+	evaluated evaluation
+	// entries and storedRoots are those of the old lock file, by id. Reconciling amends the entries.
+	entries     map[mappings.ID]*workspace.Entry
+	storedRoots map[string]discover.Root
 	// next is the lock file that the run will leave.
-	next *workspace.Lock
-	// entries are those of the old lock file. Reconciling amends them.
-	entries map[mappings.ID]*workspace.Entry
-	items   []*mappings.Item
-	// occupied holds the addresses of the directory's own state.
-	occupied []string
-	// seesState says that the directory's own state is among those that were read.
-	seesState bool
-	// ownInstances are the resources of the directory's own state.
-	ownInstances []run.Instance
-	// stateIsUnreadable says that there is a local state, which is encrypted or damaged.
-	stateIsUnreadable bool
-	report            *Report
+	next   *workspace.Lock
+	items  []*mappings.Item
+	report *Report
 }
 
-func newModule(job *Job, t *target, next *workspace.Lock) *module {
-	m := &module{target: t, job: job, next: next, entries: map[mappings.ID]*workspace.Entry{}, report: newReport(job)}
-	for i, entry := range t.lock.Objects {
-		m.entries[entry.ID()] = &t.lock.Objects[i]
+func newModule(job *Job, t *target, states *moduleStates, next *workspace.Lock) *module {
+	m := &module{
+		target:      t,
+		job:         job,
+		states:      states,
+		evaluated:   t.code.evaluate(states),
+		entries:     make(map[mappings.ID]*workspace.Entry, len(t.lock.Objects)),
+		storedRoots: rootsByID(t.lock.Roots),
+		next:        next,
+		report:      newReport(job),
+	}
+	for i := range t.lock.Objects {
+		entry := &t.lock.Objects[i]
+		m.entries[entry.ID()] = entry
 	}
 	return m
 }
@@ -45,13 +49,53 @@ func (m *module) isManaged(item *mappings.Item) bool {
 	return entry != nil && entry.Status == workspace.Managed
 }
 
+// takeStored adds an object as the lock file has it.
+func (m *module) takeStored(entry *workspace.Entry) error {
+	root, isStored := m.storedRoots[entry.Root]
+	if !isStored {
+		root = m.job.Survey.Inventory.Root(entry.Root)
+	}
+	item, err := entry.Item(m.job.Survey.Catalog, root)
+	if err != nil {
+		return err
+	}
+	if entry.Status == workspace.Elsewhere {
+		m.stillElsewhere(item, entry)
+		if !item.Skipped() {
+			return nil
+		}
+	}
+	m.items = append(m.items, item)
+	return nil
+}
+
+// stillElsewhere remembers what an earlier --state showed, so that a run without
+// it does not import the object a second time.
+func (m *module) stillElsewhere(item *mappings.Item, entry *workspace.Entry) {
+	if m.job.NoState {
+		return
+	}
+	item.Skip = managedElsewhere
+	item.Fixed = model.Address{}
+	if m.code.theirs.resources[blockOf(entry)] {
+		item.Fixed, _ = model.ParseAddress(entry.Address) // one that does not parse is not referred to
+	}
+}
+
 // assemble names the items and returns their configuration. It completes the next lock file.
-func (m *module) assemble() (config *model.Config, err error) {
-	catalog, options := m.job.Survey.Catalog, m.job.Options
-	catalog.Assign(m.items, mappings.Reserved{Addresses: m.reserved(), Variables: m.theirs.Variables})
-	config = &model.Config{Provider: m.provider(), ReservedLocals: m.theirs.Locals, Declared: m.takenOver}
-	if config.Resources, config.Review, err = catalog.Assemble(m.items, options.Layout); err != nil {
+func (m *module) assemble() (*model.Config, error) {
+	catalog := m.job.Survey.Catalog
+	catalog.Assign(m.items, mappings.Reserved{Addresses: m.reserved(), Variables: namesIn(m.code.own.Variables)})
+	written, review, err := catalog.Assemble(m.items, m.job.Options.Layout)
+	if err != nil {
 		return nil, err
+	}
+	config := &model.Config{
+		Provider:       m.provider(),
+		Resources:      written,
+		Review:         review,
+		ReservedLocals: namesIn(m.code.own.Locals),
+		Declared:       m.code.takenOver,
 	}
 	m.recordEntries()
 	for _, entry := range m.next.Objects {
@@ -65,68 +109,53 @@ func (m *module) assemble() (config *model.Config, err error) {
 	return config, nil
 }
 
-func (m *module) provider() model.Provider {
-	options := m.job.Options
-	provider := m.job.Survey.Catalog.Provider(m.job.Survey.Inventory)
-	provider.Alias = options.ProviderAlias
-	provider.Source, provider.Version = cmp.Or(options.ProviderSource, provider.Source), cmp.Or(options.ProviderVersion, provider.Version)
-	m.report.warn(m.fit(&provider))
-	return provider
+func namesIn[Map ~map[string]V, V any](byName Map) model.Names {
+	names := make(model.Names, len(byName))
+	for name := range byName {
+		names[name] = true
+	}
+	return names
 }
 
 // reserved returns the addresses that no new object may take: the user's, the
 // state's, and any that the lock file has ever given out.
 func (m *module) reserved() map[model.Address]bool {
-	reserved := map[model.Address]bool{}
-	for block := range m.theirs.Resources {
-		reserved[block] = true
+	reserved := workspace.Reserve(m.lock)
+	for block := range m.code.theirs.resources {
+		reserved.Take(block.String())
 	}
-	texts := slices.Clone(m.occupied)
-	for _, entry := range m.lock.Objects {
-		if texts = append(texts, entry.Former...); entry.Fixed {
-			texts = append(texts, entry.Address)
-		}
-		for _, address := range entry.Name.Addresses(entry.Type) {
-			reserved[address] = true
-		}
+	for instance := range m.states.instances(source.isOwn) {
+		reserved.Take(instance.Address)
 	}
-	for _, text := range texts {
-		if address, err := model.ParseAddress(text); err == nil {
-			reserved[address] = true
-		}
-	}
-	m.releaseOwnKeys(reserved)
-	return reserved
-}
-
-// releaseOwnKeys lets an object that is being named anew take back a key that was once its own.
-func (m *module) releaseOwnKeys(reserved map[model.Address]bool) {
+	// An object that is being named anew may take back a key that was once its own.
 	for _, item := range m.items {
 		if entry := m.entries[item.ID()]; entry != nil && item.Name == (mappings.Name{}) {
 			address := model.Address{Type: entry.Type, Name: entry.Name.Block, Key: item.Identity}
 			if slices.Contains(entry.Former, address.String()) {
-				delete(reserved, address)
+				reserved.Release(address)
 			}
 		}
 	}
+	return reserved.Addresses()
 }
 
 // recordEntries fills the next lock file from the items, and from the old
 // entries of objects that are no more.
 func (m *module) recordEntries() {
 	recorded := make(map[mappings.ID]bool, len(m.items))
+	roots := rootsByID(m.next.Roots)
 	m.next.Objects = make([]workspace.Entry, 0, len(m.items))
 	for _, item := range m.items {
-		if !item.Written() && item.Skip.Class != mappings.Elsewhere {
-			m.recordRejected(item)
+		entry, isRecorded := m.entryOf(item)
+		if !isRecorded {
 			continue
 		}
-		entry := workspace.NewEntry(item)
-		if old := m.entries[item.ID()]; old != nil && old.Status != workspace.Elsewhere && item.Written() {
-			entry.Former = movedFrom(old, entry.Address)
+		m.next.Objects = append(m.next.Objects, entry)
+		recorded[item.ID()] = true
+		if _, isKnown := roots[item.Root.ID]; !isKnown {
+			roots[item.Root.ID] = item.Root
+			m.next.Roots = append(m.next.Roots, item.Root)
 		}
-		m.next.Objects, recorded[item.ID()] = append(m.next.Objects, entry), true
-		m.keepRoot(item.Root)
 	}
 	for _, entry := range m.lock.Objects {
 		if !recorded[entry.ID()] && (entry.Status == workspace.Gone || entry.Status == workspace.Forgotten) {
@@ -134,23 +163,31 @@ func (m *module) recordEntries() {
 		}
 	}
 	slices.SortFunc(m.next.Objects, func(a, b workspace.Entry) int {
-		return cmp.Or(cmp.Compare(a.Type, b.Type), cmp.Compare(a.Address, b.Address), cmp.Compare(a.ImportID, b.ImportID))
+		return cmp.Or(
+			cmp.Compare(a.Type, b.Type),
+			cmp.Compare(a.Address, b.Address),
+			cmp.Compare(a.ImportID, b.ImportID),
+		)
 	})
 	slices.SortFunc(m.next.Roots, func(a, b discover.Root) int {
 		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
 	})
 }
 
-func (m *module) keepRoot(root discover.Root) {
-	if !slices.ContainsFunc(m.next.Roots, func(known discover.Root) bool { return known.ID == root.ID }) {
-		m.next.Roots = append(m.next.Roots, root)
+// entryOf returns what the next lock file says of an item, and false if it says nothing.
+func (m *module) entryOf(item *mappings.Item) (workspace.Entry, bool) {
+	old := m.entries[item.ID()]
+	switch {
+	case item.Written() && old != nil && old.Status != workspace.Elsewhere:
+		entry := workspace.NewEntry(item)
+		entry.Former = movedFrom(old, entry.Address)
+		return entry, true
+	case item.Written() || item.Skip.Class == mappings.Elsewhere:
+		return workspace.NewEntry(item), true
+	case item.Held() && old != nil && old.Status == workspace.Rejected:
+		return rejectedEntry(item, old), true
 	}
-}
-
-// movedFrom returns an entry's former addresses once it is at an address. The
-// state may be at any of them, as any run may not have been applied.
-func movedFrom(entry *workspace.Entry, address string) []string {
-	return slices.DeleteFunc(entry.Addresses(), func(earlier string) bool { return earlier == address })
+	return workspace.Entry{}, false
 }
 
 // movesOf chains an entry's former addresses to its present one.
@@ -158,7 +195,8 @@ func movesOf(entry workspace.Entry) []model.Move {
 	moves := make([]model.Move, len(entry.Former))
 	to := entry.Address
 	for i, from := range slices.Backward(entry.Former) {
-		moves[i], to = model.Move{From: from, To: to}, from
+		moves[i] = model.Move{From: from, To: to}
+		to = from
 	}
 	return moves
 }

@@ -1,105 +1,94 @@
 package generate
 
 import (
-	"fmt"
-	"maps"
-	"slices"
-	"strconv"
-	"strings"
+	"embed"
+	"math"
 
-	"github.com/import-infra/import-infra/cmd/internal/report/console"
-	"github.com/import-infra/import-infra/cmd/internal/report/markdown"
+	"github.com/import-infra/import-infra/cmd/internal/report"
 	"github.com/import-infra/import-infra/cmd/internal/survey"
-	"github.com/import-infra/import-infra/cmd/internal/workspace"
+	"github.com/import-infra/import-infra/discover"
 	"github.com/import-infra/import-infra/emit"
 )
 
-func newPage(r *Report) *markdown.Page {
-	p := &markdown.Page{}
-	p.Paragraph("<!-- " + emit.Header + " -->")
-	p.Paragraph("# " + markdown.Text(r.job.Survey.Platform.Name+": "+survey.Describe(r.Roots)))
+//go:embed prose
+var proseFiles embed.FS
+
+var prose = report.MustParse(proseFiles, "prose/*")
+
+// page is what the templates of the READMEs and of the summary have in common.
+type page struct {
+	*Report
+	Header, Platform, Scope string
+	// Dir is the output directory as the next commands spell it.
+	Dir  string
+	Demo bool
+	// InParts says that there are several root modules.
+	InParts bool
+	// Unset are the first few variables that a plan would ask for.
+	Unset []string
+	// Budget is nil where the API has none, or nothing was written.
+	Budget *budget
+}
+
+// budget compares a plan with what the API allows.
+type budget struct {
+	First, Later, Allowed, Minutes int
+	// SplitBy is the kind of root to split the directory by, if that would help.
+	SplitBy string
+}
+
+func (r *Report) page(dir string) page {
+	s := r.job.Survey
+	isSplit := r.job.Options.Split != ""
+	p := page{
+		Report:   r,
+		Header:   emit.Header,
+		Platform: s.Platform.Name,
+		Scope:    survey.Describe(r.Roots),
+		Dir:      dir,
+		Demo:     s.Request.Demo,
+		InParts:  isSplit && len(r.Roots) > 1,
+	}
+	for _, variable := range r.Variables {
+		isUnset := variable.StandIn == "" && (variable.Secret == "" || r.job.Options.NoSecrets)
+		if isUnset && len(p.Unset) < linesPerSection {
+			p.Unset = append(p.Unset, variable.Name)
+		}
+	}
+	if limit := s.Platform.Limit; limit.Requests > 0 && r.Requests > 0 {
+		p.Budget = &budget{
+			First:   2 * r.Requests, // an import reads each object twice
+			Later:   r.Requests,
+			Allowed: limit.Requests,
+			Minutes: int(math.Round(limit.Window.Minutes())),
+		}
+		if !isSplit && len(r.Roots) > 1 {
+			p.Budget.SplitBy = s.Catalog.Partition
+		}
+	}
 	return p
 }
 
 // readme is the README of one root module.
-func readme(r *Report) []byte {
-	p := newPage(r)
-	p.Paragraphf("This configuration imports %s. Its first plan should show those imports and nothing else.", console.Count(r.Total(), "object"))
-	p.Paragraph("## Next")
-	p.Paragraph("Set up a remote state (`backend.tf` has an example), then, in this directory:")
-	p.Paragraph("```sh\n" + strings.Join(r.nextCommands("."), "\n") + "\n```")
-	p.Paragraph(r.planCost())
-	p.Paragraph("After the first apply the file of import blocks can be deleted. Commit everything that `.gitignore` lets through: `" +
-		workspace.LockFile + "` is what keeps addresses from moving when `import-infra generate --out .` runs again.")
-	p.Paragraph(editingAdvice(r))
-	p.Section("Written", "", markdown.Row("Type", "Objects"), writtenRows(r))
-	p.Section("Variables", "CI needs each of these that has no stand-in. Where a stand-in is used, supply the real value, and take the attribute out of `ignore_changes`, before you edit that resource.",
-		markdown.Row("Environment variable", "For", "Value"), variableRows(r))
-	p.Section("Held for review", "The provider would plan a change for these whatever is written. They are in `review/`, which Terraform does not load. `--include-review TYPE` takes them knowingly.",
-		markdown.Row("Type", "Change", "Objects"), noteRows(r.Held))
-	p.Section("Written with a warning", "", markdown.Row("Type", "Warning", "Objects"), noteRows(r.Flawed))
-	p.Section("Skipped", "These exist, and this configuration does not manage them.", markdown.Row("Type", "Reason", "Objects"), noteRows(r.Skipped))
-	p.Section("Not read", "Objects of these types may exist.", markdown.Row("Type", "Reason", "Where"), noteRows(r.NotRead))
-	return p.Bytes()
-}
-
-func editingAdvice(r *Report) string {
-	advice := "A key in a `locals` map is an address in the state: edit the values, never the key."
-	if r.ignoresChanges {
-		advice += " An attribute in `ignore_changes` is one that the provider cannot read back. Editing it plans nothing: apply the edit with `-replace=ADDRESS`, or remove its entry from that list."
-	}
-	return advice
+func (r *Report) readme() ([]byte, error) {
+	isAvailable := func(gap discover.Gap) bool { return !gap.Unavailable() }
+	return prose.Render("readme.md", struct {
+		page
+		Held, Flawed, Skipped, NotRead, Unavailable []group
+	}{
+		page:        r.page("."),
+		Held:        grouped(r.Held),
+		Flawed:      grouped(r.Flawed),
+		Skipped:     grouped(r.Skipped),
+		NotRead:     grouped(r.gapNotes(isAvailable)),
+		Unavailable: grouped(r.gapNotes(discover.Gap.Unavailable)),
+	})
 }
 
 // indexReadme is the README at the top of a split directory.
-func indexReadme(r *Report, parts []string) []byte {
-	p := newPage(r)
-	rows := make([]string, len(parts))
-	for i, part := range parts {
-		rows[i] = markdown.Row("[" + markdown.Text(part) + "](" + part + "/" + readmeFile + ")")
-	}
-	p.Section("Directories", "Each is a root module with a state, a lock file and a README of its own. Ids of objects in another are literal. Run `import-infra generate --out .` here to update them all.",
-		markdown.Row("Directory"), rows)
-	p.Paragraph(r.planCost())
-	return p.Bytes()
-}
-
-func writtenRows(r *Report) []string {
-	var rows []string
-	for _, name := range slices.Sorted(maps.Keys(r.Written)) {
-		rows = append(rows, markdown.Row(markdown.Code(name), strconv.Itoa(r.Written[name])))
-	}
-	return rows
-}
-
-func variableRows(r *Report) []string {
-	rows := make([]string, len(r.Variables))
-	for i, variable := range r.Variables {
-		value := "secret: from the environment, or `" + workspace.SecretsFile + "`"
-		if variable.StandIn != "" {
-			value = "stand-in: the API does not reveal it"
-		}
-		rows[i] = markdown.Row(markdown.Code("TF_VAR_"+variable.Name), markdown.Text(variable.Description), value)
-	}
-	return rows
-}
-
-func noteRows(notes []Note) []string {
-	const most = 200
-	var rows []string
-	for _, g := range grouped(notes) {
-		var subjects []string
-		for _, subject := range g.Subjects[:min(len(g.Subjects), most)] {
-			subjects = append(subjects, markdown.Code(subject))
-		}
-		if len(g.Subjects) > most {
-			subjects = append(subjects, fmt.Sprintf("and %d more", len(g.Subjects)-most))
-		}
-		reason := markdown.Text(g.Reason)
-		if g.Needs != "" {
-			reason += "; needs " + markdown.Text(g.Needs)
-		}
-		rows = append(rows, markdown.Row(markdown.Code(g.Type), reason, strings.Join(subjects, ", ")))
-	}
-	return rows
+func (r *Report) indexReadme(parts []string) ([]byte, error) {
+	return prose.Render("index.md", struct {
+		page
+		Parts []string
+	}{r.page("."), parts})
 }

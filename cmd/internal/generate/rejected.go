@@ -8,13 +8,15 @@ import (
 const rejectedPrefix = "In a real plan (--verify tries again): "
 
 // markRejected lets this run's plans, if it has any, overrule what the lock file remembers.
-func (m *module) markRejected() {
-	if m.job.Rejected == nil {
+func (r *reconciler) markRejected() {
+	if r.job.Rejected == nil {
 		return
 	}
-	for id, entry := range m.entries {
-		if reason := m.job.Rejected[id]; entry.Status == workspace.Rejected || (entry.Status == workspace.Managed && reason != "") {
-			entry.Status, entry.Rejection = workspace.Rejected, reason
+	for id, entry := range r.entries {
+		reason := r.job.Rejected[id]
+		if entry.Status == workspace.Rejected || (entry.Status == workspace.Managed && reason != "") {
+			entry.Status = workspace.Rejected
+			entry.Rejection = reason
 		}
 	}
 }
@@ -22,22 +24,26 @@ func (m *module) markRejected() {
 // holdRejected holds the items that a real plan rejected, unless --include-review takes them.
 func (m *module) holdRejected() error {
 	accepted, err := m.job.Survey.Catalog.Matching(m.job.Options.IncludeReview)
+	if err != nil {
+		return err
+	}
 	for _, item := range m.items {
-		if entry := m.entries[item.ID()]; entry != nil && entry.Status == workspace.Rejected && entry.Rejection != "" {
+		entry := m.entries[item.ID()]
+		if entry != nil && entry.Status == workspace.Rejected && entry.Rejection != "" {
 			item.Hold(rejectedPrefix + entry.Rejection)
 			item.Accepted = accepted[item.Type.Name]
 		}
 	}
-	return err
+	return nil
 }
 
-// recordRejected keeps a rejected item in the next lock file, with the address that it would come back to.
-func (m *module) recordRejected(item *mappings.Item) {
-	if old := m.entries[item.ID()]; old != nil && old.Status == workspace.Rejected && item.Held() {
-		entry := workspace.NewEntry(item)
-		entry.Status, entry.Rejection, entry.Holds = workspace.Rejected, old.Rejection, nil
-		entry.Address, entry.Former = old.Address, old.Former
-		m.next.Objects = append(m.next.Objects, entry)
-		m.keepRoot(item.Root)
-	}
+// rejectedEntry records a rejected item, with the address that it would come back to.
+func rejectedEntry(item *mappings.Item, old *workspace.Entry) workspace.Entry {
+	entry := workspace.NewEntry(item)
+	entry.Status = workspace.Rejected
+	entry.Rejection = old.Rejection
+	entry.Holds = nil
+	entry.Address = old.Address
+	entry.Former = old.Former
+	return entry
 }

@@ -1,8 +1,10 @@
 package generate
 
 import (
-	"fmt"
+	"cmp"
+	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -30,85 +32,107 @@ tfplan
 // bodyAttributes keeps git from changing line ends, which would change what is uploaded.
 const bodyAttributes = "* -text\n"
 
-const backendExample = `# Keep the state in a remote backend with locking before the first apply. For example:
-#
-# terraform {
-#   backend "s3" {
-#     bucket       = "example-terraform-state"
-#     key          = "%s/terraform.tfstate"
-#     region       = "eu-west-1"
-#     use_lockfile = true
-#   }
-# }
-`
-
-// draw returns the module's files by name, and its variables.
-func (m *module) draw() (map[string][]byte, []model.Variable, error) {
-	config, err := m.assemble()
-	if err != nil {
-		return nil, nil, err
-	}
-	variables := emit.ConfigVariables(config)
-	m.report.count(m, variables)
-	files := emit.Files(config, m.job.Options.Syntax)
-	m.addCompanions(files, variables)
-	named := make(map[string][]byte, len(files))
-	for name, content := range files {
-		named[m.freeName(name)] = content
-	}
-	return named, variables, nil
+// backendExample is a commented-out backend whose state is kept under a prefix.
+func backendExample(prefix string) []byte {
+	backend := emit.Block{Type: "backend", Labels: []string{"s3"}, Groups: [][]emit.Argument{{
+		{Name: "bucket", Value: model.String("example-terraform-state")},
+		{Name: "key", Value: model.String(prefix + "/terraform.tfstate")},
+		{Name: "region", Value: model.String("eu-west-1")},
+		{Name: "use_lockfile", Value: model.Bool(true)},
+	}}}
+	const advice = "Keep the state in a remote backend with locking before the first apply. For example:"
+	return emit.Example(advice, []emit.Block{{Type: "terraform", Blocks: []emit.Block{backend}}})
 }
 
 // render returns the changes that bring the module's directory up to date.
 func (m *module) render() ([]workspace.Change, error) {
-	named, variables, err := m.draw()
+	files, err := m.emit()
 	if err != nil {
 		return nil, err
 	}
-	m.noticeMissing(named)
-	changes, err := m.changes(named, m.next, m.job.Force)
+	if err := cmp.Or(m.checkRequirement(), m.checkOverwrite(files)); err != nil {
+		return nil, err
+	}
+	m.noticeDeleted(files)
+	changes, err := m.changes(files, m.next, m.job.Force)
 	if err != nil || m.job.Options.NoSecrets {
 		return changes, err
 	}
-	secrets, err := workspace.SecretsChange(m.path, m.secretsFile(), variables)
+	secrets, err := workspace.SecretsChange(m.path, m.secretsFile(), m.report.Variables)
 	return append(changes, m.inOutput(secrets)...), err
 }
 
-// addCompanions adds the files that are not configuration.
-func (m *module) addCompanions(files map[string][]byte, variables []model.Variable) {
-	for name := range files {
+// emit returns the module's files by name, and completes its report.
+func (m *module) emit() (map[string][]byte, error) {
+	config, err := m.assemble()
+	if err != nil {
+		return nil, err
+	}
+	m.report.Roots = m.next.Roots
+	m.report.Variables = emit.ConfigVariables(config)
+	m.report.count(m.items)
+	files := map[string][]byte{}
+	for name, content := range emit.Files(config, m.job.Options.Syntax) {
+		files[m.fileName(name)] = content
 		if strings.HasPrefix(name, "files/") {
 			files["files/.gitattributes"] = []byte(bodyAttributes)
-			break
 		}
 	}
 	if m.lock.Files[backendFile] != "" {
 		files[backendFile] = nil // it is there to be edited, and says where the state is
-	} else if !m.hasTheirFiles {
-		files[backendFile] = fmt.Appendf(nil, backendExample, path.Join(m.job.Survey.Platform.Name, m.name))
+	} else if !m.hasTheirFiles() {
+		files[backendFile] = backendExample(path.Join(m.job.Survey.Platform.Name, m.name))
 	}
-	theirRules, _ := workspace.ReadFile(m.path, ignoreFile)
-	if m.lock.Files[ignoreFile] != "" || theirRules == nil || string(theirRules) == ignoreRules {
-		files[ignoreFile] = []byte(ignoreRules)
-	} else if !strings.Contains(string(theirRules), "tfvars") && slices.ContainsFunc(variables, func(v model.Variable) bool { return v.Secret != "" }) {
-		m.report.warn("add " + m.secretsFile() + " to your " + ignoreFile + ": it holds secrets")
-	}
-	files[readmeFile] = readme(m.report)
+	m.addIgnoreRules(files)
+	files[m.fileName(readmeFile)], err = m.report.readme()
+	return files, err
 }
 
-// secretsFile steps aside if the user has a file of the usual name.
-func (t *target) secretsFile() string {
-	const other = AsidePrefix + workspace.SecretsFile
-	usual, _ := workspace.ReadFile(t.path, workspace.SecretsFile)
-	if aside, _ := workspace.ReadFile(t.path, other); aside != nil || (t.hasTheirFiles && usual != nil && !workspace.IsSecretsFile(usual)) {
-		return other
+// addIgnoreRules adds a .gitignore, unless the user has their own.
+func (m *module) addIgnoreRules(files map[string][]byte) {
+	rules, _ := workspace.ReadFile(m.path, ignoreFile) // an error recurs when it is compared
+	hasSecrets := slices.ContainsFunc(m.report.Variables, func(v model.Variable) bool { return v.Secret != "" })
+	if m.lock.Files[ignoreFile] != "" || rules == nil || string(rules) == ignoreRules {
+		files[ignoreFile] = []byte(ignoreRules)
+	} else if hasSecrets && !strings.Contains(string(rules), "tfvars") {
+		m.report.warnf("add %s to your %s: it holds secrets", m.secretsFile(), ignoreFile)
 	}
-	return workspace.SecretsFile
+}
+
+// noticeDeleted warns of each deleted file that the configuration needs. Moves
+// that the state may still need are written again: without them it plans a destroy.
+func (m *module) noticeDeleted(files map[string][]byte) {
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		switch {
+		case m.lock.Files[name] == "" || m.exists(name):
+		case isFile(name, emit.MovedFile) && m.movesArePending():
+			delete(m.lock.Files, name)
+		case !m.job.Force && !isDisposable(name) && name != backendFile && !strings.HasPrefix(path.Base(name), "."):
+			m.report.warnf("%s was deleted, so a plan may fail, or destroy what it held; "+
+				"restore it, or pass --force to write it again", filepath.Join(m.path, name))
+		}
+	}
+}
+
+func (m *module) movesArePending() bool {
+	vacated := map[string]bool{}
+	for _, entry := range m.next.Objects {
+		for _, address := range entry.Former {
+			vacated[address] = true
+		}
+		vacated[entry.Address] = entry.Status == workspace.Forgotten
+	}
+	for instance := range m.states.own() {
+		if vacated[instance.Address] {
+			return true
+		}
+	}
+	return m.states.unknown
 }
 
 // changes compares files, and the lock file that describes them, with the directory.
 func (t *target) changes(files map[string][]byte, lock *workspace.Lock, force bool) ([]workspace.Change, error) {
-	update := workspace.Update{Files: files, Before: t.before(), Disposable: isDisposable, Restore: force}
+	update := workspace.Update{Files: files, Before: t.hashes(), Disposable: isDisposable, Restore: force}
 	changes, hashes, err := update.Changes(t.path)
 	if err != nil {
 		return nil, err
@@ -125,15 +149,17 @@ func (t *target) changes(files map[string][]byte, lock *workspace.Lock, force bo
 	return t.inOutput(changes), err
 }
 
-// before returns the hashes of the last run's files. Those of a run whose lock
-// file is lost match nothing, and so count as edited.
-func (t *target) before() map[string]string {
+// hashes returns those of the last run's files. Where the lock file is
+// missing they match nothing, so that each file counts as edited.
+func (t *target) hashes() map[string]string {
 	if !t.isNew() {
 		return t.lock.Files
 	}
 	hashes := map[string]string{}
-	for name := range t.unlocked {
-		hashes[name] = "unknown"
+	for name, author := range t.files {
+		if author == edited {
+			hashes[name] = "unknown"
+		}
 	}
 	return hashes
 }
@@ -143,10 +169,4 @@ func (t *target) inOutput(changes []workspace.Change) []workspace.Change {
 		changes[i].Path = t.name + changes[i].Path
 	}
 	return changes
-}
-
-func isDisposable(name string) bool {
-	name = strings.TrimPrefix(name, AsidePrefix)
-	return strings.HasPrefix(name, emit.ImportsFile+".") || strings.HasPrefix(name, emit.MovedFile+".") ||
-		strings.HasPrefix(name, emit.ReviewDir) || name == readmeFile
 }

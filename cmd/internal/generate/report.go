@@ -23,88 +23,98 @@ type Report struct {
 	// Dropped counts the objects that left the configuration because they are gone.
 	Dropped               int
 	Skipped, Held, Flawed []Note
-	NotRead               []Note
-	Warnings              []string
 	Variables             []model.Variable
 	// Requests is what a plan of the largest root module costs, once it is imported.
 	Requests int
+	// IgnoresChanges says that some resource has ignore_changes.
+	IgnoresChanges bool
 
-	// needed holds the listings that the lock file depends on and that were not read whole.
-	needed map[discover.Listing]bool
-	// inStates holds the types that a state manages.
-	inStates       map[string]bool
-	ignoresChanges bool
-	// lacksRoot says that a root of the lock file is in the scope, and was not listed.
-	lacksRoot bool
+	gaps []gapNote
+	warnings
+	needs
 }
 
-// failedPrefix begins the reason for a listing that failed, and was not merely refused.
-const failedPrefix = "failed: "
+// needs is what a run must read in order to be complete, beside what its flags ask for.
+type needs struct {
+	// unread holds the listings that the lock file depends on and that were not read whole.
+	unread map[discover.Listing]bool
+	// inStates holds the types that a state manages.
+	inStates map[string]bool
+	// lackedRoots holds the ids of the roots of the lock file that are in the scope, and were not listed.
+	lackedRoots map[string]bool
+}
+
+func (n needs) includes(gap discover.Gap) bool {
+	return n.unread[gap.Listing] || (!gap.Guessed && n.inStates[gap.Type])
+}
 
 // Note says something about an object, or about a type in a root.
 type Note struct {
 	Type, Subject, Reason string
-	// Needs names the permissions that would have let a type be read.
+	// Needs names the credentials that would have let a type be read.
 	Needs string
+	// Failed says that a listing failed, and was not merely refused.
+	Failed bool
+}
+
+// gapNote is a gap, and how it is reported.
+type gapNote struct {
+	gap  discover.Gap
+	note Note
 }
 
 func newReport(job *Job) *Report {
-	return &Report{job: job, Written: map[string]int{}, needed: map[discover.Listing]bool{}, inStates: map[string]bool{}}
-}
-
-func (r *Report) warn(warning string) {
-	if warning != "" && !slices.Contains(r.Warnings, warning) {
-		r.Warnings = append(r.Warnings, warning)
-	}
+	return &Report{job: job, Written: map[string]int{}, needs: needs{
+		unread:      map[discover.Listing]bool{},
+		inStates:    map[string]bool{},
+		lackedRoots: map[string]bool{},
+	}}
 }
 
 // keep notes a live object that would not be written today.
 func (r *Report) keep(item *mappings.Item) {
-	if r.Kept++; item.Skip.Class != mappings.Filtered {
+	r.Kept++
+	if item.Skip.Class != mappings.Filtered {
 		reason := cmp.Or(item.Skip.Reason, strings.Join(item.Holds, "; "))
-		r.warn(item.Type.Name + " " + subjectOf(item) + " stays as it was, although it would now be left out: " + reason)
+		r.warnf("%s %s stays as it was, although it would now be left out: %s", item.Type.Name, subjectOf(item), reason)
 	}
 }
 
 func (r *Report) keepUnread(entry *workspace.Entry) {
 	if entry.Status == workspace.Managed {
 		r.Kept++
-		r.needed[discover.Listing{Type: entry.Type, Root: entry.Root}] = true
+		r.unread[discover.Listing{Type: entry.Type, Root: entry.Root}] = true
 	}
 }
 
-// count fills in a module's report once its items have their addresses.
-func (r *Report) count(m *module, variables []model.Variable) {
-	r.Roots, r.Variables = m.next.Roots, variables
-	for _, item := range m.items {
-		note := Note{Type: item.Type.Name, Subject: subjectOf(item), Reason: item.Skip.Reason}
+// count accounts for a module's items once they have their addresses.
+func (r *Report) count(items []*mappings.Item) {
+	for _, item := range items {
 		switch {
 		case item.Skipped():
-			r.Skipped = append(r.Skipped, note)
+			r.Skipped = append(r.Skipped, noteOn(item, item.Skip.Reason))
 		case item.Held():
-			note.Reason = strings.Join(item.Holds, "; ")
-			r.Held = append(r.Held, note)
+			r.Held = append(r.Held, noteOn(item, strings.Join(item.Holds, "; ")))
 		default:
 			r.countWritten(item)
-		}
-	}
-	for _, gap := range r.job.Survey.Gaps() {
-		if slices.ContainsFunc(r.Roots, func(root discover.Root) bool { return root.ID == gap.Root }) {
-			r.NotRead = append(r.NotRead, r.noteOf(gap))
 		}
 	}
 }
 
 func (r *Report) countWritten(item *mappings.Item) {
 	r.Written[item.Type.Name]++
-	r.ignoresChanges = r.ignoresChanges || len(item.Lifecycle.Ignored) > 0
+	r.IgnoresChanges = r.IgnoresChanges || len(item.Lifecycle.Ignored) > 0
 	r.Requests += max(item.Type.Reads, 1)
 	for _, warning := range item.Warnings {
-		r.Flawed = append(r.Flawed, Note{Type: item.Type.Name, Subject: subjectOf(item), Reason: warning})
+		r.Flawed = append(r.Flawed, noteOn(item, warning))
 	}
 	for _, change := range item.Holds {
-		r.Flawed = append(r.Flawed, Note{Type: item.Type.Name, Subject: subjectOf(item), Reason: "taken from review; the first plan shows " + change})
+		r.Flawed = append(r.Flawed, noteOn(item, "taken from review; the first plan shows "+change))
 	}
+}
+
+func noteOn(item *mappings.Item, reason string) Note {
+	return Note{Type: item.Type.Name, Subject: subjectOf(item), Reason: reason}
 }
 
 func subjectOf(item *mappings.Item) string {
@@ -114,20 +124,43 @@ func subjectOf(item *mappings.Item) string {
 	return item.Root.Name + ": " + cmp.Or(item.Name.Key, item.Identity)
 }
 
-func (r *Report) noteOf(gap discover.Gap) Note {
-	catalog, root := r.job.Survey.Catalog, r.job.Survey.Inventory.Root(gap.Root)
-	note := Note{Type: gap.Type, Subject: strings.TrimSuffix(root.Name+": "+gap.Object, ": "), Reason: gap.Reason}
+// noteGaps accounts for what was not read in a module's roots.
+func (r *Report) noteGaps(live *reading, roots []discover.Root) {
+	for _, root := range roots {
+		for _, gap := range live.gaps[root.ID] {
+			r.gaps = append(r.gaps, gapNote{gap: gap, note: noteOnGap(live.survey.Catalog, root, gap)})
+		}
+	}
+}
+
+func noteOnGap(catalog *mappings.Catalog, root discover.Root, gap discover.Gap) Note {
+	note := Note{Type: gap.Type, Subject: root.Name, Reason: gap.Reason, Failed: gap.Failed}
+	if gap.Object != "" {
+		note.Subject += ": " + gap.Object
+	}
 	if root.ID != root.Name { // a message that quotes the path would otherwise be another reason in each root
-		note.Reason = strings.ReplaceAll(gap.Reason, "/"+root.ID, "/ID")
+		note.Reason = strings.ReplaceAll(note.Reason, "/"+root.ID, "/ID")
 	}
-	if gap.Failed {
-		note.Reason = failedPrefix + note.Reason
-	}
-	note.Needs = strings.Join(catalog.PermissionsOf(catalog.Type(gap.Type), root.Kind), ", ")
-	if gap.Failed || gap.Guessed {
-		note.Needs = ""
+	switch {
+	case gap.Failed:
+		note.Reason = "failed: " + note.Reason
+	case gap.NeedsPermission():
+		note.Needs = strings.Join(catalog.PermissionsOf(catalog.Type(gap.Type), root.Kind), ", ")
+	case gap.Cause == discover.WrongTokenKind:
+		note.Needs = "a user's token, not an account's"
 	}
 	return note
+}
+
+// gapNotes returns the notes of the gaps that a test holds for.
+func (r *Report) gapNotes(test func(discover.Gap) bool) []Note {
+	var notes []Note
+	for _, each := range r.gaps {
+		if test(each.gap) {
+			notes = append(notes, each.note)
+		}
+	}
+	return notes
 }
 
 // add takes a module's report into the whole run's.
@@ -135,15 +168,21 @@ func (r *Report) add(part *Report) {
 	for name, count := range part.Written {
 		r.Written[name] += count
 	}
-	r.Kept, r.Dropped, r.Requests = r.Kept+part.Kept, r.Dropped+part.Dropped, max(r.Requests, part.Requests)
-	r.Roots, r.Variables = append(r.Roots, part.Roots...), append(r.Variables, part.Variables...)
-	r.Skipped, r.Held = append(r.Skipped, part.Skipped...), append(r.Held, part.Held...)
-	r.Flawed, r.NotRead = append(r.Flawed, part.Flawed...), append(r.NotRead, part.NotRead...)
-	for _, warning := range part.Warnings {
-		r.warn(warning)
+	r.Kept += part.Kept
+	r.Dropped += part.Dropped
+	r.Requests = max(r.Requests, part.Requests)
+	r.Roots = append(r.Roots, part.Roots...)
+	r.Variables = append(r.Variables, part.Variables...)
+	r.Skipped = append(r.Skipped, part.Skipped...)
+	r.Held = append(r.Held, part.Held...)
+	r.Flawed = append(r.Flawed, part.Flawed...)
+	r.gaps = append(r.gaps, part.gaps...)
+	for _, each := range part.warnings.list {
+		r.addWarning(each)
 	}
-	maps.Copy(r.needed, part.needed)
+	maps.Copy(r.unread, part.unread)
 	maps.Copy(r.inStates, part.inStates)
+	maps.Copy(r.lackedRoots, part.lackedRoots)
 }
 
 // Total is the number of objects in the configuration.
@@ -158,18 +197,27 @@ func (r *Report) Total() int {
 // Incomplete reports whether the run fell short of what was asked of it. A
 // strict run falls short by any type not read, and by any object held.
 func (r *Report) Incomplete(strict bool) bool {
-	return r.lacksRoot || (strict && len(r.Held) > 0) || r.job.Survey.Incomplete(func(gap discover.Gap) bool {
-		return r.needed[gap.Listing] || (!gap.Guessed && (strict || r.inStates[gap.Type]))
+	if len(r.lackedRoots) > 0 || (strict && len(r.Held) > 0) {
+		return true
+	}
+	return r.job.Survey.Incomplete(func(gap discover.Gap) bool {
+		return r.needs.includes(gap) || (strict && !gap.Guessed)
 	})
 }
 
-// group is the notes that share a type and a reason.
+// group is the notes that differ only in their subjects.
 type group struct {
 	Note
+	// Count counts them all, and Subjects holds the first.
+	Count    int
 	Subjects []string
 }
 
+// More counts the subjects that are not listed.
+func (g group) More() int { return g.Count - len(g.Subjects) }
+
 func grouped(notes []Note) []group {
+	const mostSubjects = 200
 	subjects := map[Note][]string{}
 	for _, note := range notes {
 		key := note
@@ -179,7 +227,7 @@ func grouped(notes []Note) []group {
 	groups := make([]group, 0, len(subjects))
 	for note, list := range subjects {
 		slices.Sort(list)
-		groups = append(groups, group{note, list})
+		groups = append(groups, group{Note: note, Count: len(list), Subjects: list[:min(len(list), mostSubjects)]})
 	}
 	slices.SortFunc(groups, func(a, b group) int {
 		return cmp.Or(cmp.Compare(a.Type, b.Type), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Needs, b.Needs))

@@ -1,194 +1,130 @@
 package generate
 
 import (
-	"fmt"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"github.com/import-infra/import-infra/cmd/internal/report"
 	"github.com/import-infra/import-infra/cmd/internal/textfile"
 	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/mappings"
-	"github.com/import-infra/import-infra/mappings/model"
 )
 
-var managedElsewhere = mappings.Elsewhere.Because("already managed by other configuration")
+// state is one state, with the objects that it manages.
+type state struct {
+	run.State
+	claims claims
+}
 
-// holder is a resource in a state that manages a live object.
-type holder struct {
-	run.Instance
-	claim mappings.Claim
-	// inDirectory: the state was found in this directory.
+func newState(catalog *mappings.Catalog, read run.State) *state {
+	s := &state{State: read, claims: newClaims()}
+	for i := range s.Instances {
+		instance := &s.Instances[i]
+		for _, to := range catalog.Claims(instance.Type, instance.Attributes) {
+			s.claims.add(instance, to)
+		}
+	}
+	return s
+}
+
+func (s *state) addSecrets(secrets report.Secrets, catalog *mappings.Catalog) {
+	for _, instance := range s.Instances {
+		secrets.AddStored(catalog, instance.Type, instance.Attributes, instance.Sensitive)
+	}
+}
+
+// knows reports whether the state has some object of a lock file at its address.
+func (s *state) knows(lock *workspace.Lock) bool {
+	for i := range lock.Objects {
+		entry := &lock.Objects[i]
+		if slices.ContainsFunc(s.claims.exact[entry.ID()], func(c claim) bool { return isAt(entry, c.Address) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func isAt(entry *workspace.Entry, address string) bool {
+	return entry.Status != workspace.Elsewhere && (entry.Address == address || slices.Contains(entry.Former, address))
+}
+
+// source is a state as one root module sees it.
+type source struct {
+	*state
+	// inDirectory says that the state was found in the module's directory.
 	inDirectory bool
-	// knowsLock: the state has some object of the lock file at its address.
+	// knowsLock says that it has some object of the module's lock file at its address.
 	knowsLock bool
 }
 
-// applyStates leaves out what others manage, and follows the addresses that the
-// directory's own state has.
-func (m *module) applyStates() {
-	exact, open := map[mappings.ID][]holder{}, []holder{}
-	for _, h := range m.holders() {
-		if strings.HasSuffix(h.claim.ImportID, "*") && !h.claim.Direct {
-			open = append(open, h)
-		} else {
-			exact[h.claim.ID] = append(exact[h.claim.ID], h)
-		}
-		m.report.inStates[h.claim.Type] = true
-	}
-	for _, item := range m.items {
-		var holders []holder
-		for _, id := range item.IDs() {
-			holders = append(holders, exact[id]...)
-		}
-		for _, h := range open {
-			if h.claim.Covers(item.ID()) {
-				holders = append(holders, h)
-			}
-		}
-		if m.isManaged(item) {
-			m.followState(item, m.entries[item.ID()], holders)
-		} else {
-			m.leaveToOwner(item, holders)
-		}
-	}
+func (s source) isOwn() bool { return s.inDirectory || s.knowsLock }
+
+// moduleStates is what the states say about one root module.
+type moduleStates struct {
+	sources []source
+	// anyMayBeOwn says that the lock file is missing, by which a state is known as the module's own.
+	anyMayBeOwn bool
+	// unknown says that the module may have a state that was not read, and that the user has not
+	// answered for. HCP Terraform, Terragrunt and -state leave no trace in the directory.
+	unknown bool
+	// remote says that the directory shows that it has a state, which is not a plain local file.
+	remote bool
 }
 
-func (m *module) holders() []holder {
-	var holders []holder
-	m.ownInstances = nil
-	states := append(m.localState(), m.job.States...)
-	for _, state := range states {
-		first, inDirectory, knowsLock := len(holders), m.holdsState(state.Source), false
-		for _, instance := range state.Instances {
-			for _, claim := range m.job.Survey.Catalog.Claims(instance.Type, instance.Attributes) {
-				holders = append(holders, holder{Instance: instance, claim: claim, inDirectory: inDirectory})
-				knowsLock = knowsLock || isAt(m.entries[claim.ID], instance.Address)
-			}
-		}
-		if knowsLock || inDirectory || len(m.unlocked) > 0 {
-			m.ownInstances = append(m.ownInstances, state.Instances...)
-		}
-		for i := first; i < len(holders); i++ {
-			if holders[i].knowsLock = knowsLock; knowsLock || inDirectory {
-				m.occupied = append(m.occupied, holders[i].Address)
-			}
-		}
-	}
-	return append(holders, m.inlineHolders(states)...)
-}
-
-// inlineHolders finds the objects that the user's resources declare within themselves.
-func (m *module) inlineHolders(states []run.State) (holders []holder) {
-	catalog := m.job.Survey.Catalog
-	var instances []run.Instance
-	var resources []mappings.Holder
-	for _, state := range states {
-		for _, instance := range state.Instances {
-			resource := mappings.Holder{Type: instance.Type, Attributes: instance.Attributes}
-			if t := catalog.Type(instance.Type); t != nil {
-				entry := m.entries[t.IDOf(instance.Attributes)]
-				resource.Generated = (entry != nil && entry.Status == workspace.Managed) || m.edited.Declares(instance)
-			}
-			instances, resources = append(instances, instance), append(resources, resource)
-		}
-	}
-	for i, claims := range catalog.InlineClaims(resources) {
-		for _, claim := range claims {
-			holders = append(holders, holder{Instance: instances[i], claim: claim})
-		}
-	}
-	return holders
-}
-
-// localState is the directory's own state, where that is a plain file. --no-state
+// statesOf takes the named states, and the directory's own where that is a plain file. --no-state
 // speaks of other configuration, so it does not hide the state of generated files.
-func (m *module) localState() []run.State {
-	path := filepath.Join(m.path, run.LocalState)
-	if (m.job.NoState && len(m.before()) == 0) || run.HasBackend(m.path, m.job.Survey.Env) {
-		return nil
+func (j *Job) statesOf(t *target, named []*state) *moduleStates {
+	states := &moduleStates{anyMayBeOwn: t.lockIsMissing()}
+	states.remote = t.code.hasBackend || run.HasBackend(t.path, j.Survey.Env)
+	var local run.State
+	if !states.remote && (!j.NoState || !t.isNew() || t.lockIsMissing()) {
+		local.Source = filepath.Join(t.path, run.LocalState)
+		data, _ := textfile.Read(local.Source) // without one, the state is unknown
+		instances, err := run.ParseState(data)
+		local.Instances = instances
+		states.remote = len(data) > 0 && err != nil
 	}
-	data, _ := textfile.Read(path)
-	instances, err := run.ParseState(data)
-	m.stateIsUnreadable = len(data) > 0 && err != nil
-	return []run.State{{Source: path, Instances: instances}}
+	states.unknown = !j.statesAreNamed() && len(local.Instances) == 0
+	for _, s := range append([]*state{newState(j.Survey.Catalog, local)}, named...) {
+		found := source{state: s, inDirectory: t.holdsState(s.Source), knowsLock: s.knows(t.lock)}
+		states.sources = append(states.sources, found)
+	}
+	return states
 }
 
-func (m *module) holdsState(source string) bool {
+func (t *target) holdsState(source string) bool {
 	if filepath.Base(source) == run.LocalState {
 		source = filepath.Dir(source)
 	}
-	here, err := os.Stat(m.path)
+	here, err := os.Stat(t.path)
 	there, otherErr := os.Stat(source)
 	return err == nil && otherErr == nil && os.SameFile(here, there)
 }
 
-func isAt(entry *workspace.Entry, address string) bool {
-	return entry != nil && entry.Status != workspace.Elsewhere && (entry.Address == address || slices.Contains(entry.Former, address))
+// own yields the resources of the module's own state.
+func (states *moduleStates) own() iter.Seq[*run.Instance] {
+	return states.instances(func(s source) bool { return s.isOwn() || states.anyMayBeOwn })
 }
 
-// followState settles an object of the lock file that a state has somewhere else.
-func (m *module) followState(item *mappings.Item, entry *workspace.Entry, holders []holder) {
-	settled := slices.ContainsFunc(holders, func(h holder) bool { return isAt(entry, h.Address) })
-	for _, h := range holders {
-		isOwn := h.inDirectory || h.knowsLock || m.edited.Declares(h.Instance) || m.theirs.Declares(h.Instance)
-		switch {
-		case isAt(entry, h.Address):
-		case settled || !isOwn || !h.claim.Direct:
-			m.report.warn(fmt.Sprintf("%s is also managed as %s; it stays here, as dropping it would plan a destroy. Remove it from one of the two states", entry.Address, h.Address))
-		case m.theirs.Declares(h.Instance):
-			item.Fixed = model.Address{}
-			m.cede(item, h)
-			entry.Status, settled = workspace.Elsewhere, true
-		default:
-			m.adopt(item, entry, h)
-			settled = true
+func (states *moduleStates) instances(takes func(source) bool) iter.Seq[*run.Instance] {
+	return func(yield func(*run.Instance) bool) {
+		for _, s := range states.sources {
+			if !takes(s) {
+				continue
+			}
+			for i := range s.Instances {
+				if !yield(&s.Instances[i]) {
+					return
+				}
+			}
 		}
 	}
 }
 
-// adopt takes the state's address for an item. One that a generated block cannot
-// have, such as an instance of count, is moved from instead.
-func (m *module) adopt(item *mappings.Item, entry *workspace.Entry, h holder) {
-	if address, err := model.ParseAddress(h.Address); err == nil {
-		item.Fixed = address
-	}
-	entry.Address, entry.Former = h.Address, nil
-}
-
-// leaveToOwner settles an object that this directory has not written before.
-func (m *module) leaveToOwner(item *mappings.Item, holders []holder) {
-	if item.Skipped() && item.Skip.Class != mappings.Elsewhere && item.Skip.Class != mappings.Filtered {
-		return
-	}
-	for _, h := range holders {
-		if h.claim.Direct && h.Module == "" && !m.theirs.Declares(h.Instance) && (h.inDirectory || m.wasAddedByHand(h)) {
-			// It is in this directory's state and in none of the user's files, so leaving it out would destroy it.
-			entry := &workspace.Entry{Type: item.Type.Name, ImportID: item.ImportID}
-			item.Skip, item.Accepted, m.entries[item.ID()] = mappings.Skip{}, true, entry
-			m.adopt(item, entry, h)
-			return
-		}
-		m.cede(item, h)
-	}
-	if m.theirs.Imports[item.ID()] {
-		item.Skip = managedElsewhere
-	}
-}
-
-// wasAddedByHand reports whether an edited file holds a resource. The block's name
-// alone does not say so: another generated directory has the same names.
-func (m *module) wasAddedByHand(h holder) bool {
-	address, _ := model.ParseAddress(h.Address) // one that does not parse has no key
-	return m.edited.Declares(h.Instance) && (h.knowsLock || address.Key == "" || m.edited.Keys[address.Key])
-}
-
-// cede leaves an item to its holder, and refers to that if it is in this root module.
-func (m *module) cede(item *mappings.Item, h holder) {
-	item.Skip = managedElsewhere
-	if address, err := model.ParseAddress(h.Address); err == nil && h.claim.Direct && m.theirs.Declares(h.Instance) {
-		item.Fixed = address
-	}
+// seesOwn reports whether a state that was read is the module's own, and manages any of the platform's objects.
+func (states *moduleStates) seesOwn() bool {
+	return slices.ContainsFunc(states.sources, func(s source) bool { return s.isOwn() && len(s.claims.exact) > 0 })
 }

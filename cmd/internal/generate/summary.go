@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
-	"github.com/import-infra/import-infra/cmd/internal/survey"
-	"github.com/import-infra/import-infra/mappings/model"
+	"github.com/import-infra/import-infra/discover"
 )
 
 const (
@@ -20,178 +18,149 @@ const (
 )
 
 // Stage is how far a run went.
-type Stage int
+type Stage string
 
 // The stages. After Verified, the plan's own report says what is next.
 const (
-	Rehearsed Stage = iota
-	Written
-	Verified
+	DryRun   Stage = "dry run"
+	Written  Stage = "written"
+	Verified Stage = "verified"
 )
 
-// Summary writes what became of the run, and what to type next.
-func (r *Report) Summary(user *console.Console, stage Stage) {
-	s := summary{Report: r, user: user}
-	verb := "Wrote"
-	if stage == Rehearsed {
-		verb = "Would write"
-	}
-	s.heading(console.Green, fmt.Sprintf("%s %s of %s to %s", verb, console.Count(r.Total(), "object"), survey.Describe(r.Roots), r.job.Out))
-	s.wrapped(r.writtenByType())
-	if r.Kept > 0 {
-		s.line(fmt.Sprintf("%d kept as they were, and not brought up to date", r.Kept))
-	}
-	if r.Dropped > 0 {
-		s.line(fmt.Sprintf("%d dropped, as they were deleted or are forgotten", r.Dropped))
-	}
-	s.section(console.Bold, "Skipped: %d", r.Skipped)
-	s.section(console.Yellow, "Held for review: %d (in review/; --include-review TYPE takes them)", r.Held)
-	s.section(console.Yellow, "Written with a warning: %d", r.Flawed)
-	s.notRead()
-	if cost := r.planCost(); cost != "" {
-		s.heading(console.Bold, "Cost of a plan")
-		s.wrapped(strings.Fields(cost))
-	}
-	if stage == Written {
-		s.heading(console.Bold, "Next")
-		for _, command := range r.nextCommands(console.ShellWord(r.job.Out)) {
-			s.line(command)
-		}
-	}
-}
-
+// summary is what the summary's template reads.
 type summary struct {
-	*Report
-	user *console.Console
+	page
+	console.Palette
+	Stage Stage
+	Out   string
 }
 
-func (s summary) heading(colour console.Colour, text string) {
-	fmt.Fprintf(s.user.Out, "\n%s\n", s.user.Paint(s.user.Out, colour, console.Clean(text)))
+// section is the first lines under one heading of the summary.
+type section struct {
+	Lines []string
+	// More counts the lines that are left to the README.
+	More int
 }
 
-func (s summary) line(text string) { fmt.Fprintln(s.user.Out, "  "+console.Clean(text)) }
+// Summary writes what became of the run, and what to type next.
+func (r *Report) Summary(user *console.Console, stage Stage) error {
+	data := summary{
+		page:    r.page(console.ShellWord(r.job.Out)),
+		Palette: user.Palette(user.Out),
+		Stage:   stage,
+		Out:     r.job.Out,
+	}
+	text, err := prose.Render("summary.txt", data)
+	fmt.Fprint(user.Out, string(text))
+	return err
+}
 
-func (s summary) wrapped(words []string) {
-	line := ""
+// Lines renders another template, which the READMEs share.
+func (s summary) Lines(name string) ([]string, error) {
+	text, err := prose.Render(name, s.page)
+	return strings.Split(string(text), "\n"), err
+}
+
+// Wrapped is Lines for a paragraph.
+func (s summary) Wrapped(name string) ([]string, error) {
+	text, err := prose.Render(name, s.page)
+	return wrap(strings.Fields(string(text))), err
+}
+
+func wrap(words []string) []string {
+	var lines []string
 	for _, word := range words {
-		if line != "" && len(line)+len(word) > summaryWidth {
-			s.line(line)
-			line = ""
+		last := len(lines) - 1
+		if last < 0 || len(lines[last])+len(word) > summaryWidth {
+			lines = append(lines, word)
+		} else {
+			lines[last] += " " + word
 		}
-		line = strings.TrimPrefix(line+" "+word, " ")
 	}
-	if line != "" {
-		s.line(line)
-	}
+	return lines
 }
 
-func (r *Report) writtenByType() []string {
+// Types counts what was written, the commonest type first.
+func (s summary) Types() []string {
 	const most = 12
-	names := slices.SortedFunc(maps.Keys(r.Written), func(a, b string) int {
-		return cmp.Or(cmp.Compare(r.Written[b], r.Written[a]), cmp.Compare(a, b))
+	names := slices.SortedFunc(maps.Keys(s.Written), func(a, b string) int {
+		return cmp.Or(cmp.Compare(s.Written[b], s.Written[a]), cmp.Compare(a, b))
 	})
 	var counts []string
 	for _, name := range names[:min(len(names), most)] {
-		counts = append(counts, fmt.Sprintf("%d %s,", r.Written[name], r.job.Survey.Catalog.Short(name)))
+		counts = append(counts, fmt.Sprintf("%d %s", s.Written[name], s.job.Survey.Catalog.Short(name)))
 	}
 	if len(names) > most {
-		return append(counts, "and "+console.Count(len(names)-most, "more type"))
+		counts = append(counts, "and "+console.Count(len(names)-most, "more type"))
 	}
-	if last := len(counts) - 1; last >= 0 {
-		counts[last] = strings.TrimSuffix(counts[last], ",")
+	for i := range len(counts) - 1 {
+		counts[i] += ","
 	}
-	return counts
+	return wrap(counts)
 }
 
-func (s summary) section(colour console.Colour, title string, notes []Note) {
-	if len(notes) == 0 {
-		return
-	}
+// ByReason counts notes on objects, the largest group first.
+func (s summary) ByReason(notes []Note) section {
 	groups := grouped(notes)
-	slices.SortStableFunc(groups, func(a, b group) int { return cmp.Compare(len(b.Subjects), len(a.Subjects)) })
+	slices.SortStableFunc(groups, func(a, b group) int { return cmp.Compare(b.Count, a.Count) })
 	lines := make([]string, len(groups))
 	for i, g := range groups {
-		lines[i] = fmt.Sprintf("%d %s: %s", len(g.Subjects), s.job.Survey.Catalog.Short(g.Type), g.Reason)
+		lines[i] = fmt.Sprintf("%d %s: %s", g.Count, s.job.Survey.Catalog.Short(g.Type), g.Reason)
 	}
-	s.heading(colour, fmt.Sprintf(title, len(notes)))
-	s.capped(lines, linesPerSection)
+	return firstOf(lines, linesPerSection)
 }
 
-// notRead lists failures first, then refusals by the permission that they lack.
-func (s summary) notRead() {
-	typesBy, types := map[string][]string{}, map[string]bool{}
-	for _, g := range grouped(s.NotRead) {
-		why, name := g.Reason, s.job.Survey.Catalog.Short(g.Type)
-		if g.Needs != "" {
-			why += "; needs " + g.Needs
-		}
-		typesBy[why], types[name] = append(typesBy[why], name), true
+// isRemarkable is false for a gap that the user need do nothing about: a guess, or
+// something that the root does not have. The README lists those.
+func (s summary) isRemarkable(gap discover.Gap) bool {
+	isAskedFor := s.job.Survey.Selection.Named[gap.Type] && !gap.Guessed
+	return gap.Failed || isAskedFor || s.needs.includes(gap) || (!gap.Guessed && !gap.Unavailable())
+}
+
+// NotRead returns the notes on the gaps that the summary explains.
+func (s summary) NotRead() []Note { return s.gapNotes(s.isRemarkable) }
+
+// Unavailable returns the notes on the gaps that the summary only counts.
+func (s summary) Unavailable() []Note {
+	return s.gapNotes(func(gap discover.Gap) bool { return !gap.Guessed && !s.isRemarkable(gap) })
+}
+
+// CountTypes counts the types that notes are about.
+func (summary) CountTypes(notes []Note) int {
+	types := map[string]bool{}
+	for _, note := range notes {
+		types[note.Type] = true
 	}
-	if len(types) == 0 {
-		return
+	return len(types)
+}
+
+// ByCause lists failures first, then refusals by the permission that they lack.
+func (s summary) ByCause(notes []Note) section {
+	typesBy := map[string][]string{}
+	failed := map[string]bool{}
+	for _, g := range grouped(notes) {
+		cause := g.Reason
+		if g.Needs != "" {
+			cause += "; needs " + g.Needs
+		}
+		typesBy[cause] = append(typesBy[cause], s.job.Survey.Catalog.Short(g.Type))
+		failed[cause] = g.Failed
 	}
 	var failures, refusals []string
-	for _, why := range slices.Sorted(maps.Keys(typesBy)) {
-		if line := strings.Join(typesBy[why], ", ") + ": " + why; strings.HasPrefix(why, failedPrefix) {
+	for _, cause := range slices.Sorted(maps.Keys(typesBy)) {
+		line := strings.Join(typesBy[cause], ", ") + ": " + cause
+		if failed[cause] {
 			failures = append(failures, line)
 		} else {
 			refusals = append(refusals, line)
 		}
 	}
-	s.heading(console.Yellow, "Not read: "+console.Count(len(types), "type")+" (objects of these may exist)")
-	s.capped(append(failures, refusals...), 2*linesPerSection)
+	return firstOf(append(failures, refusals...), 2*linesPerSection)
 }
 
-func (s summary) capped(lines []string, most int) {
-	if len(lines) > most+1 {
-		lines = append(lines[:most:most], fmt.Sprintf("and %d more, listed in the README", len(lines)-most))
+func firstOf(lines []string, most int) section {
+	if len(lines) <= most+1 {
+		return section{Lines: lines}
 	}
-	for _, line := range lines {
-		s.line(line)
-	}
-}
-
-// planCost says what a plan asks of an API that has a budget.
-func (r *Report) planCost() string {
-	limit, subject := r.job.Survey.Platform.Limit, "The first plan"
-	if limit.Requests == 0 || r.Requests == 0 {
-		return ""
-	}
-	if r.job.Options.Split != "" && len(r.Roots) > 1 {
-		subject = "The first plan of the largest directory"
-	}
-	first := 2 * r.Requests // an import reads each object twice
-	text := fmt.Sprintf("%s makes about %d requests, and each later one about %d. The API allows %d in %d minutes.",
-		subject, first, r.Requests, limit.Requests, int(math.Round(limit.Window.Minutes())))
-	if first > limit.Requests {
-		text += " A plain first plan would go over that and lock you out: use `import-infra verify --save-plan`."
-	}
-	if partition := r.job.Survey.Catalog.Partition; r.Requests > limit.Requests && r.job.Options.Split == "" && len(r.Roots) > 1 {
-		text += " So would every later one: generate with --split " + partition + ", or with fewer types."
-	}
-	return text
-}
-
-// nextCommands are the steps from a generated directory to an applied one.
-func (r *Report) nextCommands(dir string) []string {
-	switch {
-	case r.job.Survey.Request.Demo:
-		return []string{"import-infra generate --demo --verify --out " + dir + "    # a real plan, while the sample API is running"}
-	case r.job.Options.Split != "" && len(r.Roots) > 1:
-		dir += "/DIR"
-	}
-	var commands []string
-	for _, variable := range r.Variables {
-		if r.needsValue(variable) && len(commands) < linesPerSection {
-			commands = append(commands, "export TF_VAR_"+variable.Name+"=...")
-		}
-	}
-	return append(commands,
-		"import-infra verify "+dir+" --save-plan "+dir+"/import.tfplan    # or: cd "+dir+" && tofu init && tofu plan",
-		"tofu -chdir="+dir+" apply import.tfplan")
-}
-
-// needsValue reports whether a plan would ask for a variable.
-func (r *Report) needsValue(variable model.Variable) bool {
-	return variable.StandIn == "" && (variable.Secret == "" || r.job.Options.NoSecrets)
+	return section{Lines: lines[:most], More: len(lines) - most}
 }

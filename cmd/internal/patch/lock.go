@@ -71,8 +71,8 @@ func (r *run) assignNames() error {
 
 // generatedName returns the name that generate has given one of its files.
 func (r *run) generatedName(usual string) string {
-	if r.lock != nil && r.lock.Files[generate.AsidePrefix+usual] != "" {
-		return generate.AsidePrefix + usual
+	if r.lock != nil {
+		return generate.FileName(r.dir, r.lock, usual)
 	}
 	return usual
 }
@@ -145,11 +145,11 @@ func (p *planner) keepLockTrue(patched contents, checked *planner, known secrets
 	}
 	old := *p.lock
 	old.Objects = slices.Clone(old.Objects)
-	before, _, err := generate.Redraw(p.Check.Survey, p.dir, &old, p.items)
+	before, _, err := generate.FromLock(p.Check.Survey, p.dir, &old, p.items)
 	if err != nil {
 		return nil, err
 	}
-	after, lock, err := generate.Redraw(p.Check.Survey, p.dir, p.amendedLock(), p.items)
+	after, lock, err := generate.FromLock(p.Check.Survey, p.dir, p.amendedLock(), p.items)
 	if err != nil {
 		return nil, err
 	}

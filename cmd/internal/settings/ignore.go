@@ -21,8 +21,11 @@ type Ignore struct {
 }
 
 func (f *File) addIgnore(block *hclsyntax.Block) (err error) {
-	rule, expires := Ignore{At: Setting{Range: block.TypeRange}}, ""
-	targets := map[string]*string{"type": &rule.Type, "key": &rule.Key, "attribute": &rule.Attribute, "reason": &rule.Reason, "expires": &expires}
+	rule := Ignore{At: Setting{Range: block.TypeRange}}
+	var expires string
+	targets := map[string]*string{
+		"type": &rule.Type, "key": &rule.Key, "attribute": &rule.Attribute, "reason": &rule.Reason, "expires": &expires,
+	}
 	for _, name := range slices.Sorted(maps.Keys(block.Body.Attributes)) {
 		setting, err := settingOf(block.Body.Attributes[name])
 		switch {

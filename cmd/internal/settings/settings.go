@@ -84,7 +84,8 @@ func Parse(text []byte, path string, flags []string) (*File, error) {
 func (f *File) addFlag(attribute *hclsyntax.Attribute, flags []string) error {
 	setting, err := settingOf(attribute)
 	name := strings.ReplaceAll(attribute.Name, "_", "-")
-	if singular := strings.TrimSuffix(name, "s"); !slices.Contains(flags, name) && slices.Contains(flags, singular) {
+	singular := strings.TrimSuffix(name, "s")
+	if !slices.Contains(flags, name) && slices.Contains(flags, singular) {
 		name = singular
 	}
 	switch {
@@ -101,7 +102,8 @@ func (f *File) addBlock(block *hclsyntax.Block) error {
 	at := Setting{Range: block.TypeRange}
 	switch {
 	case block.Type != "keys" && block.Type != "ignore":
-		return at.Errorf(`unknown block %q; key templates go in keys { dns_record = "{name}/{type}" }, and rules for drift in ignore { ... }`, block.Type)
+		return at.Errorf(`unknown block %q; key templates go in keys { dns_record = "{name}/{type}" }, `+
+			`and rules for drift in ignore { ... }`, block.Type)
 	case len(block.Labels)+len(block.Body.Blocks) > 0:
 		return at.Errorf("%s takes no label and no nested block; write only arguments in it", block.Type)
 	case block.Type == "ignore":
@@ -127,8 +129,10 @@ func settingOf(attribute *hclsyntax.Attribute) (Setting, error) {
 		value = cty.TupleVal([]cty.Value{value})
 	}
 	list, err := convert.Convert(value, cty.List(cty.String))
-	if diags.HasErrors() || err != nil || list.IsNull() || !list.IsWhollyKnown() || slices.ContainsFunc(list.AsValueSlice(), cty.Value.IsNull) {
-		return setting, setting.Errorf("%s must be quoted text, true or false, or a list of quoted text", attribute.Name)
+	isList := !diags.HasErrors() && err == nil && !list.IsNull() && list.IsWhollyKnown()
+	if !isList || slices.ContainsFunc(list.AsValueSlice(), cty.Value.IsNull) {
+		return setting, setting.Errorf("%s must be quoted text, true or false, or a list of quoted text",
+			attribute.Name)
 	}
 	for _, element := range list.AsValueSlice() {
 		setting.Values = append(setting.Values, element.AsString())

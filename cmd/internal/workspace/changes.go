@@ -75,10 +75,10 @@ func (u Update) Changes(dir string) (changes []Change, hashes map[string]string,
 	for _, path := range slices.Compact(paths) {
 		content, wanted := u.Files[path]
 		before := u.Before[path]
-		if wanted {
-			if hashes[path] = before; content != nil {
-				hashes[path] = Hash(content)
-			}
+		if content != nil {
+			hashes[path] = Hash(content)
+		} else if wanted {
+			hashes[path] = before
 		}
 		if wanted && (content == nil || (hashes[path] == before && !u.Restore)) {
 			continue

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"strconv"
+	"strings"
 )
 
 const (
@@ -20,6 +21,8 @@ type step struct {
 	// Staged is the new content's file, or empty to remove Path.
 	Staged string `json:"staged,omitempty"`
 	Path   string `json:"path"`
+	// Before is the hash of what Path held when the step was staged.
+	Before string `json:"before,omitempty"`
 }
 
 // Commit makes all the changes or none. New content is first written aside; a
@@ -37,7 +40,8 @@ func (d *Dir) Commit(changes []Change) error {
 	steps, err := stage(root, changes)
 	if err != nil {
 		_ = root.RemoveAll(stagingDir) // the next run removes it otherwise
-		return fmt.Errorf("cannot write to %s, which is left as it was: %w; check its permissions and free space", d.Path, err)
+		return fmt.Errorf("cannot write to %s, which is left as it was: %w; check its permissions and free space",
+			d.Path, err)
 	}
 	if err := apply(root, steps); err != nil {
 		return fmt.Errorf("the write to %s stopped halfway: %w; mend that and run again to complete it", d.Path, err)
@@ -51,7 +55,9 @@ func stage(root *os.Root, changes []Change) ([]step, error) {
 	}
 	steps := make([]step, len(changes))
 	for i, change := range changes {
-		if steps[i].Path = change.Path; change.New == nil {
+		old, _ := root.ReadFile(change.Path) // a file that is missing has the hash of no content
+		steps[i] = step{Path: change.Path, Before: Hash(old)}
+		if change.New == nil {
 			continue
 		}
 		steps[i].Staged = stagingDir + "/" + strconv.Itoa(i)
@@ -106,9 +112,7 @@ func (s step) apply(root *os.Root) error {
 		if err := root.Remove(s.Path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		for dir := path.Dir(s.Path); dir != "." && root.Remove(dir) == nil; { // only an empty one goes
-			dir = path.Dir(dir)
-		}
+		removeEmptyParents(root, s.Path)
 		return nil
 	}
 	if _, err := root.Lstat(s.Staged); errors.Is(err, fs.ErrNotExist) {
@@ -120,7 +124,16 @@ func (s step) apply(root *os.Root) error {
 	return root.Rename(s.Staged, s.Path)
 }
 
-// recover completes a journalled write, and discards one that got no journal.
+func removeEmptyParents(root *os.Root, name string) {
+	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+		if err := root.Remove(dir); err != nil {
+			return
+		}
+	}
+}
+
+// recover completes a journalled write, and discards one that got no journal. It
+// changes nothing if a step that is still to do would undo an edit made since.
 func (d *Dir) recover() error {
 	root, err := os.OpenRoot(d.Path)
 	if err != nil {
@@ -135,5 +148,33 @@ func (d *Dir) recover() error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
+	var edited []string
+	for _, s := range steps {
+		if s.undoesEdit(root) {
+			edited = append(edited, s.Path)
+		}
+	}
+	if len(edited) > 0 {
+		return fmt.Errorf("it was stopped before it could replace %s, which you have edited since. Move that out "+
+			"of the directory, run again, and then repeat your edit", strings.Join(edited, ", "))
+	}
 	return apply(root, steps)
+}
+
+// undoesEdit reports whether the step is still to do, and its file has changed since it was staged.
+func (s step) undoesEdit(root *os.Root) bool {
+	if _, err := root.Lstat(s.Staged); s.Staged != "" && errors.Is(err, fs.ErrNotExist) {
+		return false
+	}
+	content, err := root.ReadFile(s.Path)
+	if err != nil {
+		return false // there is nothing to lose
+	}
+	if s.Before != "" {
+		return !Matches(content, s.Before)
+	}
+	// A journal without hashes leaves only the times to go by.
+	file, err := root.Stat(s.Path)
+	journal, journalErr := root.Stat(journalFile)
+	return err != nil || journalErr != nil || file.ModTime().After(journal.ModTime())
 }

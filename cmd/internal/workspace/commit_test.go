@@ -4,7 +4,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -12,7 +14,9 @@ import (
 var (
 	oldFiles = map[string]string{"a.tf": "old a", "review/b.tf": "old b", "mine.tf": "mine"}
 	newFiles = map[string]string{"a.tf": "new a", "files/c.js": "new c", "mine.tf": "mine"}
-	changes  = []Change{{Path: "a.tf", New: []byte("new a")}, {Path: "files/c.js", New: []byte("new c")}, {Path: "review/b.tf"}}
+	changes  = []Change{
+		{Path: "a.tf", New: []byte("new a")}, {Path: "files/c.js", New: []byte("new c")}, {Path: "review/b.tf"},
+	}
 )
 
 func check(t *testing.T, err error) {
@@ -74,6 +78,56 @@ func TestAKillAtAnyStepIsRepairedByTheNextRun(t *testing.T) {
 		check(t, root.Close())
 		check(t, commit(t, dir, nil))
 		wantFiles(t, dir, want)
+	}
+}
+
+// killed leaves a directory as a run does that is killed after some steps.
+func killed(t *testing.T, done int) string {
+	t.Helper()
+	dir := oldDirectory(t)
+	root, err := os.OpenRoot(dir)
+	check(t, err)
+	defer root.Close()
+	steps, err := stage(root, changes)
+	check(t, err)
+	for _, s := range steps[:done] {
+		check(t, s.apply(root))
+	}
+	return dir
+}
+
+func TestRecoveryKeepsAnEditMadeSinceTheKill(t *testing.T) {
+	for _, name := range []string{"a.tf", "files/c.js", "review/b.tf"} { // replaced, created, removed
+		dir := killed(t, 0)
+		check(t, os.WriteFile(filepath.Join(dir, name), []byte("my edit"), 0o600))
+		if err := commit(t, dir, nil); err == nil || !strings.Contains(err.Error(), name) {
+			t.Errorf("%s: got %v, want a refusal that names it", name, err)
+		}
+		if content, _ := ReadFile(dir, name); string(content) != "my edit" {
+			t.Errorf("%s holds %q", name, content)
+		}
+		check(t, os.Remove(filepath.Join(dir, name))) // the remedy
+		check(t, commit(t, dir, nil))
+		wantFiles(t, dir, newFiles)
+	}
+}
+
+func TestRecoveryGoesOnPastAnEditOfAFileThatWasAlreadyReplaced(t *testing.T) {
+	dir := killed(t, 1)
+	check(t, os.WriteFile(filepath.Join(dir, "a.tf"), []byte("my edit"), 0o600))
+	check(t, commit(t, dir, nil))
+	wantFiles(t, dir, map[string]string{"a.tf": "my edit", "files/c.js": "new c", "mine.tf": "mine"})
+}
+
+func TestRecoveryFromAJournalWithoutHashesGoesByTheTimes(t *testing.T) {
+	for since, isEdit := range map[time.Duration]bool{-time.Hour: false, time.Hour: true} {
+		dir := killed(t, 0)
+		journal := `[{"staged": ".import-infra.staging/0", "path": "a.tf"}]`
+		check(t, os.WriteFile(filepath.Join(dir, journalFile), []byte(journal), 0o600))
+		check(t, os.Chtimes(filepath.Join(dir, "a.tf"), time.Time{}, time.Now().Add(since)))
+		if err := commit(t, dir, nil); (err != nil) != isEdit {
+			t.Errorf("a file written %s after the journal: %v", since, err)
+		}
 	}
 }
 

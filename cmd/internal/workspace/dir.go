@@ -34,7 +34,8 @@ func Open(path string) (*Dir, error) {
 	if err := os.MkdirAll(path, 0o755); err != nil {
 		return nil, fmt.Errorf("cannot create %s: %w; choose another --out", path, err)
 	}
-	switch locked, err := d.busy.TryLock(); {
+	locked, err := d.busy.TryLock()
+	switch {
 	case err != nil:
 		return nil, fmt.Errorf("cannot write to %s: %w; check its permissions", path, err)
 	case !locked || !d.holdsCurrentBusyFile():
@@ -79,7 +80,8 @@ func IsEmpty(path string) (bool, error) {
 		return true, nil
 	}
 	harmless := []string{busyFile, stagingDir, ".git", ".DS_Store", "import-infra.hcl"}
-	return !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return !slices.Contains(harmless, entry.Name()) }), err
+	matters := func(entry fs.DirEntry) bool { return !slices.Contains(harmless, entry.Name()) }
+	return !slices.ContainsFunc(entries, matters), err
 }
 
 func exists(path string) bool {

@@ -60,39 +60,50 @@ func (e *Entry) Addresses() []string { return append(slices.Clone(e.Former), e.A
 
 // Retire keeps only what reserves the entry's addresses.
 func (e *Entry) Retire(status Status) {
-	e.Status, e.Rejection = status, ""
-	e.Model, e.Locals, e.Lifecycle, e.Exports, e.Holds, e.Warnings = nil, nil, model.Lifecycle{}, nil, nil, nil
+	*e = Entry{
+		Type: e.Type, ImportID: e.ImportID, Root: e.Root, ObjectID: e.ObjectID, Status: status,
+		Address: e.Address, Former: e.Former, Name: e.Name, Fixed: e.Fixed,
+	}
 }
 
 // NewEntry records an assembled item that is written or is managed elsewhere.
 func NewEntry(item *mappings.Item) Entry {
-	entry := Entry{Type: item.Type.Name, ImportID: item.ImportID, Root: item.Root.ID, Name: item.Name, Exports: item.Exports}
+	entry := Entry{
+		Type: item.Type.Name, ImportID: item.ImportID, Root: item.Root.ID, Name: item.Name, Exports: item.Exports,
+	}
 	if item.Type.AcrossRoots {
 		entry.ObjectID = item.ObjectID
 	}
 	if item.Address != (model.Address{}) {
-		entry.Address, entry.Fixed = item.Address.String(), item.Address == item.Fixed
+		entry.Address = item.Address.String()
+		entry.Fixed = item.Address == item.Fixed
 	}
 	if item.Skipped() {
 		entry.Status = Elsewhere
 		return entry
 	}
 	entry.Model, _ = model.Pack(item.Attributes).(model.Object)
-	entry.Locals, entry.Lifecycle, entry.Holds, entry.Warnings = item.Locals, item.Lifecycle, item.Holds, item.Warnings
+	entry.Locals = item.Locals
+	entry.Lifecycle = item.Lifecycle
+	entry.Holds = item.Holds
+	entry.Warnings = item.Warnings
 	return entry
 }
 
 // Item brings the object back as the last run wrote it.
 func (e *Entry) Item(catalog *mappings.Catalog, root discover.Root) (*mappings.Item, error) {
 	item := &mappings.Item{
-		Type: catalog.Type(e.Type), Root: root, ImportID: e.ImportID, ObjectID: e.ObjectID, Identity: e.Name.Key, Name: e.Name,
-		Locals: e.Locals, Lifecycle: e.Lifecycle, Exports: e.Exports, Holds: e.Holds, Accepted: true, Warnings: e.Warnings,
+		Type: catalog.Type(e.Type), Root: root, ImportID: e.ImportID, ObjectID: e.ObjectID,
+		Identity: e.Name.Key, Name: e.Name, Locals: e.Locals, Lifecycle: e.Lifecycle, Exports: e.Exports,
+		Holds: e.Holds, Accepted: true, Warnings: e.Warnings,
 	}
 	if item.Type == nil {
-		return nil, fmt.Errorf("%s holds a %s, a type that this version does not know; upgrade import-infra", LockFile, e.Type)
+		return nil, fmt.Errorf("%s holds a %s, a type that this version does not know; upgrade import-infra",
+			LockFile, e.Type)
 	}
 	attributes, err := model.Unpack(e.Model)
-	if item.Attributes, _ = attributes.(model.Object); err == nil && e.Fixed {
+	item.Attributes, _ = attributes.(model.Object)
+	if err == nil && e.Fixed {
 		item.Fixed, err = model.ParseAddress(e.Address)
 	}
 	if err != nil {

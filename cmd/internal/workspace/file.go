@@ -24,8 +24,10 @@ func replace(path string, content []byte) error {
 		return err
 	}
 	defer root.Close()
-	name, staged := filepath.Base(path), ".import-infra."+rand.Text()
-	if err = writeDurably(root, staged, content, modeFor(root, Change{Path: name})); err == nil {
+	name := filepath.Base(path)
+	staged := ".import-infra." + rand.Text()
+	err = writeDurably(root, staged, content, modeFor(root, Change{Path: name}))
+	if err == nil {
 		err = root.Rename(staged, name)
 	}
 	if err != nil {

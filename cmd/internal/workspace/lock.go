@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path/filepath"
 	"regexp"
+	"slices"
 
 	"github.com/import-infra/import-infra/cmd/internal/survey"
 	"github.com/import-infra/import-infra/cmd/internal/textfile"
@@ -77,39 +79,33 @@ func ReadLock(dir string) (*Lock, error) {
 func ParseLock(data []byte) (*Lock, error) {
 	const remedy = "restore it from version control: without it, addresses may move"
 	var lock Lock
-	switch err := json.Unmarshal(data, &lock); {
+	err := json.Unmarshal(data, &lock)
+	switch {
 	case err != nil && conflictMarker.Match(data):
-		return nil, errors.New("it has merge-conflict markers; take one side's whole directory, then run generate again")
+		return nil, errors.New("it has merge-conflict markers; " +
+			"take one side's whole directory, then run generate again")
 	case lock.FormatVersion > lockVersion:
-		return nil, fmt.Errorf("it has format %d, from a newer import-infra; upgrade to use this directory", lock.FormatVersion)
+		return nil, fmt.Errorf("it has format %d, from a newer import-infra; upgrade to use this directory",
+			lock.FormatVersion)
 	case err != nil:
 		return nil, fmt.Errorf("it is cut short or damaged (%w); %s", err, remedy)
 	case lock.FormatVersion < 1 || lock.Platform == "":
 		return nil, errors.New("it has no format_version or platform; " + remedy)
 	}
-	for _, paths := range []map[string]string{lock.Files, invert(lock.Parts)} {
-		for path := range paths {
-			if !fs.ValidPath(path) || !filepath.IsLocal(path) {
-				return nil, fmt.Errorf("it names %q, which is outside the directory; %s", path, remedy)
-			}
+	for _, path := range slices.AppendSeq(slices.Collect(maps.Keys(lock.Files)), maps.Values(lock.Parts)) {
+		if !fs.ValidPath(path) || !filepath.IsLocal(path) {
+			return nil, fmt.Errorf("it names %q, which is outside the directory; %s", path, remedy)
 		}
 	}
 	return &lock, nil
-}
-
-func invert(byKey map[string]string) map[string]string {
-	byValue := make(map[string]string, len(byKey))
-	for key, value := range byKey {
-		byValue[value] = key
-	}
-	return byValue
 }
 
 // Encode returns the lock file's content. Each object has one line, so that a
 // change to one shows as that in a diff.
 func (l *Lock) Encode() ([]byte, error) {
 	head := *l
-	head.FormatVersion, head.Objects = lockVersion, nil
+	head.FormatVersion = lockVersion
+	head.Objects = nil
 	text, err := json.MarshalIndent(head, "", "  ")
 	if err != nil {
 		return nil, err
@@ -136,5 +132,6 @@ func (l *Lock) Encode() ([]byte, error) {
 // Request returns what the lock's run asked for, overlaid with a newer request.
 // One that selects its own roots stands as it is.
 func (l *Lock) Request(newer survey.Request) (survey.Request, error) {
-	return survey.Repeat(survey.Request{Platform: l.Platform, Scope: l.Scope, Filter: l.Filter, Demo: l.Demo}, newer)
+	last := survey.Request{Platform: l.Platform, Scope: l.Scope, Filter: l.Filter, Demo: l.Demo}
+	return survey.Repeat(last, newer)
 }

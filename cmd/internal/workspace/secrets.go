@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"fmt"
 	"maps"
+	"path/filepath"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/import-infra/import-infra/cmd/internal/textfile"
+	"github.com/import-infra/import-infra/cmd/internal/tf/config"
 	"github.com/import-infra/import-infra/emit"
 	"github.com/import-infra/import-infra/mappings/model"
 )
@@ -33,7 +33,8 @@ func SecretsChange(dir, name string, variables []model.Variable) ([]Change, erro
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", name, err)
 	}
-	stored, wanted := parseValues(text), map[string]string{}
+	stored := parseValues(text)
+	wanted := map[string]string{}
 	for _, variable := range variables {
 		if variable.Secret != "" {
 			wanted[variable.Name] = cty.NormalizeString(variable.Secret)
@@ -42,9 +43,13 @@ func SecretsChange(dir, name string, variables []model.Variable) ([]Change, erro
 		}
 	}
 	body, checksum, _ := bytes.Cut(text, []byte(checksumLine))
-	change := Change{Path: name, Old: old, Secret: true, Edited: old != nil && Hash(body) != string(bytes.TrimSpace(checksum))}
+	change := Change{Path: name, Old: old, Secret: true}
+	change.Edited = old != nil && Hash(body) != string(bytes.TrimSpace(checksum))
 	if change.Edited { // values of the user's own are no reason to rewrite it
-		maps.DeleteFunc(stored, func(name, _ string) bool { _, ours := wanted[name]; return !ours })
+		maps.DeleteFunc(stored, func(name, _ string) bool {
+			_, ours := wanted[name]
+			return !ours
+		})
 	}
 	if maps.Equal(stored, wanted) {
 		return nil, nil
@@ -56,6 +61,12 @@ func SecretsChange(dir, name string, variables []model.Variable) ([]Change, erro
 	return []Change{change}, nil
 }
 
+// StoredSecrets returns the values of a secrets file by variable. A file that cannot be read has none.
+func StoredSecrets(dir, name string) map[string]string {
+	text, _ := textfile.Read(filepath.Join(dir, name))
+	return parseValues(text)
+}
+
 // IsSecretsFile reports whether content began as a secrets file of this program's.
 func IsSecretsFile(content []byte) bool { return bytes.Contains(content, []byte(checksumLine)) }
 
@@ -63,11 +74,11 @@ func IsSecretsFile(content []byte) bool { return bytes.Contains(content, []byte(
 // not parse has been edited, which its checksum shows.
 func parseValues(text []byte) map[string]string {
 	values := map[string]string{}
-	file, _ := hclsyntax.ParseConfig(text, SecretsFile, hcl.InitialPos)
-	attributes, _ := file.Body.JustAttributes()
+	body, _ := config.Parse(text, SecretsFile)
+	attributes, _ := body.JustAttributes()
 	for name, attribute := range attributes {
-		if value, diags := attribute.Expr.Value(nil); !diags.HasErrors() && value.Type() == cty.String && !value.IsNull() {
-			values[name] = value.AsString()
+		if value := config.LiteralText(attribute.Expr); value != "" {
+			values[name] = value
 		}
 	}
 	return values

@@ -96,12 +96,31 @@ const (
 	Yellow Colour = "33"
 )
 
+const plain = "\x1b[0m"
+
+func (c Colour) start() string { return "\x1b[" + string(c) + "m" }
+
 // Paint colours text that is going to a terminal, unless NO_COLOR is set.
 func (c *Console) Paint(to io.Writer, colour Colour, text string) string {
-	if !c.isTerminal(to) || c.Env.Get("NO_COLOR") != "" {
+	if !c.showsColour(to) {
 		return text
 	}
-	return "\x1b[" + string(colour) + "m" + text + "\x1b[0m"
+	return colour.start() + text + plain
+}
+
+// Palette holds the sequences that start a colour, and Plain, which ends it. It is for templates.
+type Palette struct{ Bold, Red, Green, Yellow, Plain string }
+
+// Palette returns the sequences that Paint would write, which are empty where it does not colour.
+func (c *Console) Palette(to io.Writer) Palette {
+	if !c.showsColour(to) {
+		return Palette{}
+	}
+	return Palette{Bold: Bold.start(), Red: Red.start(), Green: Green.start(), Yellow: Yellow.start(), Plain: plain}
+}
+
+func (c *Console) showsColour(to io.Writer) bool {
+	return c.isTerminal(to) && c.Env.Get("NO_COLOR") == ""
 }
 
 func (c *Console) isTerminal(stream io.Writer) bool {

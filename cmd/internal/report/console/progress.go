@@ -39,7 +39,8 @@ func (c *Console) Progress() (report func(discover.Progress), done func()) {
 func (c *Console) showLive(display *mpb.Progress) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.live = nil; display != nil {
+	c.live = nil
+	if display != nil {
 		c.live = display
 	}
 }
@@ -50,7 +51,8 @@ func (c *Console) progressLines() func(discover.Progress) {
 	return func(progress discover.Progress) {
 		if progress.Done == progress.Steps || time.Since(last) >= interval {
 			last = time.Now()
-			c.Note(fmt.Sprintf("Read %d of %d listings, %s.", progress.Done, progress.Steps, Count(progress.Objects, "object")))
+			objects := Count(progress.Objects, "object")
+			c.Note(fmt.Sprintf("Read %d of %d listings, %s.", progress.Done, progress.Steps, objects))
 		}
 	}
 }

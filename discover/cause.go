@@ -15,6 +15,8 @@ const (
 	WrongTokenKind Cause = "wrong_token_kind"
 	// NotOffered is a path that the API does not serve for this root.
 	NotOffered Cause = "not_offered"
+	// OtherRefusal is a refusal that gives none of these reasons.
+	OtherRefusal Cause = "other"
 	// Unexplained is an error for one object that is none of the above. Unless the
 	// object was only guessed, its Gap is a failure.
 	Unexplained Cause = "unexplained"

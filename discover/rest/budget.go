@@ -3,84 +3,99 @@ package rest
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
-	"strconv"
-	"strings"
+	"slices"
 	"sync"
 	"time"
 
 	"golang.org/x/time/rate"
 )
 
-// Limit is an API's published allowance.
+// Limit is an API's published allowance: a bucket of Requests that refills evenly over Window.
 type Limit struct {
 	Requests int
 	Window   time.Duration
-	// PerSecond is never exceeded in any one second.
+	// PerSecond is never exceeded in any one second, unless the server states a larger quota for a second.
 	PerSecond int
 }
 
-// Duration is the least time that so many requests must wait for the allowance.
+// Duration is the least time that so many requests must wait for the allowance,
+// if the bucket starts full and its reserve is left alone.
 func (l Limit) Duration(requests int) time.Duration {
-	if l.Requests == 0 || requests <= l.Requests {
+	free := l.Requests - int(float64(l.Requests)*reserveShare)
+	if l.Requests == 0 || requests <= free {
 		return 0
 	}
-	return time.Duration((requests-1)/l.Requests) * l.Window
+	return time.Duration(requests-free) * (l.Window / time.Duration(l.Requests))
 }
 
-// margin covers the time between our sending a request and the server counting it.
-const margin = 2 * time.Second
+const (
+	// defaultBucket names the bucket that is assumed until the server names its own.
+	defaultBucket = "default"
+	// longWait is the longest wait that is not announced.
+	longWait = 2 * time.Second
+)
 
-// Budget spends an allowance as fast as it permits. It counts requests in a
-// sliding window until the server sends Ratelimit headers, which then rule:
-// only the server knows what the user's other clients have spent.
+// Budget paces requests by the server's token buckets. It spends freely down to a
+// reserve, and then goes at the rate of the refill. The server's Ratelimit headers
+// rule, as only the server knows what the user's other clients have spent.
 type Budget struct {
 	limit     Limit
 	perSecond *rate.Limiter
 	notify    func(message string)
 
-	mu       sync.Mutex
-	sent     []time.Time
-	inFlight int
-	quotas   map[string]quota
-	paused   time.Time
-	notified time.Time
-	// settled is closed, and replaced, whenever an answer arrives.
+	mu      sync.Mutex
+	buckets map[string]*bucket
+	// products gives the buckets that each product's answers name.
+	products map[string][]string
+	// common holds the buckets that all answers so far have named. It is nil before the first report.
+	common []string
+	// sent counts all requests, and answered says that one has ended.
+	sent     int
+	answered bool
+	// settled is closed, and replaced, whenever a request ends.
 	settled chan struct{}
+	// announcedUntil is the end of the last wait that was announced.
+	announcedUntil time.Time
+	announcedPace  bool
 }
 
-// quota is what the server says is left of one of its policies. The requests
-// in flight may or may not be counted in it, so they are kept apart.
-type quota struct {
-	left  int
-	reset time.Time
+// ticket is one request's part of the budget.
+type ticket struct {
+	product string
+	// answeredBefore gives, for each bucket that was charged, how many of its requests had ended by then.
+	answeredBefore map[string]int
 }
 
-// NewBudget returns an unspent budget. notify, if set, hears of long waits.
+// NewBudget returns an unspent budget. notify, if set, hears of each wait over two seconds.
 func NewBudget(limit Limit, notify func(message string)) *Budget {
 	half := limit.PerSecond / 2 // a full bucket and a second's refill make the whole
+	if notify == nil {
+		notify = func(string) {}
+	}
 	return &Budget{
 		limit: limit, perSecond: rate.NewLimiter(rate.Limit(half), half), notify: notify,
-		quotas: map[string]quota{}, settled: make(chan struct{}),
+		buckets: map[string]*bucket{}, products: map[string][]string{}, settled: make(chan struct{}),
 	}
 }
 
-// take waits until a request may go out. Each success must be followed by settle.
-func (b *Budget) take(ctx context.Context) error {
+// take waits until a request of a product may go out. Each success must be followed by settle.
+func (b *Budget) take(ctx context.Context, product string) (*ticket, error) {
 	if b == nil {
-		return nil
+		return nil, nil
+	}
+	if err := b.perSecond.Wait(ctx); err != nil {
+		return nil, err
 	}
 	for {
-		if err := b.perSecond.Wait(ctx); err != nil {
-			return err
-		}
-		wait, settled := b.tryTake(time.Now())
-		if wait <= 0 {
-			return nil
+		taken, wait, settled := b.tryTake(product)
+		if taken != nil {
+			return taken, nil
 		}
 		select {
 		case <-ctx.Done():
-			return ctx.Err()
+			return nil, ctx.Err()
 		case <-time.After(wait):
 		case <-settled:
 		}
@@ -88,122 +103,152 @@ func (b *Budget) take(ctx context.Context) error {
 }
 
 // tryTake spends a request, or says how long to wait, and what may cut the wait short.
-func (b *Budget) tryTake(now time.Time) (wait time.Duration, settled <-chan struct{}) {
+func (b *Budget) tryTake(product string) (taken *ticket, wait time.Duration, settled <-chan struct{}) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	for len(b.sent) > 0 && now.Sub(b.sent[0]) >= b.limit.Window+margin {
-		b.sent = b.sent[1:]
+	if b.sent > 0 && !b.answered { // the first answer tells how much is left
+		return nil, silence, b.settled
 	}
-	if until := b.nextSlot(now); until.After(now) {
-		if b.inFlight > 0 { // an answer may show that more is left
-			return until.Sub(now), b.settled
-		}
-		b.announce(now, until)
-		return until.Sub(now), nil
-	}
-	if b.inFlight > 0 && b.outdated(now) {
-		return silence, b.settled
-	}
-	b.sent = append(b.sent, now)
-	b.inFlight++
-	return 0, nil
-}
-
-func (b *Budget) nextSlot(now time.Time) time.Time {
-	next := b.paused
-	if len(b.quotas) == 0 && len(b.sent) >= b.limit.Requests {
-		next = later(next, b.sent[len(b.sent)-b.limit.Requests].Add(b.limit.Window+margin))
-	}
-	for _, q := range b.quotas {
-		if q.left <= b.inFlight && q.reset.After(now) {
-			next = later(next, q.reset)
+	now := time.Now()
+	names := b.bucketsOf(product)
+	for _, name := range names {
+		bucket := b.bucket(name, now)
+		if wait := bucket.wait(now, 0); wait > 0 {
+			b.announceBucket(bucket, now)
+			return nil, wait, b.settled
 		}
 	}
-	return next
+	b.sent++
+	taken = &ticket{product: product, answeredBefore: map[string]int{}}
+	for _, name := range names {
+		bucket := b.buckets[name]
+		bucket.level--
+		bucket.sent++
+		taken.answeredBefore[name] = bucket.answered
+	}
+	return taken, 0, nil
 }
 
-// outdated reports whether a quota is spent and due to be renewed. Requests then
-// go one at a time until the server has said how much came back.
-func (b *Budget) outdated(now time.Time) bool {
-	for _, q := range b.quotas {
-		if q.left <= b.inFlight && !q.reset.After(now) {
-			return true
-		}
+// bucketsOf names the buckets that a product is known, or else likely, to draw on.
+func (b *Budget) bucketsOf(product string) []string {
+	switch {
+	case b.products[product] != nil:
+		return b.products[product]
+	case len(b.common) > 0 && len(b.products) > 1: // the only product so far may have a bucket of its own
+		return b.common
 	}
-	return false
+	return []string{defaultBucket}
 }
 
-func (b *Budget) announce(now, until time.Time) {
-	const worthSaying = 5 * time.Second
-	if b.notify != nil && until.Sub(now) > worthSaying && now.After(b.notified) {
-		b.notified = until
-		b.notify(fmt.Sprintf("The API's request budget is spent; waiting %s.", until.Sub(now).Round(time.Second)))
+func (b *Budget) bucket(name string, now time.Time) *bucket {
+	if b.buckets[name] == nil {
+		b.buckets[name] = assumedBucket(b.limit, now)
 	}
+	return b.buckets[name]
+}
+
+// announceBucket tells of a long wait, and once of the pace that follows the free spending.
+// It leaves out what the answers in flight may yet show to be too cautious.
+func (b *Budget) announceBucket(bucket *bucket, now time.Time) {
+	wait := bucket.wait(now, bucket.inFlight())
+	if wait > longWait {
+		b.announceWait("The API's request budget is spent", wait, now)
+	} else if wait > 0 && !b.announcedPace && !bucket.paused.After(now) {
+		b.announcedPace = true
+		b.notify(fmt.Sprintf("The API's request budget is down to its reserve; going on at %.3g requests a second.",
+			bucket.refill))
+	}
+}
+
+// announceRetry tells of a long wait before another attempt.
+func (b *Budget) announceRetry(wait time.Duration) {
+	if b == nil || wait <= longWait {
+		return
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.announceWait("The API cannot answer yet", wait, time.Now())
+}
+
+// announceWait speaks once for all the requests that wait until about the same time.
+func (b *Budget) announceWait(reason string, wait time.Duration, now time.Time) {
+	until := now.Add(wait)
+	if now.Before(b.announcedUntil) && until.Before(b.announcedUntil.Add(longWait)) {
+		return
+	}
+	b.announcedUntil = until
+	b.notify(fmt.Sprintf("%s; waiting %s.", reason, wait.Round(time.Second)))
 }
 
 // settle takes note of an answer, or of its absence.
-func (b *Budget) settle(answer *http.Response) {
+func (b *Budget) settle(taken *ticket, answer *http.Response) {
 	if b == nil {
 		return
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.inFlight--
+	b.answered = true
 	close(b.settled)
 	b.settled = make(chan struct{})
-	now := time.Now()
+	for name := range taken.answeredBefore {
+		b.buckets[name].answered++
+	}
 	if answer == nil {
-		for name, q := range b.quotas { // the server may have counted it
-			b.quotas[name] = quota{left: q.left - 1, reset: q.reset}
-		}
 		return
 	}
-	if wait, named := retryAfter(answer.Header); named && answer.StatusCode == http.StatusTooManyRequests {
-		b.paused = later(b.paused, now.Add(wait))
-	}
-	b.learn(parseQuotas(answer.Header, now), now)
-}
-
-// learn takes in the server's figures. Answers overtake each other, so a higher
-// figure is believed only once the last one has expired.
-func (b *Budget) learn(reported map[string]quota, now time.Time) {
-	for name, known := range b.quotas {
-		if _, repeated := reported[name]; !repeated && !known.reset.After(now) {
-			delete(b.quotas, name)
-		} else if !repeated {
-			b.quotas[name] = quota{left: known.left - 1, reset: known.reset}
-		}
-	}
-	for name, q := range reported {
-		if known, ok := b.quotas[name]; !ok || q.left < known.left || !known.reset.After(now) {
-			b.quotas[name] = q
-		}
+	now := time.Now()
+	reports := parseReports(answer.Header)
+	b.learn(taken, reports, now)
+	if answer.StatusCode == http.StatusTooManyRequests {
+		b.backOff(taken.product, reports, answer.Header, now)
 	}
 }
 
-// parseQuotas reads headers such as `Ratelimit: "default";r=50;t=30, "burst";r=9;t=1`.
-func parseQuotas(header http.Header, now time.Time) map[string]quota {
-	quotas := map[string]quota{}
-	for item := range strings.SplitSeq(strings.Join(header.Values("Ratelimit"), ","), ",") {
-		name, rest, _ := strings.Cut(item, ";")
-		numbers := map[string]int{}
-		for parameter := range strings.SplitSeq(rest, ";") {
-			key, value, _ := strings.Cut(strings.TrimSpace(parameter), "=")
-			if number, err := strconv.Atoi(value); err == nil {
-				numbers[key] = number
-			}
+func (b *Budget) learn(taken *ticket, reports map[string]report, now time.Time) {
+	if len(reports) == 0 {
+		return
+	}
+	names := slices.Sorted(maps.Keys(reports))
+	b.products[taken.product] = names
+	if b.common == nil {
+		b.common = names
+	}
+	b.common = slices.DeleteFunc(slices.Clone(b.common), func(name string) bool {
+		return !slices.Contains(names, name)
+	})
+	for name, report := range reports {
+		bucket := b.bucket(name, now)
+		overlapping := bucket.inFlight()
+		if before, charged := taken.answeredBefore[name]; charged {
+			overlapping = bucket.sent - before - 1
 		}
-		if left, ok := numbers["r"]; ok {
-			// t is in whole seconds, and may have been rounded down.
-			quotas[strings.TrimSpace(name)] = quota{left: left, reset: now.Add(seconds(numbers["t"]) + time.Second)}
+		bucket.advance(now)
+		bucket.learn(report, overlapping)
+		if report.window == 1 && report.quota > b.limit.PerSecond {
+			b.perSecond.SetLimit(rate.Limit(report.quota / 2))
 		}
 	}
-	return quotas
 }
 
-func later(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
+// backOff acts on a 429. The wait that it names holds for the buckets that it shows to be
+// empty, or else for all the product's. A 429 without a wait is left to the request's own
+// retries, unless it is all that the server has said: the assumed bucket is then empty.
+func (b *Budget) backOff(product string, reports map[string]report, header http.Header, now time.Time) {
+	names := slices.DeleteFunc(slices.Clone(b.bucketsOf(product)), func(name string) bool {
+		return reports[name].left > 0
+	})
+	if len(names) == 0 {
+		names = b.bucketsOf(product)
 	}
-	return a
+	wait, named := retryAfter(header)
+	for _, name := range names {
+		bucket := b.bucket(name, now)
+		bucket.advance(now)
+		if named && now.Add(wait).After(bucket.paused) {
+			bucket.paused = now.Add(wait)
+		}
+		if !named && !bucket.reported {
+			bucket.level = min(bucket.level, 0)
+		}
+	}
 }

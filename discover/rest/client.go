@@ -31,6 +31,9 @@ type Options struct {
 	Header http.Header
 	// Budget paces the requests; nil leaves them unpaced.
 	Budget *Budget
+	// Product, if set, names the part of the API that a path below BaseURL belongs to.
+	// The Budget learns for each product which of the server's buckets it draws on.
+	Product func(path string) string
 	// TLS overrides the system's trust.
 	TLS *tls.Config
 	// Transport overrides the network.
@@ -65,8 +68,14 @@ func New(options Options) (*Client, error) {
 	client := retryablehttp.NewClient()
 	client.Logger = nil
 	client.HTTPClient = &http.Client{Transport: newTransport(options), CheckRedirect: stayOnHost}
-	client.RetryMax, client.RetryWaitMin = retries, firstWait
-	client.CheckRetry, client.Backoff = worthRetrying, backoff
+	client.RetryMax = retries
+	client.RetryWaitMin = firstWait
+	client.CheckRetry = worthRetrying
+	client.Backoff = func(first, _ time.Duration, attempt int, answer *http.Response) time.Duration {
+		wait := backoff(first, attempt, answer)
+		options.Budget.announceRetry(wait)
+		return wait
+	}
 	client.ErrorHandler = retryablehttp.PassthroughErrorHandler
 	return &Client{options: options, http: client}, nil
 }
@@ -77,7 +86,8 @@ func CheckURL(address string) error {
 	if err != nil || parsed.Host == "" || (parsed.Scheme != "https" && parsed.Scheme != "http") {
 		return errors.New("the API's address must begin with https://")
 	}
-	if host := parsed.Hostname(); parsed.Scheme == "http" && host != "localhost" && !net.ParseIP(host).IsLoopback() {
+	host := parsed.Hostname()
+	if parsed.Scheme == "http" && host != "localhost" && !net.ParseIP(host).IsLoopback() {
 		return fmt.Errorf("credentials would go to %s unencrypted; use https://", host)
 	}
 	return nil

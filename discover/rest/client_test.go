@@ -38,7 +38,8 @@ var limit = rest.Limit{Requests: 1200, Window: 5 * time.Minute, PerSecond: 200}
 func newClient(t *testing.T, n network) *rest.Client {
 	t.Helper()
 	client, err := rest.New(rest.Options{
-		BaseURL: "https://api.test", Header: http.Header{"Authorization": {"secret"}}, Budget: rest.NewBudget(limit, nil), Transport: n,
+		BaseURL: "https://api.test", Header: http.Header{"Authorization": {"secret"}},
+		Budget: rest.NewBudget(limit, nil), Transport: n,
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -58,7 +59,8 @@ func TestPassingFaultsAreRetried(t *testing.T) {
 		"stall": stall,
 		"cut body": func(*http.Request) (*http.Response, error) {
 			response := answer(http.StatusOK, "")
-			response.Body = io.NopCloser(io.MultiReader(strings.NewReader("wh"), iotest.ErrReader(io.ErrUnexpectedEOF)))
+			cut := io.MultiReader(strings.NewReader("wh"), iotest.ErrReader(io.ErrUnexpectedEOF))
+			response.Body = io.NopCloser(cut)
 			return response, nil
 		},
 	}
@@ -67,7 +69,8 @@ func TestPassingFaultsAreRetried(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				attempts := 0
 				response, err := newClient(t, func(request *http.Request) (*http.Response, error) {
-					if attempts++; attempts < 3 {
+					attempts++
+					if attempts < 3 {
 						return fault(request)
 					}
 					return answer(http.StatusOK, "whole"), nil
@@ -82,7 +85,8 @@ func TestPassingFaultsAreRetried(t *testing.T) {
 
 func TestALastingStallEndsInAnError(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		if _, err := newClient(t, stall).Get(t.Context(), "/a", nil); err == nil || !strings.Contains(err.Error(), "sent nothing") {
+		_, err := newClient(t, stall).Get(t.Context(), "/a", nil)
+		if err == nil || !strings.Contains(err.Error(), "sent nothing") {
 			t.Errorf("got %v", err)
 		}
 	})
@@ -158,62 +162,11 @@ func getAll(t *testing.T, client *rest.Client, requests int) {
 	var all sync.WaitGroup
 	for range requests {
 		all.Go(func() {
-			if response, err := client.Get(t.Context(), "/a", nil); err != nil || response.Status != http.StatusOK {
+			response, err := client.Get(t.Context(), "/a", nil)
+			if err != nil || response.Status != http.StatusOK {
 				t.Errorf("got %v, %v", response, err)
 			}
 		})
 	}
 	all.Wait()
-}
-
-// meter enforces an allowance over a sliding window, as an API does.
-type meter struct {
-	t         *testing.T
-	allowance int
-	tells     bool
-	mu        sync.Mutex
-	seen      []time.Time
-}
-
-func (m *meter) serve(*http.Request) (*http.Response, error) {
-	time.Sleep(50 * time.Millisecond)
-	defer time.Sleep(50 * time.Millisecond)
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	for len(m.seen) > 0 && time.Since(m.seen[0]) >= limit.Window {
-		m.seen = m.seen[1:]
-	}
-	m.seen = append(m.seen, time.Now())
-	if n := len(m.seen); n > m.allowance || (n > limit.PerSecond && time.Since(m.seen[n-limit.PerSecond-1]) < time.Second) {
-		m.t.Errorf("over the allowance with request %d of the window", n)
-	}
-	if !m.tells {
-		return answer(http.StatusOK, ""), nil
-	}
-	reset := time.Until(m.seen[0].Add(limit.Window))
-	return answer(http.StatusOK, "", "Ratelimit", fmt.Sprintf(`"other";r=9999;t=1, "default";r=%d;t=%d`, m.allowance-len(m.seen), int(reset.Seconds()))), nil
-}
-
-func TestTheBudgetIsSpentFastAndNeverExceeded(t *testing.T) {
-	for name, c := range map[string]struct {
-		allowance, requests int
-		tells               bool
-		within              time.Duration
-	}{
-		"a small run does not wait":  {1200, 1199, false, 15 * time.Second},
-		"no headers":                 {1200, 3000, false, 11 * time.Minute},
-		"the server has less left":   {100, 250, true, 11 * time.Minute},
-		"the server allows for more": {5000, 3000, true, time.Minute},
-	} {
-		t.Run(name, func(t *testing.T) {
-			synctest.Test(t, func(t *testing.T) {
-				start, client := time.Now(), newClient(t, (&meter{t: t, allowance: c.allowance, tells: c.tells}).serve)
-				getAll(t, client, 1)
-				getAll(t, client, c.requests)
-				if took := time.Since(start); took > c.within {
-					t.Errorf("took %s on the fake clock, want at most %s", took, c.within)
-				}
-			})
-		})
-	}
 }

@@ -35,7 +35,7 @@ func worthRetrying(ctx context.Context, answer *http.Response, err error) (bool,
 }
 
 // backoff doubles with jitter, unless the server names a time.
-func backoff(first, _ time.Duration, attempt int, answer *http.Response) time.Duration {
+func backoff(first time.Duration, attempt int, answer *http.Response) time.Duration {
 	if answer != nil {
 		if wait, named := retryAfter(answer.Header); named {
 			return wait

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/hashicorp/go-cleanhttp"
@@ -33,13 +35,20 @@ type transport struct {
 	options Options
 	network http.RoundTripper
 	slots   *semaphore.Weighted
+
+	mu     sync.Mutex
+	queues map[string]*semaphore.Weighted
 }
 
 func newTransport(options Options) *transport {
-	t := &transport{options: options, network: options.Transport, slots: semaphore.NewWeighted(maxInFlight)}
+	t := &transport{
+		options: options, network: options.Transport,
+		slots: semaphore.NewWeighted(maxInFlight), queues: map[string]*semaphore.Weighted{},
+	}
 	if t.network == nil {
 		network := cleanhttp.DefaultPooledTransport()
-		network.MaxIdleConnsPerHost, network.TLSClientConfig = maxInFlight, options.TLS
+		network.MaxIdleConnsPerHost = maxInFlight
+		network.TLSClientConfig = options.TLS
 		t.network = network
 	}
 	return t
@@ -50,23 +59,59 @@ func (t *transport) CloseIdleConnections() {
 }
 
 func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
-	if err := t.slots.Acquire(request.Context(), 1); err != nil {
+	taken, err := t.admit(request)
+	if err != nil {
 		return nil, err
 	}
 	defer t.slots.Release(1)
-	if err := t.options.Budget.take(request.Context()); err != nil {
-		return nil, err
-	}
 	start := time.Now()
 	answer, err := t.attempt(request)
-	t.options.Budget.settle(answer)
+	t.options.Budget.settle(taken, answer)
 	if t.options.Trace != nil {
-		t.options.Trace(fmt.Sprintf("GET %s: %s (%s)", request.URL.RequestURI(), result(answer, err), time.Since(start).Round(time.Millisecond)))
+		took := time.Since(start).Round(time.Millisecond)
+		t.options.Trace(fmt.Sprintf("GET %s: %s (%s)", request.URL.RequestURI(), result(answer, err), took))
 	}
 	if err != nil {
 		return nil, err
 	}
 	return answer, nil
+}
+
+// admit waits for a slot, which the caller must release, and for the budget. A product's
+// requests wait one at a time, so that one whose bucket is empty holds only one slot.
+func (t *transport) admit(request *http.Request) (*ticket, error) {
+	ctx := request.Context()
+	product := t.productOf(request.URL)
+	queue := t.queueOf(product)
+	if err := queue.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer queue.Release(1)
+	if err := t.slots.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	taken, err := t.options.Budget.take(ctx, product)
+	if err != nil {
+		t.slots.Release(1)
+	}
+	return taken, err
+}
+
+func (t *transport) productOf(address *url.URL) string {
+	if t.options.Product == nil {
+		return ""
+	}
+	base, _ := url.Parse(t.options.BaseURL) // New has checked it
+	return t.options.Product(strings.TrimPrefix(address.Path, base.Path))
+}
+
+func (t *transport) queueOf(product string) *semaphore.Weighted {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.queues[product] == nil {
+		t.queues[product] = semaphore.NewWeighted(1)
+	}
+	return t.queues[product]
 }
 
 func result(answer *http.Response, err error) string {

@@ -39,9 +39,9 @@ func accountArea() area {
 			Rules:       mappings.Rules{"parent.id": {mappings.Refers("cloudflare_organization")}},
 		},
 		{
-			// The documented entry has an id, and no name.
+			// The provider's own path, registrar/domains, reached its end of life on 27 September 2026.
 			Name:        "cloudflare_registrar_domain",
-			Endpoint:    knownBy("[name,id]|0", listed(accounts+"/registrar/domains")),
+			Endpoint:    knownBy("domain_name", listed(accounts+"/registrar/registrations")),
 			Permissions: []string{"Registrar Domains Read"},
 			Set:         map[string]string{"domain_name": "{id}"},
 			ImportID:    importID("{account_id}/{domain_name}"),

@@ -29,6 +29,12 @@ func knownBy(field string, endpoint discover.Endpoint) discover.Endpoint {
 	return endpoint
 }
 
+// switchedBy is for a listing that the API refuses while a field of the setting at a path has the value off.
+func switchedBy(path, field, off string, endpoint discover.Endpoint) discover.Endpoint {
+	endpoint.Switch = discover.Switch{Get: path, Off: discover.Match{Field: field, Values: []string{off}}}
+	return endpoint
+}
+
 // offWithout skips an object in which a field is absent, false or empty.
 func offWithout(field string) func(*mappings.Live) mappings.Skip {
 	return func(live *mappings.Live) mappings.Skip {

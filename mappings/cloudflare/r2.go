@@ -24,7 +24,7 @@ func r2Area() area {
 			Name: "cloudflare_r2_bucket",
 			Endpoint: discover.Endpoint{
 				List: r2Buckets, Get: r2Buckets + "/{id}", ID: "name", Items: "buckets", PerPage: 1000, Detail: true,
-				Variants: discover.Variants{Field: "jurisdiction", Values: []string{"default", "eu", "fedramp"}},
+				Variants: discover.Variants{Field: "jurisdiction", Values: []string{"default", "eu", "fedramp", "us"}},
 				Headers:  map[string]string{jurisdictionHeader: "{jurisdiction}"},
 			},
 			Permissions:    []string{"Workers R2 Storage Read"},

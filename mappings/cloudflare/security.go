@@ -11,6 +11,8 @@ import (
 
 func securityArea() area {
 	const ownedByRuleset = "the provider has deprecated this type, and cloudflare_ruleset owns the rules that replace it"
+	const leakedCredentials = zones + "/leaked-credential-checks"
+	const contentScanning = zones + "/content-upload-scan"
 	return area{
 		file: "security",
 		types: []*mappings.Type{
@@ -42,25 +44,25 @@ func securityArea() area {
 			},
 			{
 				Name:        "cloudflare_leaked_credential_check",
-				Endpoint:    single(zones + "/leaked-credential-checks"),
+				Endpoint:    single(leakedCredentials),
 				Permissions: []string{"Zone WAF Read"},
 			},
 			{
 				Name:        "cloudflare_leaked_credential_check_rule",
-				Endpoint:    listed(zones + "/leaked-credential-checks/detections"),
+				Endpoint:    switchedBy(leakedCredentials, "enabled", "false", listed(leakedCredentials+"/detections")),
 				Permissions: []string{"Zone WAF Read"},
 				Key:         detectionKey,
 				Order:       []string{"username", "password"},
 			},
 			{
 				Name:        "cloudflare_content_scanning",
-				Endpoint:    single(zones + "/content-upload-scan/settings"),
+				Endpoint:    single(contentScanning + "/settings"),
 				Permissions: []string{"Zone WAF Read"},
 				Skip:        skipOff.When("value", "disabled", ""),
 			},
 			{
 				Name:        "cloudflare_content_scanning_expression",
-				Endpoint:    listed(zones + "/content-upload-scan/payloads"),
+				Endpoint:    switchedBy(contentScanning+"/settings", "value", "disabled", listed(contentScanning+"/payloads")),
 				Permissions: []string{"Zone WAF Read"},
 				Key:         mappings.Fields("payload"),
 			},

@@ -27,6 +27,7 @@ const knownSettings = `0rtt aegis always_online always_use_https automatic_https
 	response_buffering rocket_loader search_for_agents security_header security_level sha1_support
 	sort_query_string_for_cache speed_brain ssl tls_1_2_only tls_1_3 tls_client_auth transformations
 	transformations_allowed_origins true_client_ip_header visitor_ip webp websockets
+	csam_scanner_third_party ssl_automatic_mode
 	brotli cname_flattening development_mode mirage ssl_recommender waf`
 
 var retiredSettings = []string{"brotli", "cname_flattening", "minify", "mirage", "mobile_redirect", "privacy_pass", "server_side_exclude", "waf"}

@@ -31,7 +31,8 @@ func (s *source) findAccount(ctx context.Context, typed string) (discover.Root, 
 	case len(matches) == 1:
 		return matches[0], nil
 	case len(matches) > 1:
-		return discover.Root{}, fmt.Errorf("several accounts are called %q; give --account one of their ids: %s", typed, ids(matches))
+		err = fmt.Errorf("several accounts are called %q; give --account one of their ids: %s", typed, ids(matches))
+		return discover.Root{}, err
 	case !listed && idPattern.MatchString(typed):
 		id := strings.ToLower(typed)
 		return discover.Root{Kind: accountRoot, ID: id, Name: id, Owner: id}, nil
@@ -59,7 +60,8 @@ func accountOf(body gjson.Result) discover.Root {
 func named(accounts []discover.Root, typed string) []discover.Root {
 	var matches []discover.Root
 	for _, account := range accounts {
-		if (strings.EqualFold(account.ID, typed) || strings.EqualFold(account.Name, typed)) && !slices.Contains(matches, account) {
+		isMeant := strings.EqualFold(account.ID, typed) || strings.EqualFold(account.Name, typed)
+		if isMeant && !slices.Contains(matches, account) {
 			matches = append(matches, account)
 		}
 	}
@@ -73,7 +75,8 @@ func alternatives(accounts []discover.Root) string {
 		names = append(names, fmt.Sprintf("%q", account.Name))
 	}
 	slices.Sort(names)
-	if names = slices.Compact(names); len(names) == 0 {
+	names = slices.Compact(names)
+	if len(names) == 0 {
 		return "give its id, or give the token Account Settings Read"
 	}
 	return "give --account one that the credentials see, such as " + strings.Join(names[:min(len(names), most)], ", ")

@@ -1,6 +1,7 @@
 package cloudflare
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,59 +16,60 @@ import (
 	"github.com/import-infra/import-infra/discover/rest"
 )
 
-// refusalCodes mean "not with this token or plan" although their status is 400.
-var refusalCodes = []int{
-	1003,  // a zone setting that this zone does not have
-	1011,  // Page Rules do not take account tokens
-	1015,  // not entitled
-	1403,  // custom hostnames are not enabled
-	1404,  // no quota for custom hostnames
-	1456,  // custom hostnames are not in the plan
-	7000,  // no route for the path
-	7003,  // no route for the object
-	9109,  // the token does not cover the resource
-	9999,  // Access is not enabled
-	10000, // missing permission
-	10042, // R2 is not enabled
-}
-
 // apiError is an answer that is not a success.
 type apiError struct {
-	status  int
-	codes   []int
-	message string
+	status int
+	// codes and messages are those of all the answer's errors, and of their chains.
+	codes    []int
+	messages []string
 }
 
 func newAPIError(response *rest.Response) *apiError {
-	failure := &apiError{status: response.Status, message: http.StatusText(response.Status)}
+	e := &apiError{status: response.Status}
 	if !gjson.Valid(response.Body) {
-		return failure
+		return e
 	}
-	for i, reported := range gjson.Get(response.Body, "errors").Array() {
-		failure.codes = append(failure.codes, int(reported.Get("code").Int()))
-		if i == 0 {
-			failure.message = reported.Get("message").String()
-		}
+	body := gjson.Parse(response.Body)
+	for _, reported := range body.Get("errors").Array() {
+		e.add(reported)
 	}
-	return failure
+	if len(e.codes) == 0 && len(e.messages) == 0 { // some products answer without the envelope
+		e.add(body)
+	}
+	return e
+}
+
+// add takes in one error, which may lack a code, have its text under "error", or be only a text.
+func (e *apiError) add(reported gjson.Result) {
+	if code := reported.Get("code").Int(); code != 0 {
+		e.codes = append(e.codes, int(code))
+	}
+	if message := cmp.Or(reported.Str, reported.Get("message").Str, reported.Get("error").Str); message != "" {
+		e.messages = append(e.messages, message)
+	}
+	for _, cause := range reported.Get("error_chain").Array() {
+		e.add(cause)
+	}
 }
 
 func (e *apiError) Error() string {
-	if len(e.codes) == 0 {
-		return fmt.Sprintf("%.200s (HTTP %d)", e.message, e.status)
+	message := http.StatusText(e.status)
+	if len(e.messages) > 0 {
+		message = e.messages[0]
 	}
-	return fmt.Sprintf("%.200s (HTTP %d, code %d)", e.message, e.status, e.codes[0])
+	if len(e.codes) == 0 {
+		return fmt.Sprintf("%.200s (HTTP %d)", message, e.status)
+	}
+	return fmt.Sprintf("%.200s (HTTP %d, code %d)", message, e.status, e.codes[0])
 }
 
 // Unwrap makes a refusal recognisable to discovery.
 func (e *apiError) Unwrap() error {
-	switch {
-	case e.status == http.StatusUnauthorized, e.status == http.StatusForbidden, e.status == http.StatusNotFound,
-		e.status == http.StatusGone, e.status == http.StatusPaymentRequired,
-		e.status == http.StatusBadRequest && e.hasCode(refusalCodes):
-		return &discover.Refusal{Reason: e.Error()}
+	cause, refused := causes[classify(e)]
+	if !refused {
+		return nil
 	}
-	return nil
+	return &discover.Refusal{Reason: e.Error(), Cause: cause}
 }
 
 func (e *apiError) hasCode(codes []int) bool {
@@ -76,23 +78,26 @@ func (e *apiError) hasCode(codes []int) bool {
 
 // hasStatus reports whether err is an answer with one of the statuses.
 func hasStatus(err error, statuses ...int) bool {
-	failure, ok := errors.AsType[*apiError](err)
-	return ok && slices.Contains(statuses, failure.status)
+	answer, ok := errors.AsType[*apiError](err)
+	return ok && slices.Contains(statuses, answer.status)
 }
 
 // hasCode reports whether err is an answer with one of the API's error codes.
 func hasCode(err error, codes []int) bool {
-	failure, ok := errors.AsType[*apiError](err)
-	return ok && failure.hasCode(codes)
+	answer, ok := errors.AsType[*apiError](err)
+	return ok && answer.hasCode(codes)
 }
 
-// fetch returns an answer whose status is a success.
+// fetch returns an answer that is a success, by its status and by its envelope if it has one.
 func (s *source) fetch(ctx context.Context, path string, header http.Header) (*rest.Response, error) {
 	response, err := s.client.Get(ctx, path, header)
-	if err == nil && response.Status >= http.StatusMultipleChoices {
+	if err != nil {
+		return nil, err
+	}
+	if response.Status >= http.StatusMultipleChoices || (isJSON(response) && deniesSuccess(response)) {
 		return nil, newAPIError(response)
 	}
-	return response, err
+	return response, nil
 }
 
 // get returns a successful answer's envelope.
@@ -112,7 +117,8 @@ func (s *source) get(ctx context.Context, path string, header http.Header) (gjso
 }
 
 func isJSON(response *rest.Response) bool {
-	return response.Status == http.StatusOK && strings.HasPrefix(response.Header.Get("Content-Type"), "application/json")
+	contentType := response.Header.Get("Content-Type")
+	return response.Status == http.StatusOK && strings.HasPrefix(contentType, "application/json")
 }
 
 // damaged finds the answers that have status 200 and yet are worth asking for
@@ -121,15 +127,26 @@ func damaged(response *rest.Response) error {
 	if !isJSON(response) {
 		return nil
 	}
-	return brokenEnvelope(response)
+	if err := brokenEnvelope(response); is(err, passingFault) {
+		return err
+	}
+	return nil
 }
 
+func deniesSuccess(response *rest.Response) bool {
+	return gjson.Get(response.Body, "success").Type == gjson.False
+}
+
+// brokenEnvelope returns an error unless the body is JSON that reports no error.
 func brokenEnvelope(response *rest.Response) error {
 	switch {
 	case !json.Valid([]byte(response.Body)):
 		return errors.New("the answer is cut short or is not JSON")
-	case gjson.Get(response.Body, "success").Type == gjson.False:
+	case deniesSuccess(response):
 		return newAPIError(response)
+	case gjson.Get(response.Body, "success").Exists() && gjson.Get(response.Body, "errors.0").Exists():
+		// Not wrapped: such an answer proves nothing, whatever its error says.
+		return errors.New("the answer reports both a success and an error: " + newAPIError(response).Error())
 	}
 	return nil
 }

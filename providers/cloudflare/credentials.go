@@ -31,7 +31,9 @@ func Credentials(getenv func(string) string) (http.Header, error) {
 			header.Set(strings.TrimSpace(name), strings.TrimSpace(value))
 		}
 	}
-	token, key, email := pasted(getenv("CLOUDFLARE_API_TOKEN")), pasted(getenv("CLOUDFLARE_API_KEY")), pasted(getenv("CLOUDFLARE_EMAIL"))
+	token := pasted(getenv("CLOUDFLARE_API_TOKEN"))
+	key := pasted(getenv("CLOUDFLARE_API_KEY"))
+	email := pasted(getenv("CLOUDFLARE_EMAIL"))
 	switch {
 	case !httpguts.ValidHeaderFieldValue(token + key + email):
 		return nil, errors.New("the Cloudflare credentials hold a line break or a control character; copy them again")
@@ -41,9 +43,11 @@ func Credentials(getenv func(string) string) (http.Header, error) {
 		header.Set("X-Auth-Key", key)
 		header.Set("X-Auth-Email", email)
 	case key != "":
-		return nil, errors.New("CLOUDFLARE_API_KEY needs CLOUDFLARE_EMAIL beside it; set that, or use CLOUDFLARE_API_TOKEN")
+		return nil, errors.New("CLOUDFLARE_API_KEY needs CLOUDFLARE_EMAIL beside it; " +
+			"set that, or use CLOUDFLARE_API_TOKEN")
 	default:
-		return nil, errors.New("no Cloudflare credentials: set CLOUDFLARE_API_TOKEN to a read-only token (`import-infra permissions` lists what it needs), or try --demo")
+		return nil, errors.New("no Cloudflare credentials: set CLOUDFLARE_API_TOKEN to a read-only token " +
+			"(`import-infra permissions` lists what it needs), or try --demo")
 	}
 	return header, nil
 }
@@ -57,34 +61,41 @@ func pasted(value string) string {
 	return value
 }
 
-// findProof finds a request that these credentials may make. A user's token can
+// checkCredentials finds a request that these credentials may make. A user's token can
 // verify itself. An account's token fails that call, and a key has no such
 // call, but listing zones or accounts fails only for credentials that are bad.
-func (s *source) findProof(ctx context.Context, isToken bool) error {
-	proofs := []string{"/zones?per_page=5", "/accounts?per_page=5"}
+func (s *source) checkCredentials(ctx context.Context, isToken bool) error {
+	paths := []string{"/zones?per_page=5", "/accounts?per_page=5"}
 	if isToken {
-		proofs = append([]string{"/user/tokens/verify"}, proofs...)
+		paths = append([]string{"/user/tokens/verify"}, paths...)
 	}
 	if account := s.scope.One(AccountFlag); isToken && idPattern.MatchString(account) {
-		proofs = append(proofs, "/accounts/"+account+"/tokens/verify")
+		paths = append(paths, "/accounts/"+account+"/tokens/verify")
 	}
 	var first error
-	for _, s.proof = range proofs {
+	for _, path := range paths {
+		s.credentialCheck = path
 		err := s.Confirm(ctx)
 		if _, inactive := errors.AsType[inactiveToken](err); err == nil || inactive {
 			return err
 		}
 		if !discover.IsRefusal(err) && !hasStatus(err, http.StatusBadRequest) {
-			return fmt.Errorf("cannot reach the Cloudflare API: %w; check the network and CLOUDFLARE_BASE_URL", err)
+			return unreachable(err)
 		}
 		if first == nil {
 			first = err
 		}
 	}
 	if isToken {
-		return fmt.Errorf("the API rejected CLOUDFLARE_API_TOKEN: %w; check that the token is whole, active, and allowed from this address", first)
+		return fmt.Errorf("the API rejected CLOUDFLARE_API_TOKEN: %w; "+
+			"check that the token is whole, active, and allowed from this address", first)
 	}
-	return fmt.Errorf("the API rejected CLOUDFLARE_API_KEY with CLOUDFLARE_EMAIL: %w; check both, or use CLOUDFLARE_API_TOKEN", first)
+	return fmt.Errorf("the API rejected CLOUDFLARE_API_KEY with CLOUDFLARE_EMAIL: %w; "+
+		"check both, or use CLOUDFLARE_API_TOKEN", first)
+}
+
+func unreachable(err error) error {
+	return fmt.Errorf("cannot reach the Cloudflare API: %w; check the network and CLOUDFLARE_BASE_URL", err)
 }
 
 // inactiveToken is the status of a token that exists and cannot be used.
@@ -96,7 +107,7 @@ func (status inactiveToken) Error() string {
 
 // Confirm repeats the request that first proved the credentials.
 func (s *source) Confirm(ctx context.Context) error {
-	envelope, err := s.get(ctx, s.proof, nil)
+	envelope, err := s.get(ctx, s.credentialCheck, nil)
 	if status := envelope.Get("result.status").String(); status != "" && status != "active" {
 		return inactiveToken(status)
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -16,10 +15,12 @@ import (
 	"github.com/import-infra/import-infra/discover"
 )
 
-// completeAll makes the detail calls of a listing. An object whose detail is
-// not found may have been deleted a moment ago, which a second listing shows;
-// if it is still there, the listing cannot be trusted.
-func (s *source) completeAll(ctx context.Context, endpoint *discover.Endpoint, in discover.Object, objects []*discover.Object) ([]*discover.Object, error) {
+// completeAll makes the detail calls of a listing. An object whose detail is not
+// found may have been deleted a moment ago, which a second listing shows; if it is
+// still listed, it counts as a failure.
+func (s *source) completeAll(
+	ctx context.Context, endpoint *discover.Endpoint, in discover.Object, objects []*discover.Object,
+) ([]*discover.Object, error) {
 	if !endpoint.Detail && len(endpoint.Parts) == 0 {
 		return objects, nil
 	}
@@ -34,18 +35,33 @@ func (s *source) completeAll(ctx context.Context, endpoint *discover.Endpoint, i
 	}
 	again, err := s.listed(ctx, endpoint, in)
 	if err != nil {
-		return nil, errors.New("listing again: " + err.Error()) // a refusal now is a failure
+		return nil, errors.New("listing again: " + err.Error()) // not wrapped: a second listing's refusal is a failure
 	}
-	isAbsent := func(o *discover.Object) bool { return absent[o.ID] }
-	if i := slices.IndexFunc(again, isAbsent); i >= 0 {
-		return nil, fmt.Errorf("%s is listed, but its details are not found", again[i].ID)
+	stillListed := map[string]bool{}
+	for _, object := range again {
+		stillListed[object.ID] = true
 	}
-	return slices.DeleteFunc(objects, isAbsent), nil
+	objects = slices.DeleteFunc(objects, func(o *discover.Object) bool { return absent[o.ID] && !stillListed[o.ID] })
+	for _, object := range objects {
+		if absent[object.ID] {
+			markUnread(object, errors.New("it is listed, but its details are not found"))
+		}
+	}
+	return objects, nil
 }
 
-// forEach reads objects side by side. It marks those that are refused, and
-// returns the ids of those that are not found.
-func forEach(ctx context.Context, objects []*discover.Object, read func(context.Context, *discover.Object) (bool, error)) (map[string]bool, error) {
+// markUnread records why one object could not be read.
+func markUnread(object *discover.Object, err error) {
+	object.Refused = err.Error()
+	object.Cause = discover.CauseOf(err)
+}
+
+// forEach reads objects side by side. It marks those that the API will not give, and
+// returns the ids of those that are not found. A fault that outlasted its retries
+// ends all the reads, as it would most likely meet them too.
+func forEach(
+	ctx context.Context, objects []*discover.Object, read func(context.Context, *discover.Object) (bool, error),
+) (map[string]bool, error) {
 	var mu sync.Mutex
 	absent := map[string]bool{}
 	group, ctx := errgroup.WithContext(ctx)
@@ -54,10 +70,10 @@ func forEach(ctx context.Context, objects []*discover.Object, read func(context.
 		group.Go(func() error {
 			found, err := read(ctx, object)
 			switch {
-			case discover.IsRefusal(err):
-				object.Refused = err.Error()
-			case err != nil:
+			case is(err, passingFault):
 				return fmt.Errorf("reading %s: %w", object.ID, err)
+			case err != nil:
+				markUnread(object, err)
 			case !found:
 				mu.Lock()
 				defer mu.Unlock()
@@ -69,17 +85,20 @@ func forEach(ctx context.Context, objects []*discover.Object, read func(context.
 	return absent, group.Wait()
 }
 
-func (s *source) complete(ctx context.Context, endpoint *discover.Endpoint, object *discover.Object) (found bool, err error) {
+func (s *source) complete(
+	ctx context.Context, endpoint *discover.Endpoint, object *discover.Object,
+) (found bool, err error) {
 	if endpoint.Shallow.Holds(object.Body) {
 		return true, nil
 	}
 	if endpoint.Detail {
-		if found, err = s.readOne(ctx, endpoint, object); !found || err != nil {
+		found, err = s.readOne(ctx, endpoint, object)
+		if !found || err != nil {
 			return found, err
 		}
 	}
 	err = s.addParts(ctx, endpoint, object)
-	if hasStatus(err, http.StatusNotFound) {
+	if is(err, notFound) {
 		return false, nil
 	}
 	return true, err
@@ -87,7 +106,9 @@ func (s *source) complete(ctx context.Context, endpoint *discover.Endpoint, obje
 
 // readOne replaces the object's body by the answer to Get. An answer that is a
 // bare list becomes {"items": [...]}.
-func (s *source) readOne(ctx context.Context, endpoint *discover.Endpoint, object *discover.Object) (found bool, err error) {
+func (s *source) readOne(
+	ctx context.Context, endpoint *discover.Endpoint, object *discover.Object,
+) (found bool, err error) {
 	result, err := s.document(ctx, endpoint, object)
 	switch {
 	case err != nil || result.Type == gjson.Null:
@@ -102,14 +123,18 @@ func (s *source) readOne(ctx context.Context, endpoint *discover.Endpoint, objec
 }
 
 // document is the result at an endpoint's Get, or null if there is none.
-func (s *source) document(ctx context.Context, endpoint *discover.Endpoint, in *discover.Object) (result gjson.Result, err error) {
-	path, header := in.Expand(endpoint.Get, escape), headers(endpoint, in)
+func (s *source) document(
+	ctx context.Context, endpoint *discover.Endpoint, in *discover.Object,
+) (result gjson.Result, err error) {
+	path := in.Expand(endpoint.Get, escape)
+	header := headers(endpoint, in)
 	if endpoint.Raw {
 		result, err = s.files(ctx, path, header)
-	} else if result, err = s.get(ctx, path, header); err == nil {
+	} else {
+		result, err = s.get(ctx, path, header)
 		result = resultOf(result)
 	}
-	if hasStatus(err, http.StatusNotFound) || hasCode(err, endpoint.Absent) {
+	if isAbsent(err, endpoint) {
 		return gjson.Result{}, nil
 	}
 	if inner := result.Get(endpoint.Single); endpoint.Single != "" && inner.Exists() {

@@ -39,8 +39,10 @@ func (s *source) files(ctx context.Context, path string, header http.Header) (gj
 	}
 	contentType := response.Header.Get("Content-Type")
 	files := []file{newFile("", contentType, []byte(response.Body))}
-	if kind, parameters, _ := mime.ParseMediaType(contentType); strings.HasPrefix(kind, "multipart/") {
-		if files, err = split(multipart.NewReader(strings.NewReader(response.Body), parameters["boundary"])); err != nil {
+	kind, parameters, _ := mime.ParseMediaType(contentType)
+	if strings.HasPrefix(kind, "multipart/") {
+		files, err = split(multipart.NewReader(strings.NewReader(response.Body), parameters["boundary"]))
+		if err != nil {
 			return gjson.Result{}, fmt.Errorf("reading a multipart answer: %w", err)
 		}
 	}
@@ -62,6 +64,7 @@ func split(reader *multipart.Reader) ([]file, error) {
 		if err != nil {
 			return nil, err
 		}
-		files = append(files, newFile(cmp.Or(part.FormName(), part.FileName()), part.Header.Get("Content-Type"), content))
+		name := cmp.Or(part.FormName(), part.FileName())
+		files = append(files, newFile(name, part.Header.Get("Content-Type"), content))
 	}
 }

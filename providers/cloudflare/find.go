@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -74,7 +73,7 @@ func (s *source) lookUp(
 		result = resultOf(result)
 	}
 	switch {
-	case hasStatus(err, http.StatusNotFound) || hasCode(err, endpoint.Absent):
+	case isAbsent(err, endpoint):
 		return result, false, nil
 	case err == nil && !endpoint.Raw && result.Type == gjson.Null:
 		return result, false, errors.New("the answer is a success without a result")

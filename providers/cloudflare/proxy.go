@@ -21,6 +21,10 @@ import (
 
 const proxyPrefix = "/client/v4"
 
+var credentialVariables = []string{
+	"CLOUDFLARE_API_TOKEN", "CLOUDFLARE_API_KEY", "CLOUDFLARE_EMAIL", "CLOUDFLARE_API_USER_SERVICE_KEY",
+}
+
 // Proxy stands on loopback between Terraform's provider and the configured API.
 // It lets only reads through, and keeps them to the request budget. It holds no
 // credentials: each read goes out with those that its caller presented.
@@ -46,27 +50,27 @@ type Proxy struct {
 // from memory what it can, using the endpoints of access.Kinds.
 func StartProxy(ctx context.Context, access discover.Access, cache bool) (*Proxy, error) {
 	p := &Proxy{env: map[string]string{}}
-	client, err := rest.New(rest.Options{
-		BaseURL: BaseURL(access.Getenv), Budget: rest.NewBudget(Limit(), access.Notify),
-		Trace: func(line string) {
-			if p.sent.Add(1); access.Trace != nil {
-				access.Trace(line)
-			}
-		},
-	})
+	countAndTrace := func(line string) {
+		p.sent.Add(1)
+		if access.Trace != nil {
+			access.Trace(line)
+		}
+	}
+	client, err := newClient(access, rest.Options{Trace: countAndTrace})
 	if err != nil {
-		return nil, fmt.Errorf("CLOUDFLARE_BASE_URL: %w", err)
+		return nil, err
 	}
 	listener, err := (&net.ListenConfig{}).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, fmt.Errorf("cannot listen on loopback: %w", err)
 	}
 	p.ctx, p.stop = context.WithCancel(ctx)
-	if p.api = (&source{client: client}); cache {
+	p.api = &source{client: client}
+	if cache {
 		p.cache = newReadCache(p.api, access.Kinds)
 	}
 	// The provider cannot even send a token that ends in a line break.
-	for _, name := range []string{"CLOUDFLARE_API_TOKEN", "CLOUDFLARE_API_KEY", "CLOUDFLARE_EMAIL", "CLOUDFLARE_API_USER_SERVICE_KEY"} {
+	for _, name := range credentialVariables {
 		p.env[name] = pasted(access.Getenv(name))
 	}
 	p.env["CLOUDFLARE_BASE_URL"] = "http://" + listener.Addr().String() + proxyPrefix
@@ -119,8 +123,9 @@ func (p *Proxy) answer(r *http.Request) *rest.Response {
 	header, authenticated := forwardedHeader(r.Header)
 	switch {
 	case r.Method != http.MethodGet:
-		return ownAnswer(http.StatusMethodNotAllowed, "import-infra verify lets only GET requests through, and refused this "+r.Method+
-			"; if the provider reads this object that way, check it with a plain plan")
+		return ownAnswer(http.StatusMethodNotAllowed,
+			"import-infra verify lets only GET requests through, and refused this "+r.Method+
+				"; if the provider reads this object that way, check it with a plain plan")
 	case !inAPI || slices.Contains(strings.Split(r.URL.Path, "/"), ".."):
 		return ownAnswer(http.StatusBadRequest, "import-infra verify forwards only to the configured API")
 	case !authenticated:
@@ -133,7 +138,7 @@ func (p *Proxy) answer(r *http.Request) *rest.Response {
 	}
 	answer, err := read(p.ctx, "/"+target, header)
 	if err != nil {
-		p.note(&p.outage, fmt.Errorf("cannot reach the Cloudflare API: %w; check the network and CLOUDFLARE_BASE_URL", err))
+		p.note(&p.outage, unreachable(err))
 		return ownAnswer(http.StatusBadGateway, "no answer from the API: "+err.Error())
 	}
 	p.judge(answer)
@@ -143,13 +148,21 @@ func (p *Proxy) answer(r *http.Request) *rest.Response {
 // malformedCredentials are the codes with which status 400 refuses credentials.
 var malformedCredentials = []int{6003, 6111, 9103, 9106}
 
+var errBudgetSpent = errors.New(
+	"the Cloudflare API keeps answering that its request budget is spent; try again in five minutes")
+
+// judge notes what an answer shows of the API and the credentials.
 func (p *Proxy) judge(answer *rest.Response) {
-	switch status := answer.Status; {
-	case status == http.StatusTooManyRequests:
-		p.note(&p.outage, errors.New("the Cloudflare API keeps answering that its request budget is spent; try again in five minutes"))
-	case status == http.StatusUnauthorized, status == http.StatusForbidden,
-		status == http.StatusBadRequest && newAPIError(answer).hasCode(malformedCredentials):
-		p.note(&p.denial, fmt.Errorf("the API refused every read: %w; check the credentials and their permissions", newAPIError(answer)))
+	var err error
+	if answer.Status >= http.StatusBadRequest {
+		err = newAPIError(answer)
+	}
+	switch {
+	case answer.Status == http.StatusTooManyRequests:
+		p.note(&p.outage, errBudgetSpent)
+	case is(err, missingPermission, otherRefusal), hasCode(err, malformedCredentials):
+		p.note(&p.denial,
+			fmt.Errorf("the API refused every read: %w; check the credentials and their permissions", err))
 	default:
 		p.mu.Lock()
 		defer p.mu.Unlock()
@@ -172,7 +185,8 @@ func forwardedHeader(presented http.Header) (header http.Header, authenticated b
 			header[name] = values
 		}
 	}
-	for name, scheme := range map[string]string{"Authorization": "Bearer ", "X-Auth-Key": "", "X-Auth-User-Service-Key": ""} {
+	schemes := map[string]string{"Authorization": "Bearer ", "X-Auth-Key": "", "X-Auth-User-Service-Key": ""}
+	for name, scheme := range schemes {
 		header.Del(name)
 		if secret := pasted(pasted(presented.Get(name))); secret != "" && secret != "Bearer" {
 			header.Set(name, scheme+secret)
@@ -192,7 +206,8 @@ func isHopHeader(name string) bool {
 
 // ownAnswer is an error in the API's envelope, which the provider shows to the user.
 func ownAnswer(status int, message string) *rest.Response {
-	body, _ := sjson.Set(`{"success":false,"result":null,"errors":[{}]}`, "errors.0.message", message) // fails only for a bad path
+	const envelope = `{"success":false,"result":null,"errors":[{}]}`
+	body, _ := sjson.Set(envelope, "errors.0.message", message) // fails only for a bad path
 	return jsonAnswer(status, body)
 }
 

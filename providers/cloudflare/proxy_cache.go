@@ -61,18 +61,28 @@ var pathPlaceholder = regexp.MustCompile(`\{[^{}]+\}`)
 func newReadCache(api *source, kinds []discover.Kind) *readCache {
 	c := &readCache{api: api, answers: map[string]*rest.Response{}, collections: map[string]*collection{}}
 	for _, kind := range kinds {
-		e := kind.Endpoint
-		list, query, _ := strings.Cut(e.List, "?")
-		if e.Get != list+"/{id}" || strings.Contains(query, "{") || e.Detail || e.Raw || e.Single != "" || len(e.Parts) > 0 || len(e.Known) > 0 {
+		list, query, _ := strings.Cut(kind.Endpoint.List, "?")
+		if kind.Endpoint.Get != list+"/{id}" || strings.Contains(query, "{") || !listsWholeObjects(kind.Endpoint) {
 			continue
 		}
-		l := listable{paths: regexp.MustCompile("^" + pathPlaceholder.ReplaceAllString(list, `[^/]+`) + "/$"), endpoint: e, samples: samplesNeeded}
+		paths := regexp.MustCompile("^" + pathPlaceholder.ReplaceAllString(list, `[^/]+`) + "/$")
+		l := listable{paths: paths, endpoint: kind.Endpoint, samples: samplesNeeded}
 		if kind.Type == knownWholeType {
 			l.samples = 0
 		}
 		c.listables = append(c.listables, l)
 	}
 	return c
+}
+
+func listsWholeObjects(e *discover.Endpoint) bool {
+	return !e.Detail && !e.Raw && e.Single == "" && len(e.Parts) == 0 && len(e.Known) == 0
+}
+
+// isLasting reports whether asking again would give the same answer.
+func isLasting(answer *rest.Response) bool {
+	return answer.Status == http.StatusNotFound ||
+		(answer.Status < http.StatusMultipleChoices && damaged(answer) == nil)
 }
 
 // get has the contract of rest.Client.Get. The answer is shared, and must not be changed.
@@ -83,7 +93,8 @@ func (c *readCache) get(ctx context.Context, target string, header http.Header) 
 	if in == nil || err != nil || strings.Contains(target, "?") {
 		return c.once(ctx, target, header)
 	}
-	if entry := in.entry(id, func() map[string]string { return c.list(ctx, dir, in.endpoint, header) }); entry != "" {
+	entry := in.entry(id, func() map[string]string { return c.list(ctx, dir, in.endpoint, header) })
+	if entry != "" {
 		return jsonAnswer(http.StatusOK, `{"success":true,"errors":[],"messages":[],"result":`+entry+`}`), nil
 	}
 	answer, err := c.once(ctx, target, header)
@@ -104,7 +115,7 @@ func (c *readCache) once(ctx context.Context, target string, header http.Header)
 			return known, nil
 		}
 		answer, err := c.api.client.Get(ctx, target, header)
-		if err == nil && (answer.Status == http.StatusNotFound || (answer.Status < http.StatusMultipleChoices && damaged(answer) == nil)) {
+		if err == nil && isLasting(answer) {
 			c.mu.Lock()
 			defer c.mu.Unlock()
 			c.answers[key] = answer
@@ -141,7 +152,9 @@ func (c *readCache) collectionAt(dir string, header http.Header) *collection {
 }
 
 // list returns a listing's entries by id. One that fails has none, which leaves each read to the API.
-func (c *readCache) list(ctx context.Context, dir string, endpoint *discover.Endpoint, header http.Header) map[string]string {
+func (c *readCache) list(
+	ctx context.Context, dir string, endpoint *discover.Endpoint, header http.Header,
+) map[string]string {
 	_, query, _ := strings.Cut(endpoint.List, "?")
 	listed, _ := rest.Collect(func(at rest.Position) (rest.Page[gjson.Result], error) {
 		envelope, err := c.api.get(ctx, pagePath(strings.TrimSuffix(dir, "/")+"?"+query, endpoint, at), header)

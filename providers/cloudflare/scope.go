@@ -61,7 +61,8 @@ func (s *source) resolveScope(ctx context.Context) ([]discover.Root, error) {
 		if owner != "" && owner != account.ID {
 			return nil, errors.New("one run reads one account; give each --account a directory of its own")
 		}
-		roots, owner = []discover.Root{account}, account.ID
+		roots = []discover.Root{account}
+		owner = account.ID
 	}
 	zones, err := s.findZones(ctx, owner)
 	return append(roots, zones...), err
@@ -69,11 +70,7 @@ func (s *source) resolveScope(ctx context.Context) ([]discover.Root, error) {
 
 func (s *source) findZones(ctx context.Context, owner string) ([]discover.Root, error) {
 	if s.scope.On(AllZonesFlag) {
-		zones, err := s.listZones(ctx, url.Values{}, owner)
-		if err == nil && len(zones) == 0 && owner == "" {
-			err = errors.New("the credentials see no zone; give the token Zone Read")
-		}
-		return zones, err
+		return s.allZones(ctx, owner)
 	}
 	var zones []discover.Root
 	for _, typed := range s.scope[ZoneFlag] {
@@ -88,18 +85,40 @@ func (s *source) findZones(ctx context.Context, owner string) ([]discover.Root, 
 	return zones, nil
 }
 
+func (s *source) allZones(ctx context.Context, owner string) ([]discover.Root, error) {
+	zones, err := s.listZones(ctx, url.Values{}, owner)
+	if err != nil {
+		return nil, err
+	}
+	internal, err := s.listInternalZones(ctx, url.Values{}, owner)
+	if err != nil {
+		return nil, err
+	}
+	for _, zone := range internal {
+		if !slices.Contains(zones, zone) {
+			zones = append(zones, zone)
+		}
+	}
+	if len(zones) == 0 && owner == "" {
+		return nil, errors.New("the credentials see no zone; give the token Zone Read")
+	}
+	return zones, nil
+}
+
 func (s *source) findZone(ctx context.Context, typed, owner string) (discover.Root, error) {
+	const remedy = "check its spelling, and that the token has Zone Read for it"
 	name := ZoneName(typed)
 	zones, err := s.zonesCalled(ctx, name, owner)
 	switch {
 	case err != nil:
 		return discover.Root{}, err
 	case len(zones) == 0 && owner != "":
-		return discover.Root{}, fmt.Errorf("zone %q was not found in that account; check its spelling, and that the token has Zone Read for it", name)
+		return discover.Root{}, fmt.Errorf("zone %q was not found in that account; %s", name, remedy)
 	case len(zones) == 0:
-		return discover.Root{}, fmt.Errorf("zone %q was not found; check its spelling, and that the token has Zone Read for it", name)
+		return discover.Root{}, fmt.Errorf("zone %q was not found; %s", name, remedy)
 	case len(zones) > 1:
-		return discover.Root{}, fmt.Errorf("several accounts have a zone %q; give its id to --zone: %s", name, ids(zones))
+		err = fmt.Errorf("several accounts have a zone %q; give its id to --zone: %s", name, ids(zones))
+		return discover.Root{}, err
 	}
 	return zones[0], nil
 }
@@ -114,23 +133,43 @@ func (s *source) zonesCalled(ctx context.Context, name, owner string) ([]discove
 	}
 	// The API shows an international name in Unicode, and may filter by either form.
 	unicode, _ := idna.ToUnicode(name)
-	for _, form := range slices.Compact([]string{name, unicode}) {
-		zones, err := s.listZones(ctx, url.Values{"name": {form}}, owner)
-		zones = slices.DeleteFunc(zones, func(zone discover.Root) bool { return zone.Name != name })
-		if err != nil || len(zones) > 0 {
-			return zones, err
+	// An internal zone may share its name with a public one, and is then given by its id.
+	for _, list := range []zoneLister{s.listZones, s.listInternalZones} {
+		for _, form := range slices.Compact([]string{name, unicode}) {
+			zones, err := list(ctx, url.Values{"name": {form}}, owner)
+			zones = slices.DeleteFunc(zones, func(zone discover.Root) bool { return zone.Name != name })
+			if err != nil || len(zones) > 0 {
+				return zones, err
+			}
 		}
 	}
 	return nil, nil
+}
+
+type zoneLister func(ctx context.Context, query url.Values, owner string) ([]discover.Root, error)
+
+// listInternalZones finds the zones that a plain listing leaves out. They are asked for
+// apart, as naming every type in one listing would lose a type that Cloudflare adds.
+func (s *source) listInternalZones(ctx context.Context, query url.Values, owner string) ([]discover.Root, error) {
+	query.Set("type", "internal")
+	zones, err := s.listZones(ctx, query, owner)
+	if is(err, notInPlan) {
+		return nil, nil
+	}
+	return zones, err
 }
 
 func (s *source) listZones(ctx context.Context, query url.Values, owner string) ([]discover.Root, error) {
 	if owner != "" {
 		query.Set("account.id", owner)
 	}
-	entries, err := s.entries(ctx, &discover.Endpoint{List: "/zones?" + query.Encode(), PerPage: 50}, &discover.Object{})
-	if err != nil {
+	endpoint := &discover.Endpoint{List: "/zones?" + query.Encode(), PerPage: 50}
+	entries, err := s.entries(ctx, endpoint, &discover.Object{})
+	if is(err, missingPermission) {
 		return nil, fmt.Errorf("cannot list zones: %w; the token needs Zone Read", err)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot list zones: %w; try again, or give --zone an id", err)
 	}
 	var zones []discover.Root
 	for _, entry := range entries {

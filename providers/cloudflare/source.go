@@ -5,22 +5,47 @@ package cloudflare
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/import-infra/import-infra/discover"
 	"github.com/import-infra/import-infra/discover/rest"
 )
 
-// Limit is Cloudflare's allowance. Going over it blocks every call, the
-// dashboard's too, for five minutes.
+// Limit is Cloudflare's allowance, a bucket that refills at four requests a second.
+// While it is empty every client of the account is refused, the dashboard too.
 func Limit() rest.Limit { return rest.Limit{Requests: 1200, Window: 5 * time.Minute, PerSecond: 200} }
 
+// productOf returns the part of a path that follows the zone or the account, or else
+// its first. Some products, such as R2, have an allowance of their own.
+func productOf(path string) string {
+	parts := strings.Split(strings.Trim(path, "/"), "/")
+	if len(parts) > 2 && (parts[0] == "zones" || parts[0] == "accounts") {
+		return parts[2]
+	}
+	return parts[0]
+}
+
+// newClient returns a client of the configured API that keeps to its allowance.
+func newClient(access discover.Access, options rest.Options) (*rest.Client, error) {
+	options.BaseURL = BaseURL(access.Getenv)
+	options.Budget = rest.NewBudget(Limit(), access.Notify)
+	options.Product = productOf
+	client, err := rest.New(options)
+	if err != nil {
+		return nil, fmt.Errorf("CLOUDFLARE_BASE_URL: %w", err)
+	}
+	return client, nil
+}
+
 type source struct {
-	client *rest.Client
-	scope  discover.Scope
-	roots  []discover.Root
-	// proof is a path that answers for as long as the credentials hold.
-	proof string
+	client   *rest.Client
+	scope    discover.Scope
+	roots    []discover.Root
+	managed  map[discover.Listing][]string
+	switches *switches
+	// credentialCheck is a path that answers for as long as the credentials hold.
+	credentialCheck string
 }
 
 // Open checks the credentials and resolves the scope to zones and an account.
@@ -28,20 +53,23 @@ func Open(ctx context.Context, access discover.Access) (discover.Source, error) 
 	return open(ctx, access, rest.Options{})
 }
 
-func open(ctx context.Context, access discover.Access, options rest.Options) (_ *source, err error) {
+func open(ctx context.Context, access discover.Access, options rest.Options) (*source, error) {
 	if err := checkScope(access.Scope); err != nil {
 		return nil, err
 	}
-	if options.Header, err = Credentials(access.Getenv); err != nil {
+	header, err := Credentials(access.Getenv)
+	if err != nil {
 		return nil, err
 	}
-	options.BaseURL, options.Trace, options.Damaged = BaseURL(access.Getenv), access.Trace, damaged
-	options.Budget = rest.NewBudget(Limit(), access.Notify)
-	s := &source{scope: access.Scope}
-	if s.client, err = rest.New(options); err != nil {
-		return nil, fmt.Errorf("CLOUDFLARE_BASE_URL: %w", err)
+	options.Header = header
+	options.Trace = access.Trace
+	options.Damaged = damaged
+	client, err := newClient(access, options)
+	if err != nil {
+		return nil, err
 	}
-	if err := s.findProof(ctx, options.Header.Get("Authorization") != ""); err != nil {
+	s := &source{client: client, scope: access.Scope, managed: access.Managed, switches: newSwitches(access.Kinds)}
+	if err := s.checkCredentials(ctx, header.Get("Authorization") != ""); err != nil {
 		return nil, err
 	}
 	s.roots, err = s.resolveScope(ctx)

@@ -12,8 +12,13 @@ import (
 	"github.com/import-infra/import-infra/discover"
 )
 
-// Token is the only credential that the API accepts.
-const Token = "demo-token-000000000000000000000000000000" //nolint:gosec // guards nothing
+// The credentials that the API accepts.
+const (
+	// Token is a user's token, and serves as a global key too.
+	Token = "demo-token-000000000000000000000000000000" //nolint:gosec // guards nothing
+	// AccountToken is an account's token, to which some products are closed.
+	AccountToken = "demo-account-token-0000000000000000000000" //nolint:gosec // guards nothing
+)
 
 // API is an http.Handler that serves an Estate. It is safe for concurrent use.
 type API struct {
@@ -27,8 +32,8 @@ type API struct {
 
 var placeholder = regexp.MustCompile(`\{[^}]*\}`)
 
-// New serves an estate. The listing of a kind is empty if the estate leaves it
-// out; any other path that it lacks is not found.
+// New serves an estate. Where the estate is silent, a zone answers as one on the Free
+// plan does, the listing of a kind is empty, and any other path is not found.
 func New(estate Estate, kinds []discover.Kind) *API {
 	var patterns []string
 	for _, kind := range kinds {
@@ -57,7 +62,8 @@ func (a *API) Load(estate Estate) {
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.estate, a.entries = estate, entries
+	a.estate = estate
+	a.entries = entries
 }
 
 // Requests returns the method and target of each request so far.
@@ -71,7 +77,8 @@ func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	a.mu.Lock()
 	a.requests = append(a.requests, r.Method+" "+r.URL.RequestURI())
 	a.mu.Unlock()
-	switch route := a.route(r); {
+	route := a.route(r)
+	switch {
 	case route.Error != nil:
 		route.Error.ServeHTTP(w, r)
 	case route.List != nil:
@@ -89,23 +96,34 @@ func (a *API) route(r *http.Request) *Route {
 	if jurisdiction := r.Header.Get("cf-r2-jurisdiction"); jurisdiction != "" && jurisdiction != "default" {
 		key += "#" + jurisdiction
 	}
+	isUser := r.Header.Get("Authorization") == "Bearer "+Token || r.Header.Get("X-Auth-Key") == Token
+	isAccount := r.Header.Get("Authorization") == "Bearer "+AccountToken
+	below := belowZone(key)
 	a.mu.RLock()
 	defer a.mu.RUnlock()
 	switch {
 	case r.Method != http.MethodGet:
-		return &Route{Error: &Error{Status: http.StatusMethodNotAllowed, Code: 10405, Message: "This stand-in only reads"}}
-	case r.Header.Get("Authorization") != "Bearer "+Token && r.Header.Get("X-Auth-Key") != Token:
-		return &Route{Error: &Error{Status: http.StatusForbidden, Code: 9109, Message: "Invalid access token"}}
+		return refusal(http.StatusMethodNotAllowed, 10405, "This stand-in only reads")
+	case !isUser && !isAccount:
+		return refusal(http.StatusForbidden, 9109, "Invalid access token")
+	case isAccount && closedToAccountTokens[below] != nil:
+		return closedToAccountTokens[below]
+	case key == "/zones" && a.estate[key] != nil:
+		zones := *a.estate[key]
+		zones.List = zonesOfType(zones.List, r.URL.Query().Get("type"))
+		return &zones
 	case a.estate[key] != nil:
 		return a.estate[key]
 	case a.entries[key] != nil:
 		return &Route{Result: a.entries[key]}
+	case freeZone[below] != nil:
+		return freeZone[below]
 	case strings.HasSuffix(key, "/tokens/verify"):
 		return &Route{Result: json.RawMessage(`{"status":"active"}`)}
 	case a.lists.MatchString(key):
 		return &Route{List: []json.RawMessage{}}
 	}
-	return &Route{Error: &Error{Status: http.StatusNotFound, Code: 7003, Message: "No route for that URI"}}
+	return refusal(http.StatusNotFound, 7003, "No route for that URI")
 }
 
 // ServeHTTP answers with the error.

@@ -43,7 +43,7 @@ type Route struct {
 // Error is a refusal or a failure.
 type Error struct {
 	Status  int    `json:"status"`
-	Code    int    `json:"code"`
+	Code    int    `json:"code,omitempty"`
 	Message string `json:"message"`
 }
 
@@ -55,7 +55,8 @@ func (r *Route) idOf(entry json.RawMessage) string {
 // entry that is already there is not added again.
 func (e Estate) Merge(other Estate) error {
 	for _, path := range slices.Sorted(maps.Keys(other)) {
-		route, added := e[path], *other[path]
+		route := e[path]
+		added := *other[path]
 		if route == nil {
 			e[path] = &added
 			continue
@@ -64,7 +65,8 @@ func (e Estate) Merge(other Estate) error {
 			return fmt.Errorf("two routes answer %s", path)
 		}
 		for _, entry := range added.List {
-			if !slices.ContainsFunc(route.List, func(known json.RawMessage) bool { return route.idOf(known) == route.idOf(entry) }) {
+			isSame := func(known json.RawMessage) bool { return route.idOf(known) == route.idOf(entry) }
+			if !slices.ContainsFunc(route.List, isSame) {
 				route.List = append(slices.Clip(route.List), entry)
 			}
 		}

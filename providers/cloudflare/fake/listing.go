@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
@@ -53,6 +54,17 @@ func filtered(entries []json.RawMessage, query url.Values) []json.RawMessage {
 	return entries
 }
 
+// zonesOfType applies the filter of the zone listing, which hides internal zones unless it names them.
+func zonesOfType(zones []json.RawMessage, types string) []json.RawMessage {
+	return slices.DeleteFunc(slices.Clone(zones), func(zone json.RawMessage) bool {
+		mode := gjson.GetBytes(zone, "type").String()
+		if types == "" {
+			return mode == "internal"
+		}
+		return !slices.Contains(strings.Split(types, ","), mode)
+	})
+}
+
 func (r *Route) page(entries []json.RawMessage, query url.Values) ([]json.RawMessage, *pageInfo) {
 	const defaultSize, defaultMax = 20, 50
 	if r.Paging == "" {
@@ -63,8 +75,10 @@ func (r *Route) page(entries []json.RawMessage, query url.Values) ([]json.RawMes
 		return max(n, 0)
 	}
 	total := len(entries)
-	info := &pageInfo{PerPage: min(cmp.Or(number("per_page"), number("limit"), defaultSize), cmp.Or(r.MaxPage, defaultMax))}
-	start, next := number("cursor"), ""
+	asked := cmp.Or(number("per_page"), number("limit"), defaultSize)
+	info := &pageInfo{PerPage: min(asked, cmp.Or(r.MaxPage, defaultMax))}
+	start := number("cursor")
+	next := ""
 	if start+info.PerPage < total {
 		next = strconv.Itoa(start + info.PerPage)
 	}
@@ -78,7 +92,8 @@ func (r *Route) page(entries []json.RawMessage, query url.Values) ([]json.RawMes
 		start = (info.Page - 1) * info.PerPage
 	}
 	if r.Paging == "page" {
-		info.TotalCount, info.TotalPages = &total, new((total+info.PerPage-1)/info.PerPage)
+		info.TotalCount = &total
+		info.TotalPages = new((total + info.PerPage - 1) / info.PerPage)
 	}
 	entries = entries[min(start, total):min(start+info.PerPage, total)]
 	info.Count = len(entries)

@@ -26,7 +26,8 @@ func Serve(ctx context.Context, handler http.Handler) (*Server, error) {
 		http: &http.Server{Handler: handler, ReadHeaderTimeout: time.Minute},
 		Env: map[string]string{
 			"CLOUDFLARE_BASE_URL": "http://" + listener.Addr().String() + prefix, "CLOUDFLARE_API_TOKEN": Token,
-			"CLOUDFLARE_API_KEY": "", "CLOUDFLARE_EMAIL": "", "CLOUDFLARE_API_USER_SERVICE_KEY": "", "CLOUDFLARE_CUSTOM_HEADERS": "",
+			"CLOUDFLARE_API_KEY": "", "CLOUDFLARE_EMAIL": "",
+			"CLOUDFLARE_API_USER_SERVICE_KEY": "", "CLOUDFLARE_CUSTOM_HEADERS": "",
 		},
 	}
 	go func() { _ = server.http.Serve(listener) }() // it returns when closed
@@ -39,7 +40,8 @@ func (s *Server) Close() error { return s.http.Close() }
 // Unmetered wraps a handler so that it tells clients not to pace themselves.
 func Unmetered(handler http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Ratelimit", `"default";r=1000000;t=300`)
+		w.Header().Set("Ratelimit", `"default";r=1000000;t=1`)
+		w.Header().Set("Ratelimit-Policy", `"default";q=1000000;w=1`)
 		handler.ServeHTTP(w, r)
 	})
 }

@@ -30,14 +30,15 @@ func (c *Catalog) InlineClaims(holders []Holder) [][]Claim {
 	var apart map[ID]bool
 	for _, t := range c.Types {
 		for _, alias := range t.Aliases {
-			for i := 0; alias.Inline && i < len(holders); i++ {
-				if holders[i].Type != alias.Type || holders[i].Generated {
+			for i, holder := range holders {
+				if !alias.Inline || holder.Type != alias.Type || holder.Generated {
 					continue
 				}
 				if apart == nil {
 					apart = c.managedApart(holders)
 				}
-				if found := alias.claims(t, holders[i].Attributes); !slices.ContainsFunc(found, func(claim Claim) bool { return apart[claim.ID] }) {
+				found := alias.claims(t, holder.Attributes)
+				if !slices.ContainsFunc(found, func(claim Claim) bool { return apart[claim.ID] }) {
 					claims[i] = append(claims[i], found...)
 				}
 			}

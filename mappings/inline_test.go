@@ -30,7 +30,9 @@ func TestAParentClaimsWhatItListsOnlyIfNothingElseManagesAnyOfIt(t *testing.T) {
 		{Type: "rule", Attributes: model.Object{"id": model.String("r3"), "port": model.String("3")}},
 		{Type: "rules", Attributes: group("5")},
 	})
-	want := []mappings.Claim{{ID: mappings.ID{Type: "rule", ImportID: "port 1"}}, {ID: mappings.ID{Type: "rule", ImportID: "port 2"}}}
+	want := []mappings.Claim{
+		{ID: mappings.ID{Type: "rule", ImportID: "port 1"}}, {ID: mappings.ID{Type: "rule", ImportID: "port 2"}},
+	}
 	if !slices.Equal(claims[0], want) || len(slices.Concat(claims[1:]...)) > 0 {
 		t.Errorf("the claims are %v, want only the first group's %v", claims, want)
 	}

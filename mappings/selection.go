@@ -74,10 +74,12 @@ func (c *Catalog) Matching(patterns []string) (map[string]bool, error) {
 func (c *Catalog) matching(patterns []string, undeclaredToo bool) (map[string]bool, error) {
 	matched := map[string]bool{}
 	for _, pattern := range patterns {
-		glob, found := Glob(c.fullName(pattern)), false
+		glob := Glob(c.fullName(pattern))
+		found := false
 		for _, name := range c.Table.Names() {
 			if glob.MatchString(name) && (undeclaredToo || c.Type(name) != nil) {
-				matched[name], found = true, true
+				matched[name] = true
+				found = true
 			}
 		}
 		if !found {

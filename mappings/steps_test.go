@@ -51,7 +51,8 @@ func TestReplacedStepsShareTheRestOfTheEngine(t *testing.T) {
 	}
 	catalog.Steps.Configure = func(_ *discover.Object, values model.Object) (mappings.Configuration, error) {
 		ignored := []model.Ignored{{Path: model.PathTo("policy"), Reason: "unread"}}
-		return mappings.Configuration{Attributes: values.Pick("login"), Ignored: ignored, Holds: []mappings.Hold{hold}}, nil
+		holds := []mappings.Hold{hold}
+		return mappings.Configuration{Attributes: values.Pick("login"), Ignored: ignored, Holds: holds}, nil
 	}
 	item := convertOne(t, catalog, inventory)
 	want := model.Object{"login": model.Blocks{model.Object{"word": model.Variable{Secret: "hunter2"}}}}
@@ -77,7 +78,7 @@ func TestAHoldBelongsToItsAttribute(t *testing.T) {
 	item := convertOne(t, catalog, inventory)
 	item.Hold("login.word: unknown")
 	item.Hold("size matters: a plan said so")
-	if got := item.HoldAt(model.PathTo("login")); got != "login.word: unknown" || item.HoldAt(model.PathTo("size")) != "" {
+	if item.HoldAt(model.PathTo("login")) != "login.word: unknown" || item.HoldAt(model.PathTo("size")) != "" {
 		t.Errorf("the holds are %+v", item.HoldList())
 	}
 	item.Release("login")

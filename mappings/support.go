@@ -1,6 +1,7 @@
 package mappings
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -51,9 +52,11 @@ func (c *Catalog) support(name string) (Support, error) {
 	case c.Unsupported[name] != "":
 		row.Reason = c.Unsupported[name]
 	case resource.NoImporter:
-		row.Reason, row.Listed = reasonNoImporter, t != nil
+		row.Reason = reasonNoImporter
+		row.Listed = t != nil
 	case t != nil && t.BrokenImporter != "":
-		row.Reason, row.Listed = t.BrokenImporter, true
+		row.Reason = t.BrokenImporter
+		row.Listed = true
 	case t != nil:
 		row.Supported = true
 	case resource.Deprecated:
@@ -67,11 +70,10 @@ func (c *Catalog) support(name string) (Support, error) {
 			roots = append(roots, kind)
 		}
 	}
-	if row.Scope = strings.Join(roots, "_or_"); row.Scope == "" {
-		row.Scope = "other"
-	}
+	row.Scope = cmp.Or(strings.Join(roots, "_or_"), "other")
 	if t != nil {
-		row.OptIn, row.Permissions = t.OptIn, append(row.Permissions, c.PermissionsOf(t, t.Roots...)...)
+		row.OptIn = t.OptIn
+		row.Permissions = append(row.Permissions, c.PermissionsOf(t, t.Roots...)...)
 	}
 	return row, nil
 }

@@ -53,7 +53,7 @@ type Style struct {
 	Order []string
 	// Shared attributes stand once in a for_each block, when its instances agree on them.
 	Shared []string
-	// Required attributes are read from each entry of a for_each map without a fallback.
+	// Required attributes are read from each entry of a for_each map without a default.
 	Required []string
 	// Offered attributes are passed on by a for_each block although no entry sets them yet.
 	Offered []string

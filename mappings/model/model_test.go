@@ -24,14 +24,16 @@ func TestJSONKeepsEveryDigitAndTellsEmptyValuesApart(t *testing.T) {
 }
 
 func TestNumbersCompareByMagnitude(t *testing.T) {
-	if !model.Equal(model.Number("1.0"), model.Number("10e-1")) || model.Equal(model.Number("9007199254740993"), model.Number("9007199254740992")) {
+	if !model.Equal(model.Number("1.0"), model.Number("10e-1")) ||
+		model.Equal(model.Number("9007199254740993"), model.Number("9007199254740992")) {
 		t.Error("numbers do not compare by exact magnitude")
 	}
 }
 
 func TestDeepJSONIsRefused(t *testing.T) {
 	depth := model.MaxDepth + 2
-	if _, err := model.ParseJSON(strings.Repeat("[", depth) + strings.Repeat("]", depth)); err == nil || !strings.Contains(err.Error(), "levels deep") {
+	_, err := model.ParseJSON(strings.Repeat("[", depth) + strings.Repeat("]", depth))
+	if err == nil || !strings.Contains(err.Error(), "levels deep") {
 		t.Errorf("got %v", err)
 	}
 }

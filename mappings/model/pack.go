@@ -90,7 +90,8 @@ func Unpack(v Value) (Value, error) {
 func unpackAll(values List) (unpacked List, err error) {
 	unpacked = make(List, len(values))
 	for i, value := range values {
-		if unpacked[i], err = Unpack(value); err != nil {
+		unpacked[i], err = Unpack(value)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -108,7 +109,10 @@ func unpackExpression(v Object) (Value, error) {
 	case "call":
 		return Call{Function: name, Arguments: of}, err
 	case "variable":
-		return Variable{Name: name, Description: v.Text("description"), StandIn: v.Text("stand_in"), Nonsensitive: v.Flag("nonsensitive")}, nil
+		return Variable{
+			Name: name, Description: v.Text("description"),
+			StandIn: v.Text("stand_in"), Nonsensitive: v.Flag("nonsensitive"),
+		}, nil
 	case "file":
 		return File{Path: name}, nil
 	case "code":

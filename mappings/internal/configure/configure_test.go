@@ -57,7 +57,8 @@ func TestLiteralsBecomeVariablesFilesAndBlocks(t *testing.T) {
 	all.Named("many").FindSecret = secret.ByName
 	all.Named("script").Extension = ".js"
 	all.Named("policy").JSONEncoded = true
-	literals := fieldstest.Object(t, `{"one": {"key": "k"}, "many": [{"url": "a://u:p@h"}], "script": "s", "policy": "1"}`)
+	literals := fieldstest.Object(t,
+		`{"one": {"key": "k"}, "many": [{"url": "a://u:p@h"}], "script": "s", "policy": "1"}`)
 	url := model.Template{model.String("a://u:"), model.Variable{Secret: "p", Nonsensitive: true}, model.String("@h")}
 	want := model.Object{
 		"one":    model.Blocks{model.Object{"key": model.Variable{Secret: "k"}}},

@@ -22,11 +22,11 @@ const widget = `{
 func TestABodyIsDecodedAsAnImportWould(t *testing.T) {
 	all := fieldstest.Build(t, widget)
 	for body, want := range map[string]string{
-		`{"unknown": 1, "zone": "z", "labels": {}}`:         `{"on":false}`,
-		`{"limits": {"bytes": "12"}, "on": true}`:           `{"on":true,"size":12}`,
-		`{"limits": {"bytes": "many"}, "tags": "a"}`:        `{"on":false}`,
-		`{"tags": ["b", "a", "b"]}`:                         `{"on":false,"tags":["a","b"]}`,
-		`{"rules": {"a.*": [{"policy": {"z": 1, "a":2}}]}}`: `{"on":false,"rules":{"a.*":[{"policy":"{\"z\": 1, \"a\":2}"}]}}`,
+		`{"unknown": 1, "zone": "z", "labels": {}}`:  `{"on":false}`,
+		`{"limits": {"bytes": "12"}, "on": true}`:    `{"on":true,"size":12}`,
+		`{"limits": {"bytes": "many"}, "tags": "a"}`: `{"on":false}`,
+		`{"tags": ["b", "a", "b"]}`:                  `{"on":false,"tags":["a","b"]}`,
+		`{"rules": {"a.*": [{"policy": [ 1]}]}}`:     `{"on":false,"rules":{"a.*":[{"policy":"[ 1]"}]}}`,
 	} {
 		if got := model.JSON(decode.Body(fieldstest.Object(t, body), body, all).Values); got != want {
 			t.Errorf("%s gives %s, want %s", body, got, want)

@@ -24,7 +24,7 @@ var knownGaps = map[string]string{
 	"ValidateContentSHA256":   "it checks an attribute that the API does not return, and that is never written",
 	"ipv6Validator":           "the declaration of cloudflare_access_rule writes the long form that it demands",
 	"ipValidator":             "the declaration of cloudflare_list holds what it refuses",
-	"ListValidator":           "the declaration of cloudflare_list holds what it refuses, and the API gives each item its kind",
+	"ListValidator":           "the declaration of cloudflare_list holds the hostnames that it refuses",
 }
 
 // patternFor returns the pattern that accepts the same as one of the provider's own validators, or "".

@@ -21,7 +21,8 @@ func TestValidatorsAreReadAtEveryDepth(t *testing.T) {
 	for validators, want := range map[string]string{
 		`m.ValueListsAre(l.SizeAtLeast(1), l.ValueStringsAre(s.RegexMatches(regexp.MustCompile("^a"), "why")))`: `` +
 			`{"elements":{"min_size":1,"elements":{"pattern":"^a"}}}`,
-		`m.SizeAtMost(5), m.KeysAre(s.LengthBetween(1, 9))`:                `{"max_size":5,"keys":{"min_size":1,"max_size":9}}`,
+		`m.SizeAtMost(5), m.KeysAre(s.LengthBetween(1, 9))`: `` +
+			`{"max_size":5,"keys":{"min_size":1,"max_size":9}}`,
 		`i.Any(i.OneOf(0), i.AtLeast(30))`:                                 `{"any_of":[{"one_of":["0"]},{"min":30}]}`,
 		`m.All(m.ConflictsWith(path.MatchRoot("paint").AtName("colour")))`: `{"conflicts_with":["paint.colour"]}`,
 		`m.ExactlyOneOf(path.Expressions{path.MatchRelative().AtParent().AtName("size")}...)`: `` +

@@ -42,9 +42,10 @@ func readProviderSchema(ctx context.Context, provider, version string) (map[stri
 func initialise(ctx context.Context, dir, provider, version string) (*tfexec.Terraform, error) {
 	binary, err := exec.LookPath("tofu")
 	if err != nil {
-		if binary, err = exec.LookPath("terraform"); err != nil {
-			return nil, errors.New("neither tofu nor terraform is on PATH")
-		}
+		binary, err = exec.LookPath("terraform")
+	}
+	if err != nil {
+		return nil, errors.New("neither tofu nor terraform is on PATH")
 	}
 	const format = `{"terraform":{"required_providers":{%q:{"source":%q,"version":%q}}}}`
 	requirement := fmt.Appendf(nil, format, path.Base(provider), provider, version)

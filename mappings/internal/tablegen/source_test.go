@@ -43,7 +43,9 @@ var colours = []string{"red", "green"}
 func ResourceSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: describe("Widgets Read", "Widgets Write"),
-		Attributes: map[string]schema.Attribute{"zone": schema.StringAttribute{Default: stringdefault.StaticString("unused")}},
+		Attributes: map[string]schema.Attribute{
+			"zone": schema.StringAttribute{Default: stringdefault.StaticString("unused")},
+		},
 	}
 }
 
@@ -69,11 +71,14 @@ func widgetFacts(t *testing.T, source string) (*schema.Resource, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		t.Fatal(err)
 	}
-	if err := os.WriteFile(filepath.Join(dir, "resource.go"), []byte(strings.ReplaceAll(source, "'", "`")), 0o600); err != nil {
+	source = strings.ReplaceAll(source, "'", "`")
+	if err := os.WriteFile(filepath.Join(dir, "resource.go"), []byte(source), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	widget := &schema.Resource{Attributes: attributes{"zone": {}, "size": {}, "paint": {}, "paint.colour": {}, "labels": {}, "extra": {},
-		"until": {Type: "string", Optional: true}}}
+	widget := &schema.Resource{Attributes: attributes{
+		"zone": {}, "size": {}, "paint": {}, "paint.colour": {}, "labels": {}, "extra": {},
+		"until": {Type: "string", Optional: true},
+	}}
 	return widget, addSourceFacts(root, map[string]*schema.Resource{"tiny_widget": widget})
 }
 
@@ -83,13 +88,16 @@ func TestFactsComeFromTheServedSchemaAndFromEmbeddedModels(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := &schema.Resource{NoImporter: true, Permissions: []string{"Widgets Read"}, Attributes: attributes{
-		"zone":         {JSON: "-", Replaces: true},
-		"size":         {JSON: "sizeInBytes", NotReadBack: true, Default: json.RawMessage("1024"), Limits: schema.Limits{Min: new(-1.0), Max: new(4096.0)}},
-		"paint":        {},
-		"paint.colour": {AbsentAsZero: true, Limits: schema.Limits{OneOf: []string{"red", "green"}, CaseSensitive: true}},
-		"labels":       {EmptyAsNull: true},
-		"extra":        {JSONText: true},
-		"until":        {Type: "string", Optional: true, Limits: schema.Limits{Pattern: timePattern}},
+		"zone": {JSON: "-", Replaces: true},
+		"size": {JSON: "sizeInBytes", NotReadBack: true, Default: json.RawMessage("1024"),
+			Limits: schema.Limits{Min: new(-1.0), Max: new(4096.0)}},
+		"paint": {},
+		"paint.colour": {
+			AbsentAsZero: true, Limits: schema.Limits{OneOf: []string{"red", "green"}, CaseSensitive: true},
+		},
+		"labels": {EmptyAsNull: true},
+		"extra":  {JSONText: true},
+		"until":  {Type: "string", Optional: true, Limits: schema.Limits{Pattern: timePattern}},
 	}}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("facts (-want +got):\n%s", diff)

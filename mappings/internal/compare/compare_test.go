@@ -97,7 +97,8 @@ func TestCompareGoesByMeaning(t *testing.T) {
 		name, state, body, want string
 		zeroIsAbsent            bool
 	}{
-		{name: "computed and derived", state: `"updated": "a", "derived": "a"`, body: `"updated": "b", "derived": "b"`},
+		{name: "computed", state: `"updated": "a"`, body: `"updated": "b"`},
+		{name: "derived", state: `"derived": "a"`, body: `"derived": "b"`, want: "derived unchecked"},
 		{name: "magnitude", state: `"size": 1e3`, body: `"size": 1000.0`},
 		{
 			name: "beyond a float", state: `"size": 9007199254740993`,

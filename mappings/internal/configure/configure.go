@@ -58,11 +58,6 @@ type place struct {
 	ignored bool
 }
 
-func (at place) movedTo(inner fields.Place) place {
-	at.Place = inner
-	return at
-}
-
 func (c *configurer) object(values model.Object, all fields.List, at place) model.Object {
 	attributes := model.Object{}
 	for _, f := range all {
@@ -72,7 +67,7 @@ func (c *configurer) object(values model.Object, all fields.List, at place) mode
 		if !f.Settable() || (v == nil && !mattersWhenAbsent) {
 			continue
 		}
-		if written := c.attribute(v, f, at.movedTo(at.Attribute(f))); written != nil {
+		if written := c.attribute(v, f, place{at.Attribute(f), at.owners, at.ignored}); written != nil {
 			attributes[f.Name] = written
 		}
 	}
@@ -115,7 +110,7 @@ func (c *configurer) attribute(v model.Value, f *fields.Field, at place) model.V
 		c.ignore(f, at, ReasonNotReadBack)
 		at.ignored = true
 	}
-	return c.value(v, f, f.Type, at)
+	return c.value(v, f, at)
 }
 
 // holdForDefault handles an attribute that is null after an import and has a default.
@@ -123,8 +118,8 @@ func (c *configurer) holdForDefault(v model.Value, f *fields.Field, at place) mo
 	planned := f.DefaultValue
 	if v != nil {
 		at.ignored = true
-		v = c.value(v, f, f.Type, at)
-		planned = new(Expressed).value(v, f, f.Type, at.Place) // so that a secret is not shown
+		v = c.value(v, f, at)
+		planned = new(Expressed).value(v, f, at.Place) // so that a secret is not shown
 	}
 	c.Holds = append(c.Holds, Hold{Attribute: f.Path, From: Describe(nil), To: Describe(planned)})
 	return v
@@ -166,7 +161,7 @@ func (c *configurer) refused(v model.Value, f *fields.Field, at place, refusal s
 	hasKeys := f.Type.Kind() == schema.Map && !model.IsEmpty(v)
 	if f.Required || hasKeys || !model.IsZero(v) {
 		c.hold(f, "the provider refuses "+refusal)
-		return c.value(v, f, f.Type, at)
+		return c.value(v, f, at)
 	}
 	if at.ignored || f.NotReadBack || (f.Computed && f.DefaultValue == nil) {
 		return nil
@@ -219,24 +214,14 @@ func (c *configurer) ignore(f *fields.Field, at place, reason string) {
 }
 
 // value configures the objects within a value.
-func (c *configurer) value(v model.Value, f *fields.Field, t schema.Type, at place) model.Value {
-	switch v := v.(type) {
-	case model.List:
-		elements := make(model.List, len(v))
-		for i, element := range v {
-			elements[i] = c.value(element, f, t.Element(), at.movedTo(at.Index(i, t)))
-		}
-		return elements
-	case model.Object:
-		if t.Kind() == schema.Object {
-			at.owners = at.owners.Enter(f.Path, v)
-			return c.object(v, f.Children, at)
-		}
-		members := make(model.Object, len(v))
-		for _, key := range v.Keys() {
-			members[key] = c.value(v[key], f, t.Element(), at.movedTo(at.Key(key)))
-		}
-		return members
+func (c *configurer) value(v model.Value, f *fields.Field, at place) model.Value {
+	if len(f.Children) == 0 {
+		return v
 	}
-	return v
+	return at.Rewrite(v, f.Type, func(part model.Value, inner fields.Place) model.Value {
+		if values, ok := part.(model.Object); ok {
+			return c.object(values, f.Children, place{inner, at.owners.Enter(f.Path, values), at.ignored})
+		}
+		return part
+	})
 }

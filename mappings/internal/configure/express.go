@@ -8,7 +8,6 @@ import (
 	"github.com/import-infra/import-infra/mappings/internal/fields"
 	"github.com/import-infra/import-infra/mappings/internal/secret"
 	"github.com/import-infra/import-infra/mappings/model"
-	"github.com/import-infra/import-infra/mappings/schema"
 )
 
 // Expressed is an object's attributes as they are written.
@@ -30,40 +29,28 @@ func Express(attributes model.Object, all fields.List) Expressed {
 func (e *Expressed) object(literals model.Object, all fields.List, at fields.Place) model.Object {
 	attributes := make(model.Object, len(literals))
 	for _, f := range all {
-		if literals[f.Name] == nil {
-			continue
+		if literals[f.Name] != nil {
+			attributes[f.Name] = e.value(literals[f.Name], f, at.Attribute(f).NamedIn(f, literals))
 		}
-		v := e.value(literals[f.Name], f, f.Type, at.Attribute(f).NamedIn(f, literals))
-		if f.IsSingleBlock() {
-			v = model.Blocks{v}
-		}
-		attributes[f.Name] = v
 	}
 	return attributes
 }
 
-func (e *Expressed) value(v model.Value, f *fields.Field, t schema.Type, at fields.Place) model.Value {
-	switch v := v.(type) {
-	case model.String:
-		return e.text(v, f, at)
-	case model.List:
-		elements := make(model.List, len(v))
-		for i, element := range v {
-			elements[i] = e.value(element, f, t.Element(), at.Index(i, t))
+func (e *Expressed) value(v model.Value, f *fields.Field, at fields.Place) model.Value {
+	v = at.Rewrite(v, f.Type, func(part model.Value, at fields.Place) model.Value {
+		switch part := part.(type) {
+		case model.String:
+			return e.text(part, f, at)
+		case model.Object:
+			return e.object(part, f.Children, at)
 		}
-		if fields.IsBlocks(t) {
-			return model.Blocks(elements)
-		}
-		return elements
-	case model.Object:
-		if t.Kind() == schema.Object {
-			return e.object(v, f.Children, at)
-		}
-		members := make(model.Object, len(v))
-		for _, key := range v.Keys() {
-			members[key] = e.value(v[key], f, t.Element(), at.Key(key))
-		}
-		return members
+		return part
+	})
+	if elements, ok := v.(model.List); ok && fields.IsBlocks(f.Type) {
+		return model.Blocks(elements)
+	}
+	if f.IsSingleBlock() {
+		return model.Blocks{v}
 	}
 	return v
 }

@@ -61,6 +61,39 @@ func (at Place) Index(i int, t schema.Type) Place {
 	return at
 }
 
+// Change makes a new value of the one at a place.
+type Change func(model.Value, Place) model.Value
+
+// Rewrite returns a copy of a value of type t at the place. It goes through lists, sets, maps and
+// blocks, in a fixed order, and replaces what they hold by what change makes of it. So the only
+// Objects that change sees are those that have a field's Children for attributes.
+func (at Place) Rewrite(v model.Value, t schema.Type, change Change) model.Value {
+	switch v := v.(type) {
+	case model.List:
+		return at.rewriteElements(v, t, change)
+	case model.Blocks:
+		return model.Blocks(at.rewriteElements(v, t, change))
+	case model.Object:
+		if t.Kind() != schema.Object {
+			members := make(model.Object, len(v))
+			for _, key := range v.Keys() {
+				members[key] = at.Key(key).Rewrite(v[key], t.Element(), change)
+			}
+			return members
+		}
+	}
+	return change(v, at)
+}
+
+func (at Place) rewriteElements(v []model.Value, t schema.Type, change Change) model.List {
+	elements := make(model.List, len(v))
+	for i, element := range v {
+		// The one element of a single block has the block's own type.
+		elements[i] = at.Index(i, t).Rewrite(element, cmp.Or(t.Element(), t), change)
+	}
+	return elements
+}
+
 // Name is the nearest map key on the way to the place, or else its attribute's name.
 func (at Place) Name() string {
 	name := ""

@@ -9,7 +9,6 @@ import (
 	"github.com/import-infra/import-infra/discover"
 	"github.com/import-infra/import-infra/mappings/internal/fields"
 	"github.com/import-infra/import-infra/mappings/model"
-	"github.com/import-infra/import-infra/mappings/schema"
 )
 
 // Object is a resource that may refer to others, or be referred to.
@@ -80,7 +79,7 @@ func (l *linking) object(attributes model.Object, all fields.List) model.Object 
 	linked := maps.Clone(attributes)
 	for _, f := range all {
 		if v := attributes[f.Name]; v != nil && (len(f.References) > 0 || len(f.Children) > 0) {
-			linked[f.Name] = l.value(v, f, f.Type)
+			linked[f.Name] = l.value(v, f)
 			if fields.IsSet(f.Type) && model.Holds[model.Reference](linked[f.Name]) {
 				linked[f.Name] = byAddress(linked[f.Name])
 			}
@@ -101,34 +100,16 @@ func byAddress(set model.Value) model.Value {
 	return set
 }
 
-func (l *linking) value(v model.Value, f *fields.Field, t schema.Type) model.Value {
+func (l *linking) value(v model.Value, f *fields.Field) model.Value {
 	if len(f.Children) == 0 {
 		return model.MapLeaves(v, nil, func(_ model.Path, leaf model.Value) model.Value { return l.leaf(leaf, f) })
 	}
-	switch v := v.(type) {
-	case model.List:
-		return l.elements(v, f, t.Element())
-	case model.Blocks:
-		return model.Blocks(l.elements(v, f, schema.Type(schema.Object)))
-	case model.Object:
-		if t.Kind() == schema.Object {
-			return l.object(v, f.Children)
+	return fields.Place{}.Rewrite(v, f.Type, func(part model.Value, _ fields.Place) model.Value {
+		if object, ok := part.(model.Object); ok {
+			return l.object(object, f.Children)
 		}
-		members := make(model.Object, len(v))
-		for _, key := range v.Keys() {
-			members[key] = l.value(v[key], f, t.Element())
-		}
-		return members
-	}
-	return v
-}
-
-func (l *linking) elements(elements []model.Value, f *fields.Field, t schema.Type) model.List {
-	linked := make(model.List, len(elements))
-	for i, element := range elements {
-		linked[i] = l.value(element, f, t)
-	}
-	return linked
+		return part
+	})
 }
 
 // leaf applies each of a field's references to whatever is still literal.

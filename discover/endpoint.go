@@ -8,7 +8,8 @@ import (
 )
 
 // Endpoint describes, as data, where a JSON API keeps the objects of a type.
-// Paths and headers are templates for Object.Expand.
+// Paths and headers are templates for Object.Expand. The Source interprets it,
+// and may have no use for one: Run itself looks only at Shallow.
 type Endpoint struct {
 	// List is the path of the listing, with any query. Without it the type is
 	// a singleton, read from Get.

@@ -68,7 +68,8 @@ func (inv *Inventory) sort() {
 }
 
 func compareGaps(a, b Gap) int {
-	return cmp.Or(compareListings(a.Listing, b.Listing), cmp.Compare(a.Object, b.Object), cmp.Compare(a.Reason, b.Reason))
+	return cmp.Or(compareListings(a.Listing, b.Listing), cmp.Compare(a.Object, b.Object),
+		cmp.Compare(a.Reason, b.Reason))
 }
 
 func compareListings(a, b Listing) int {
@@ -76,11 +77,13 @@ func compareListings(a, b Listing) int {
 }
 
 func compareObjects(a, b *Object) int {
-	order := cmp.Or(cmp.Compare(a.Type, b.Type), cmp.Compare(a.Root.Kind, b.Root.Kind), cmp.Compare(a.Root.ID, b.Root.ID))
+	order := cmp.Or(cmp.Compare(a.Type, b.Type), cmp.Compare(a.Root.Kind, b.Root.Kind),
+		cmp.Compare(a.Root.ID, b.Root.ID))
 	if order == 0 && a.Parent != nil && b.Parent != nil && a.Parent != b.Parent {
 		order = compareObjects(a.Parent, b.Parent)
 	}
-	if order = cmp.Or(order, cmp.Compare(a.ID, b.ID)); order != 0 {
+	order = cmp.Or(order, cmp.Compare(a.ID, b.ID))
+	if order != 0 {
 		return order
 	}
 	return cmp.Compare(a.Body, b.Body)
@@ -89,7 +92,9 @@ func compareObjects(a, b *Object) int {
 // Narrow drops everything outside the wanted listings. One of those that the
 // inventory knows nothing of becomes a gap, for the given reason.
 func (inv *Inventory) Narrow(wanted map[Listing]bool, reason string) {
-	inv.Objects = slices.DeleteFunc(inv.Objects, func(o *Object) bool { return !wanted[Listing{Type: o.Type, Root: o.Root.ID}] })
+	inv.Objects = slices.DeleteFunc(inv.Objects, func(o *Object) bool {
+		return !wanted[Listing{Type: o.Type, Root: o.Root.ID}]
+	})
 	inv.Whole = slices.DeleteFunc(inv.Whole, func(listing Listing) bool { return !wanted[listing] })
 	inv.Gaps = slices.DeleteFunc(inv.Gaps, func(gap Gap) bool { return !wanted[gap.Listing] })
 	known := inv.WholeSet()

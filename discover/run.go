@@ -95,7 +95,9 @@ func (r *run) walk(ctx context.Context, kind Kind, root Root, parents outcome) {
 	found.gaps = append(found.gaps, parents.gaps...) // children of what was not read were not read
 	r.record(Listing{Type: kind.Type, Root: root.ID}, found)
 	if kind.Endpoint != nil {
-		found.objects = slices.DeleteFunc(slices.Clone(found.objects), func(o *Object) bool { return kind.Endpoint.Shallow.Holds(o.Body) })
+		found.objects = slices.DeleteFunc(slices.Clone(found.objects), func(o *Object) bool {
+			return kind.Endpoint.Shallow.Holds(o.Body)
+		})
 	}
 	for _, child := range r.childrenOf(kind.Type, root) {
 		r.walk(ctx, child, root, found)
@@ -117,7 +119,8 @@ func (r *run) listUnder(ctx context.Context, kind Kind, root Root, parents []*Ob
 	}
 	var all outcome
 	for _, one := range outcomes {
-		all.objects, all.gaps = append(all.objects, one.objects...), append(all.gaps, one.gaps...)
+		all.objects = append(all.objects, one.objects...)
+		all.gaps = append(all.gaps, one.gaps...)
 	}
 	return all
 }
@@ -138,7 +141,9 @@ func (r *run) list(ctx context.Context, request Request) (outcome, error) {
 			found.gaps = append(found.gaps, object.gap())
 			continue
 		}
-		object.Type, object.Root, object.Parent = request.Kind.Type, request.Root, request.Parent
+		object.Type = request.Kind.Type
+		object.Root = request.Root
+		object.Parent = request.Parent
 		found.objects = append(found.objects, object)
 	}
 	return found, err
@@ -169,7 +174,8 @@ func (r *run) confirmRefusals(ctx context.Context) {
 	err := r.source.Confirm(ctx)
 	for i := range gaps {
 		if err != nil && !gaps[i].Failed {
-			gaps[i].Failed, gaps[i].Reason = true, "the credentials stopped working during the run: "+err.Error()
+			gaps[i].Failed = true
+			gaps[i].Reason = "the credentials stopped working during the run: " + err.Error()
 		}
 	}
 }

@@ -44,12 +44,14 @@ func (s *source) List(ctx context.Context, request discover.Request) ([]*discove
 	return []*discover.Object{{ID: "2", Body: `{"n":2}`}, {ID: "1", Body: `{"n":1}`}}, nil
 }
 
-var kinds = []discover.Kind{{Type: "child", Roots: []string{"zone"}, Parent: "parent"}, {Type: "parent", Roots: []string{"zone"}}}
+var kinds = []discover.Kind{
+	{Type: "child", Roots: []string{"site"}, Parent: "parent"}, {Type: "parent", Roots: []string{"site"}},
+}
 
-func zones(count int) []discover.Root {
+func roots(count int) []discover.Root {
 	roots := make([]discover.Root, count)
 	for i := range roots {
-		roots[i] = discover.Root{Kind: "zone", ID: fmt.Sprint("z", i)}
+		roots[i] = discover.Root{Kind: "site", ID: fmt.Sprint("z", i)}
 	}
 	return roots
 }
@@ -85,7 +87,7 @@ func TestWhatCannotBeReadIsAGapAndNeverNone(t *testing.T) {
 		"gap child  failed=false, gap parent  failed=false; 0 whole":                    {faults: map[string]error{"parent z0 ": refusal}},
 		"gap child  failed=true, gap parent  failed=true; 0 whole":                      {faults: map[string]error{"parent z0 ": refusal}, lapsed: failure},
 	} {
-		s.roots = zones(1)
+		s.roots = roots(1)
 		if got := describe(inventoryOf(t, s)); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
@@ -93,8 +95,9 @@ func TestWhatCannotBeReadIsAGapAndNeverNone(t *testing.T) {
 }
 
 func TestListingsAreConcurrentAndBounded(t *testing.T) {
-	s := &source{roots: zones(100)}
-	if inventory := inventoryOf(t, s); len(inventory.Objects) != 600 || s.peak.Load() < 2 || s.peak.Load() > discover.Concurrency {
+	s := &source{roots: roots(100)}
+	if inventory := inventoryOf(t, s); len(inventory.Objects) != 600 || s.peak.Load() < 2 ||
+		s.peak.Load() > discover.Concurrency {
 		t.Errorf("%d objects, with %d listings at once", len(inventory.Objects), s.peak.Load())
 	}
 }
@@ -102,14 +105,16 @@ func TestListingsAreConcurrentAndBounded(t *testing.T) {
 func TestACancelledRunGivesNoInventory(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := discover.Run(ctx, &source{roots: zones(3)}, kinds, func(discover.Progress) {}); !errors.Is(err, context.Canceled) {
+	if _, err := discover.Run(ctx, &source{roots: roots(3)}, kinds, func(discover.Progress) {}); !errors.Is(err,
+		context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestASnapshotReadsBackAsTheSameInventory(t *testing.T) {
-	inventory := inventoryOf(t, &source{roots: zones(2), faults: map[string]error{"child z1 1": errors.New("down")}})
-	inventory.Platform, inventory.Scope = "test", discover.Scope{"zone": {"z0", "z1"}}
+	inventory := inventoryOf(t, &source{roots: roots(2), faults: map[string]error{"child z1 1": errors.New("down")}})
+	inventory.Platform = "test"
+	inventory.Scope = discover.Scope{"site": {"z0", "z1"}}
 	saved, err := inventory.Snapshot()
 	if err != nil {
 		t.Fatal(err)

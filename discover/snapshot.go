@@ -44,7 +44,8 @@ func (inv *Inventory) Snapshot() ([]byte, error) {
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	err := encoder.Encode(snapshot{
-		FormatVersion: snapshotVersion, Platform: inv.Platform, Scope: inv.Scope, Connection: inv.Connection, Roots: inv.Roots,
+		FormatVersion: snapshotVersion, Platform: inv.Platform, Scope: inv.Scope, Connection: inv.Connection,
+		Roots: inv.Roots,
 		Whole: append([]Listing{}, inv.Whole...), Gaps: append([]Gap{}, inv.Gaps...), Objects: nest(nil, children),
 	})
 	return text.Bytes(), err
@@ -87,7 +88,10 @@ func ParseSnapshot(data []byte) (*Inventory, error) {
 	case err != nil || saved.FormatVersion < 1 || saved.Platform == "" || saved.Whole == nil:
 		return nil, errors.New("it is not a snapshot; make one with `import-infra snapshot`")
 	}
-	inv := &Inventory{Platform: saved.Platform, Scope: saved.Scope, Connection: saved.Connection, Roots: saved.Roots, Whole: saved.Whole, Gaps: saved.Gaps}
+	inv := &Inventory{
+		Platform: saved.Platform, Scope: saved.Scope, Connection: saved.Connection, Roots: saved.Roots,
+		Whole: saved.Whole, Gaps: saved.Gaps,
+	}
 	roots := map[string]Root{}
 	for _, root := range inv.Roots {
 		roots[root.ID] = root

@@ -10,12 +10,13 @@ import (
 )
 
 // Source lists one platform's objects. It only reads, and is safe for
-// concurrent use.
+// concurrent use. It should also be a Finder.
 type Source interface {
 	// Roots are the places that the scope takes in.
 	Roots() []Root
 	// List returns every object that a request names, or an error: never a
-	// part. A *Refusal says that the credentials or the plan do not cover it.
+	// part. An object that is listed and cannot be read comes back as Refused.
+	// A *Refusal says that the credentials or the plan do not cover it.
 	List(ctx context.Context, request Request) ([]*Object, error)
 	// Confirm checks that the credentials still hold. Credentials that lapsed
 	// midway would otherwise look like missing permissions.
@@ -36,7 +37,7 @@ type Access struct {
 	Scope Scope
 	// Kinds are the kinds that will be listed.
 	Kinds []Kind
-	// Managed holds the ids that a state or a lock file names. Where a listing is
+	// Managed holds the ids of the objects that the caller tracks. Where a listing is
 	// known to omit objects, the Source reads these one by one.
 	Managed map[Listing][]string
 	Getenv  func(name string) string
@@ -63,14 +64,15 @@ func (s Scope) On(name string) bool { return s.One(name) == "true" }
 // Equal reports whether two scopes are the same.
 func (s Scope) Equal(other Scope) bool { return maps.EqualFunc(s, other, slices.Equal) }
 
-// Root is a place that holds objects: a zone, an account, a region, an engine.
+// Root is a place that holds objects, and the unit in which they are listed. Each
+// platform names its own kinds of root.
 type Root struct {
 	Kind string `json:"kind"`
 	ID   string `json:"id"`
 	Name string `json:"name"`
-	// Owner is the id of the account that the root belongs to.
+	// Owner is the id of whatever the root belongs to.
 	Owner string `json:"owner,omitempty"`
-	// Mode is the platform's word for how the root is run, such as a zone's type.
+	// Mode is the platform's word for how the root is run.
 	Mode string `json:"mode,omitempty"`
 }
 

@@ -24,7 +24,8 @@ func (s *Survey) Items(keys map[string]string) ([]*mappings.Item, error) {
 		if template := keys[item.Type.Name]; template != "" {
 			item.Rekey(template)
 		}
-		if globs != nil && !item.Skipped() && !slices.ContainsFunc(globs, func(glob *regexp.Regexp) bool { return matches(glob, item) }) {
+		takes := func(glob *regexp.Regexp) bool { return matches(glob, item) }
+		if globs != nil && !item.Skipped() && !slices.ContainsFunc(globs, takes) {
 			item.Skip = mappings.Filtered.Because("its key does not match --match")
 		}
 	}
@@ -42,11 +43,13 @@ func matches(glob *regexp.Regexp, item *mappings.Item) bool {
 // Gaps returns the gaps of the selected types: those of a parent that was listed
 // only to reach its children recur in the children's.
 func (s *Survey) Gaps() []discover.Gap {
-	return slices.DeleteFunc(slices.Clone(s.Inventory.Gaps), func(gap discover.Gap) bool { return !s.Selection.Has(gap.Type) })
+	return slices.DeleteFunc(slices.Clone(s.Inventory.Gaps), func(gap discover.Gap) bool {
+		return !s.Selection.Has(gap.Type)
+	})
 }
 
-// Incomplete reports whether a gap leaves the run short of what was asked: a
-// listing failed, or one was refused that --type names, or that needed holds for.
+// Incomplete reports whether a gap leaves the run short of what was asked: a read
+// failed, a type that --type names was refused, or needed says so of the gap.
 func (s *Survey) Incomplete(needed func(discover.Gap) bool) bool {
 	return slices.ContainsFunc(s.Gaps(), func(gap discover.Gap) bool {
 		return gap.Failed || (s.Selection.Named[gap.Type] && !gap.Guessed) || needed(gap)

@@ -44,7 +44,7 @@ type Journal struct {
 type listingKey struct {
 	Type string
 	Root discover.Root
-	// Parents are the ids of the parent and of its own, with a digest of the nearest's body.
+	// Parents holds the id of each ancestor, and a digest of the parent's body.
 	Parents string
 }
 
@@ -64,8 +64,8 @@ type journalObject struct {
 	Cause    discover.Cause `json:",omitempty"`
 }
 
-// OpenJournal finds the journal of an output directory. Unless it is to be
-// resumed, what it holds is of no use. It returns nil if there is no cache.
+// OpenJournal finds the journal of an output directory, and loads it if the run
+// is to be resumed. It returns nil if the user has no cache directory.
 func OpenJournal(env console.Env, out string, resume bool) *Journal {
 	cache := cmp.Or(env.Get("XDG_CACHE_HOME"), env.Get("LOCALAPPDATA"))
 	if home := env.Get("HOME"); cache == "" && home != "" {
@@ -75,7 +75,8 @@ func OpenJournal(env console.Env, out string, resume bool) *Journal {
 	if cache == "" || err != nil {
 		return nil
 	}
-	j := &Journal{path: filepath.Join(cache, "import-infra", "resume", fmt.Sprintf("%x.jsonl", sha256.Sum256([]byte(absolute))))}
+	name := fmt.Sprintf("%x.jsonl", sha256.Sum256([]byte(absolute)))
+	j := &Journal{path: filepath.Join(cache, "import-infra", "resume", name)}
 	if resume {
 		j.load()
 	}
@@ -90,8 +91,13 @@ func (j *Journal) load() {
 	if decoder.Decode(&first) != nil || time.Since(first.Started) > journalLife {
 		return
 	}
-	j.Request, j.earlier = first.Request, map[listingKey][]journalObject{}
-	for entry := (journalEntry{}); decoder.Decode(&entry) == nil; entry = (journalEntry{}) {
+	j.Request = first.Request
+	j.earlier = map[listingKey][]journalObject{}
+	for {
+		var entry journalEntry
+		if err := decoder.Decode(&entry); err != nil {
+			break
+		}
 		j.earlier[entry.Listing] = entry.Objects
 	}
 	_ = os.Truncate(j.path, int64(bytes.LastIndexByte(content, '\n')+1))
@@ -106,7 +112,8 @@ func (j *Journal) Discard() {
 
 // begin starts the file afresh, unless it is being resumed.
 func (j *Journal) begin(request Request) {
-	if j.saved = time.Now(); j.Request == nil {
+	j.saved = time.Now()
+	if j.Request == nil {
 		j.Discard()
 		j.unsaved = []journalEntry{{Request: &request, Started: j.saved}}
 	}
@@ -120,8 +127,12 @@ func (j *Journal) save(catalog *mappings.Catalog, after time.Duration) error {
 		return nil
 	}
 	entries, err := withoutSecrets(catalog, j.unsaved)
-	j.unsaved, j.saved = nil, time.Now()
-	if err = cmp.Or(err, os.MkdirAll(filepath.Dir(j.path), 0o700)); err != nil {
+	j.unsaved = nil
+	j.saved = time.Now()
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(j.path), 0o700); err != nil {
 		return err
 	}
 	file, err := os.OpenFile(j.path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
@@ -137,10 +148,13 @@ func (j *Journal) save(catalog *mappings.Catalog, after time.Duration) error {
 
 // withoutSecrets drops the listings from which a snapshot would remove anything.
 func withoutSecrets(catalog *mappings.Catalog, entries []journalEntry) ([]journalEntry, error) {
-	trial, owners := &discover.Inventory{}, []listingKey{}
+	trial := &discover.Inventory{}
+	var owners []listingKey
 	for _, entry := range entries {
 		for _, o := range entry.Objects {
-			trial.Objects = append(trial.Objects, &discover.Object{Type: entry.Listing.Type, Root: entry.Listing.Root, Parent: entry.parent, ID: o.ID, Body: o.Body})
+			trial.Objects = append(trial.Objects, &discover.Object{
+				Type: entry.Listing.Type, Root: entry.Listing.Root, Parent: entry.parent, ID: o.ID, Body: o.Body,
+			})
 			owners = append(owners, entry.Listing)
 		}
 	}

@@ -230,7 +230,9 @@ func (s *Survey) read(h Held) outcome {
 	case errors.Is(err, errors.ErrUnsupported):
 		return outcome{}
 	case err != nil:
-		return outcome{doubt: fmt.Sprintf("the listing lacks %s, and reading that by its id failed: %v", h.ImportID, err)}
+		return outcome{
+			doubt: fmt.Sprintf("the listing lacks %s, and reading that by its id failed: %v", h.ImportID, err),
+		}
 	case object == nil:
 		return outcome{absent: true}
 	}

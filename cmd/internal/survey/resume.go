@@ -12,7 +12,9 @@ import (
 
 // discover runs the discovery. With a Journal, a run that is cut short, or in
 // which a listing fails, leaves what it has read there.
-func (s *Survey) discover(ctx context.Context, user *console.Console, source discover.Source, kinds []discover.Kind) (*discover.Inventory, error) {
+func (s *Survey) discover(
+	ctx context.Context, user *console.Console, source discover.Source, kinds []discover.Kind,
+) (*discover.Inventory, error) {
 	if s.Journal != nil {
 		s.Journal.begin(s.Request)
 		s.Resumed = len(s.Journal.earlier) > 0
@@ -32,7 +34,7 @@ func (s *Survey) discover(ctx context.Context, user *console.Console, source dis
 			user.Note("Run again with --resume to go on from what was read.")
 		}
 	}
-	s.Journal = nil // and with it a second copy of every listing
+	s.Journal = nil // it holds a second copy of every listing
 	return inventory, err
 }
 
@@ -48,18 +50,23 @@ func (s journalled) List(ctx context.Context, request discover.Request) ([]*disc
 	if earlier, done := s.journal.earlier[entry.Listing]; done {
 		objects := make([]*discover.Object, len(earlier))
 		for i, o := range earlier {
-			objects[i] = &discover.Object{ID: o.ID, Body: o.Body, Refused: o.Refused, Guessed: o.Guessed, Cause: o.Cause}
+			objects[i] = &discover.Object{
+				ID: o.ID, Body: o.Body, Refused: o.Refused, Guessed: o.Guessed, Cause: o.Cause,
+			}
 		}
 		return objects, nil
 	}
 	_ = s.journal.save(s.catalog, journalInterval) // a failure is reported if the journal comes to be needed
 	objects, err := s.Source.List(ctx, request)
 	// A refusal is asked for again, as mending the token may be why the run is repeated.
-	if err != nil || slices.ContainsFunc(objects, func(o *discover.Object) bool { return o.Refused != "" && !o.Guessed }) {
+	isUnread := func(o *discover.Object) bool { return o.Refused != "" && !o.Guessed }
+	if err != nil || slices.ContainsFunc(objects, isUnread) {
 		return objects, err
 	}
 	for _, o := range objects {
-		entry.Objects = append(entry.Objects, journalObject{ID: o.ID, Body: o.Body, Refused: o.Refused, Guessed: o.Guessed, Cause: o.Cause})
+		entry.Objects = append(entry.Objects, journalObject{
+			ID: o.ID, Body: o.Body, Refused: o.Refused, Guessed: o.Guessed, Cause: o.Cause,
+		})
 	}
 	s.journal.mu.Lock()
 	defer s.journal.mu.Unlock()

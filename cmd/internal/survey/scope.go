@@ -59,15 +59,18 @@ func Repeat(earlier, request Request) (Request, error) {
 		return request, err
 	}
 	if request.Platform != "" && !strings.EqualFold(request.Platform, platform.Name) {
-		return request, fmt.Errorf("the directory holds %s, not %s; give each platform a directory of its own", platform.Name, request.Platform)
+		return request, fmt.Errorf("the directory holds %s, not %s; give each platform a directory of its own",
+			platform.Name, request.Platform)
 	}
 	// Where no flag selects a root, naming the platform is the whole scope.
-	whole := request.Platform != "" && !slices.ContainsFunc(platform.Flags, func(flag providers.Flag) bool { return flag.Root != "" })
+	selectsRoot := func(flag providers.Flag) bool { return flag.Root != "" }
+	whole := request.Platform != "" && !slices.ContainsFunc(platform.Flags, selectsRoot)
 	request.Platform = platform.Name
 	if whole || len(RootKinds(platform, request.Scope)) > 0 || request.Snapshot != "" {
 		return request, nil
 	}
-	request.Scope, request.Demo = Inherit(platform, request.Scope, earlier.Scope), request.Demo || earlier.Demo
+	request.Scope = Inherit(platform, request.Scope, earlier.Scope)
+	request.Demo = request.Demo || earlier.Demo
 	if request.Types == nil && request.ExcludeTypes == nil && request.Match == nil {
 		request.Filter = earlier.Filter
 	}

@@ -26,7 +26,8 @@ func (s *Survey) loadSnapshot() (err error) {
 		return err
 	}
 	if asked := s.Request.Platform; asked != "" && asked != s.Inventory.Platform {
-		return fmt.Errorf("%s is a snapshot of %s, not of %s; drop --platform", s.Request.Snapshot, s.Inventory.Platform, asked)
+		return fmt.Errorf("%s is a snapshot of %s, not of %s; drop --platform", s.Request.Snapshot,
+			s.Inventory.Platform, asked)
 	}
 	s.Request.Platform = s.Inventory.Platform
 	return nil
@@ -40,7 +41,8 @@ func (s *Survey) narrowSnapshot() error {
 	if err != nil {
 		return err
 	}
-	inv.Roots, inv.Scope = roots, Inherit(s.Platform, s.Request.Scope, inv.Scope)
+	inv.Roots = roots
+	inv.Scope = Inherit(s.Platform, s.Request.Scope, inv.Scope)
 	s.Request.Scope = inv.Scope
 	if s.Selection, err = s.Selection.Within(inv.Scope); err != nil {
 		return err
@@ -67,11 +69,13 @@ func (s *Survey) chosenRoots() ([]discover.Root, error) {
 			found := flag.Root == ""
 			for _, root := range s.Inventory.Roots {
 				if root.Kind == flag.Root && (flag.Switch || answersTo(root, flag.Spelt(typed))) {
-					chosen[root], found = true, true
+					chosen[root] = true
+					found = true
 				}
 			}
 			if !found {
-				return nil, fmt.Errorf("the snapshot has nothing for --%s %s; it holds %s", flag.Name, typed, Describe(s.Inventory.Roots))
+				return nil, fmt.Errorf("the snapshot has nothing for --%s %s; it holds %s", flag.Name, typed,
+					Describe(s.Inventory.Roots))
 			}
 		}
 	}

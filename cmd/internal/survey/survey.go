@@ -46,6 +46,8 @@ type Survey struct {
 	Env console.Env
 	// Journal, if set before Read, lets the reading be resumed.
 	Journal *Journal
+	// Managed, if set before Read, holds ids to read one by one where a listing is known to omit objects.
+	Managed map[discover.Listing][]string
 	// Resumed says that part of the Inventory comes from an earlier run.
 	Resumed bool
 
@@ -135,7 +137,10 @@ func (s *Survey) Read(ctx context.Context, user *console.Console) (err error) {
 		return err
 	}
 	kinds := s.Catalog.Kinds(s.Selection.Types)
-	source, err := s.Platform.Open(ctx, discover.Access{Scope: s.Request.Scope, Kinds: kinds, Getenv: s.Env.Get, Trace: user.Trace, Notify: user.Note})
+	source, err := s.Platform.Open(ctx, discover.Access{
+		Scope: s.Request.Scope, Kinds: kinds, Managed: s.Managed,
+		Getenv: s.Env.Get, Trace: user.Trace, Notify: user.Note,
+	})
 	if err != nil {
 		return err
 	}
@@ -147,15 +152,18 @@ func (s *Survey) Read(ctx context.Context, user *console.Console) (err error) {
 	if s.Inventory, err = s.discover(ctx, user, source, kinds); err != nil {
 		return err
 	}
-	s.Inventory.Platform, s.Inventory.Scope = s.Platform.Name, maps.Clone(s.Request.Scope)
+	s.Inventory.Platform = s.Platform.Name
+	s.Inventory.Scope = maps.Clone(s.Request.Scope)
 	return nil
 }
 
 // checkReach refuses a type that was asked for by name and that no root can hold.
 func (s *Survey) checkReach(roots []discover.Root) error {
 	for _, t := range s.Selection.Types {
-		if s.Selection.Named[t.Name] && !slices.ContainsFunc(roots, func(root discover.Root) bool { return slices.Contains(t.Roots, root.Kind) }) {
-			return fmt.Errorf("the scope holds no %s, which is where %s lives; add --%s", strings.Join(t.Roots, " or "), t.Name, t.Roots[0])
+		holds := func(root discover.Root) bool { return slices.Contains(t.Roots, root.Kind) }
+		if s.Selection.Named[t.Name] && !slices.ContainsFunc(roots, holds) {
+			return fmt.Errorf("the scope holds no %s, which is where %s lives; add --%s", strings.Join(t.Roots, " or "),
+				t.Name, t.Roots[0])
 		}
 	}
 	return nil
@@ -164,16 +172,20 @@ func (s *Survey) checkReach(roots []discover.Root) error {
 // announcement says what is about to be read and, if the allowance makes it
 // slow, how long that will take. Ids that are asked for one by one make the range.
 func (s *Survey) announcement(roots []discover.Root, kinds []discover.Kind) string {
-	least, probes := 0, 0
+	var least, probes int
 	for _, kind := range kinds {
-		if listings := discover.Steps(roots, []discover.Kind{kind}); kind.Parent == "" {
-			least, probes = least+listings, probes+listings*len(kind.Endpoint.Known)
+		if kind.Parent == "" {
+			listings := discover.Steps(roots, []discover.Kind{kind})
+			least += listings
+			probes += listings * len(kind.Endpoint.Known)
 		}
 	}
 	if s.Journal != nil && len(s.Journal.earlier) > 0 {
-		return fmt.Sprintf("Reading %s, of which %s are done.", Describe(roots), console.Count(len(s.Journal.earlier), "listing"))
+		return fmt.Sprintf("Reading %s, of which %s are done.", Describe(roots),
+			console.Count(len(s.Journal.earlier), "listing"))
 	}
-	text, limit := "Reading "+Describe(roots)+".", s.Platform.Limit
+	text := "Reading " + Describe(roots) + "."
+	limit := s.Platform.Limit
 	if longest := limit.Duration(least + probes); longest > 0 {
 		text += fmt.Sprintf(" That takes about %d to %d requests, and so %.0f to %.0f minutes within the API's budget.",
 			least, least+probes, limit.Duration(least).Minutes(), longest.Minutes())
@@ -187,7 +199,8 @@ func Describe(roots []discover.Root) string {
 	var kinds, parts []string
 	names := map[string][]string{}
 	for _, root := range roots {
-		if names[root.Kind] = append(names[root.Kind], root.Name); len(names[root.Kind]) == 1 {
+		names[root.Kind] = append(names[root.Kind], root.Name)
+		if len(names[root.Kind]) == 1 {
 			kinds = append(kinds, root.Kind)
 		}
 	}

@@ -79,13 +79,22 @@ func describe(inventory *discover.Inventory) string {
 }
 
 func TestWhatCannotBeReadIsAGapAndNeverNone(t *testing.T) {
-	refusal, failure := &discover.Refusal{Reason: "no"}, errors.New("down")
+	refusal := &discover.Refusal{Reason: "no"}
+	failure := errors.New("down")
 	for want, s := range map[string]*source{
-		"child 1/1, child 1/2, child 2/1, child 2/2, parent /1, parent /2; 2 whole":     {},
-		"child 1/1, child 1/2, parent /1, parent /2, gap child 2 failed=false; 1 whole": {faults: map[string]error{"child z0 2": refusal}},
-		"parent /1, parent /2, gap child  failed=true; 1 whole":                         {faults: map[string]error{"child z0 2": failure}},
-		"gap child  failed=false, gap parent  failed=false; 0 whole":                    {faults: map[string]error{"parent z0 ": refusal}},
-		"gap child  failed=true, gap parent  failed=true; 0 whole":                      {faults: map[string]error{"parent z0 ": refusal}, lapsed: failure},
+		"child 1/1, child 1/2, child 2/1, child 2/2, parent /1, parent /2; 2 whole": {},
+		"child 1/1, child 1/2, parent /1, parent /2, gap child 2 failed=false; 1 whole": {
+			faults: map[string]error{"child z0 2": refusal},
+		},
+		"parent /1, parent /2, gap child  failed=true; 1 whole": {
+			faults: map[string]error{"child z0 2": failure},
+		},
+		"gap child  failed=false, gap parent  failed=false; 0 whole": {
+			faults: map[string]error{"parent z0 ": refusal},
+		},
+		"gap child  failed=true, gap parent  failed=true; 0 whole": {
+			faults: map[string]error{"parent z0 ": refusal}, lapsed: failure,
+		},
 	} {
 		s.roots = roots(1)
 		if got := describe(inventoryOf(t, s)); got != want {

@@ -9,13 +9,18 @@ func awsPlatform() *Platform {
 	return &Platform{
 		Name: "aws",
 		Flags: []Flag{
-			{Name: declarations.RegionFlag, Root: declarations.InRegion, Normalise: aws.RegionName, Usage: "a region to read (default: the configured one)"},
+			{
+				Name: declarations.RegionFlag, Root: declarations.InRegion, Normalise: aws.RegionName,
+				Usage: "a region to read (default: the configured one)",
+			},
 			{Name: declarations.ProfileFlag, Usage: "the profile to sign in with"},
 			{Name: declarations.TagFlag, Usage: "only what has this tag, as KEY=VALUE or KEY"},
 			{Name: declarations.VPCFlag, Usage: "only what is in this VPC, by id"},
 			{Name: declarations.ZoneFlag, Usage: "only this Route 53 hosted zone, by name or id"},
 			{
-				Name: declarations.GlobalFlag, Choices: []string{declarations.GlobalYes, declarations.GlobalNo, declarations.GlobalOnly},
+				Name: declarations.GlobalFlag, Choices: []string{
+					declarations.GlobalYes, declarations.GlobalNo, declarations.GlobalOnly,
+				},
 				Usage: `whether to read IAM and Route 53: "yes" (the default), "no" or "only"`,
 			},
 		},

@@ -15,7 +15,10 @@ func cloudflarePlatform() *Platform {
 		Name: "cloudflare",
 		Flags: []Flag{
 			{Name: cloudflare.ZoneFlag, Root: "zone", Normalise: cloudflare.ZoneName, Usage: "a zone's name or id"},
-			{Name: cloudflare.AllZonesFlag, Root: "zone", Switch: true, Usage: "every zone of --account, or that the credentials see"},
+			{
+				Name: cloudflare.AllZonesFlag, Root: "zone", Switch: true,
+				Usage: "every zone of --account, or that the credentials see",
+			},
 			{Name: cloudflare.AccountFlag, Root: "account", Usage: "an account's name or id, for its own objects"},
 			{
 				Name: declarations.SettingsFlag, Choices: []string{"all", declarations.ChangedSettings},

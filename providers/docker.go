@@ -10,7 +10,10 @@ func dockerPlatform() *Platform {
 	return &Platform{
 		Name: "docker",
 		Flags: []Flag{
-			{Name: declarations.LabelFlag, Usage: "take only objects with this label, as KEY or KEY=VALUE; all that are given must match"},
+			{
+				Name:  declarations.LabelFlag,
+				Usage: "take only objects with this label, as KEY or KEY=VALUE; all that are given must match",
+			},
 		},
 		Catalog: declarations.Catalog,
 		Open:    docker.Open,

@@ -71,7 +71,8 @@ func label(root discover.Root) string {
 func configure(inventory *discover.Inventory) model.Object {
 	var region, partition string
 	for _, root := range inventory.Roots {
-		if partition = root.Mode; root.Kind == InRegion {
+		partition = root.Mode
+		if root.Kind == InRegion {
 			region = cmp.Or(region, root.Name)
 		}
 	}

@@ -25,7 +25,8 @@ func convert(t *testing.T, typeName, parent, body string) (*mappings.Catalog, *m
 	if parent != "" {
 		object.Parent = &discover.Object{Type: declared.Parent, Root: root, ID: "parent", Body: parent}
 	}
-	items, err := catalog.Convert(&discover.Inventory{Objects: []*discover.Object{object}}, mappings.Selection{Types: []*mappings.Type{declared}})
+	items, err := catalog.Convert(&discover.Inventory{Objects: []*discover.Object{object}},
+		mappings.Selection{Types: []*mappings.Type{declared}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -37,7 +38,9 @@ func TestWhatIsNotTheUsersIsSkippedWithItsReason(t *testing.T) {
 		{"iam_policy", "", `{"Arn": "arn:aws:iam::aws:policy/ReadOnlyAccess"}`, "managed by AWS"},
 		{"kms_key", "", `{"KeyManager": "AWS"}`, "managed by AWS"},
 		{"subnet", "", `{"OwnerId": "222222222222"}`, "another account"},
-		{"route", `{"InDefaultVpc": true, "Associations": [{"Main": true}]}`, `{"DestinationCidrBlock": "0.0.0.0/0", "GatewayId": "igw-1"}`, "default VPC"},
+		{"route", `{"InDefaultVpc": true,
+			"Associations": [{"Main": true}]}`, `{"DestinationCidrBlock": "0.0.0.0/0",
+			"GatewayId": "igw-1"}`, "default VPC"},
 		{"route", `{}`, `{"DestinationPrefixListId": "pl-1", "GatewayId": "vpce-1"}`, "VPC endpoint"},
 		{"route", `{}`, `{"Origin": "EnableVgwRoutePropagation"}`, "added by AWS"},
 		{"s3_bucket_policy", `{"Tags": {"aws:cloudformation:stack-name": "s"}}`, `{"Policy": "{}"}`, "CloudFormation"},
@@ -53,37 +56,53 @@ func TestWhatIsNotTheUsersIsSkippedWithItsReason(t *testing.T) {
 }
 
 func TestWhatAWSReportsButWouldRefuseIsNotWritten(t *testing.T) {
-	const running = `"State": {"Name": "running"}, "NetworkInterfaces": [{"Association": {"PublicIp": "192.0.2.1", "IpOwnerId": `
+	const running = `"State": {"Name": "running"}, "NetworkInterfaces": [{"Association": {"PublicIp": "192.0.2.1",
+		"IpOwnerId": `
 	for _, c := range []struct{ typeName, parent, body, has, lacks string }{
 		{"ebs_volume", "", `{"VolumeType": "gp2", "Iops": 100}`, `"gp2"`, "iops"},
 		{"db_instance", "", `{"StorageType": "gp3", "Iops": 3000, "StorageThroughput": 125}`, `"gp3"`, "iops"},
 		{"instance", "", `{` + running + `"amazon"}}]}`, `"associate_public_ip_address":true`, "cpu_options"},
 		{"instance", "", `{` + running + `"111111111111"}}]}`, "region", "associate_public_ip_address"},
-		{"nat_gateway", "", `{"AvailabilityMode": "zonal", "ConnectivityType": "public", "SubnetId": "subnet-1", "VpcId": "vpc-1"}`, "subnet-1", "vpc-1"},
+		{"nat_gateway", "", `{"AvailabilityMode": "zonal", "ConnectivityType": "public", "SubnetId": "subnet-1",
+			"VpcId": "vpc-1"}`, "subnet-1", "vpc-1"},
 		{"vpc_security_group_ingress_rule", `{}`, `{"IpProtocol": "-1", "FromPort": -1, "GroupOwnerId": "1",
 			"ReferencedGroupInfo": {"GroupId": "sg-2", "UserId": "2"}}`, `"2/sg-2"`, "from_port"},
-		{"sns_topic_subscription", `{}`, `{"Protocol": "https", "Endpoint": "https://me:hunter2@example.test/in"}`, "example.test", "hunter2"},
+		{"sns_topic_subscription", `{}`, `{"Protocol": "https",
+			"Endpoint": "https://me:hunter2@example.test/in"}`, "example.test", "hunter2"},
 	} {
 		_, item := convert(t, c.typeName, c.parent, c.body)
-		if written := item.Identity + model.JSON(item.Attributes); !strings.Contains(written, c.has) || strings.Contains(written, c.lacks) {
+		if written := item.Identity + model.JSON(item.Attributes); !strings.Contains(written, c.has) ||
+			strings.Contains(written, c.lacks) {
 			t.Errorf("%s is written as %s, want %s and no %s", c.typeName, written, c.has, c.lacks)
 		}
 	}
 }
 
 func TestOnlyAnotherMeaningIsDrift(t *testing.T) {
-	const policy = `{"Policy": "{\"Statement\":[{\"Action\":\"s3:GetObject\",\"Principal\":{\"AWS\":\"arn:aws:iam::222222222222:root\"}}]}"}`
-	const forward = `{"DefaultActions": [{"Type": "forward", "TargetGroupArn": "a", "ForwardConfig": {"TargetGroups": [{"TargetGroupArn": "a", "Weight": 1}]}}]}`
+	const policy = `{"Policy":
+		"{\"Statement\":[{\"Action\":\"s3:GetObject\",` +
+		`\"Principal\":{\"AWS\":\"arn:aws:iam::222222222222:root\"}}]}"}`
+	const forward = `{"DefaultActions": [{"Type": "forward", "TargetGroupArn": "a",
+		"ForwardConfig": {"TargetGroups": [{"TargetGroupArn": "a", "Weight": 1}]}}]}`
 	for _, c := range []struct {
 		typeName, parent, body, state string
 		drifts                        bool
 	}{
-		{"s3_bucket_policy", `{}`, policy, `{"policy": "{\"Statement\":[{\"Sid\":\"\",\"Action\":[\"s3:GetObject\"],\"Principal\":{\"AWS\":\"222222222222\"}}]}"}`, false},
-		{"s3_bucket_policy", `{}`, policy, `{"policy": "{\"Statement\":[{\"Action\":[\"s3:GetObject\"],\"Principal\":{\"AWS\":\"333333333333\"}}]}"}`, true},
-		{"subnet", "", `{"Tags": {"a": "1", "env": "prod"}}`, `{"tags": {"a": "1"}, "tags_all": {"a": "1", "env": "prod"}}`, false},
-		{"subnet", "", `{"Tags": {"a": "1", "env": "test"}}`, `{"tags": {"a": "1"}, "tags_all": {"a": "1", "env": "prod"}}`, true},
-		{"lb_listener", `{}`, forward, `{"default_action": [{"type": "forward", "target_group_arn": "a", "forward": []}]}`, false},
-		{"lb_listener", `{}`, forward, `{"default_action": [{"type": "forward", "target_group_arn": "b", "forward": []}]}`, true},
+		{"s3_bucket_policy", `{}`, policy, `{"policy": "{\"Statement\":[{\"Sid\":\"\",\"Action\":[\"s3:GetObject\"],` +
+			`\"Principal\":{\"AWS\":\"222222222222\"}}]}"}`, false},
+		{
+			"s3_bucket_policy", `{}`, policy,
+			`{"policy": "{\"Statement\":[{\"Action\":[\"s3:GetObject\"],\"Principal\":{\"AWS\":\"333333333333\"}}]}"}`,
+			true,
+		},
+		{"subnet", "", `{"Tags": {"a": "1", "env": "prod"}}`, `{"tags": {"a": "1"}, "tags_all": {"a": "1",
+			"env": "prod"}}`, false},
+		{"subnet", "", `{"Tags": {"a": "1", "env": "test"}}`, `{"tags": {"a": "1"}, "tags_all": {"a": "1",
+			"env": "prod"}}`, true},
+		{"lb_listener", `{}`, forward, `{"default_action": [{"type": "forward", "target_group_arn": "a",
+			"forward": []}]}`, false},
+		{"lb_listener", `{}`, forward, `{"default_action": [{"type": "forward", "target_group_arn": "b",
+			"forward": []}]}`, true},
 		{"instance", "", `{"UserData": "hi"}`, `{"user_data_base64": "aGk="}`, false},
 		{"instance", "", `{"UserData": "ho"}`, `{"user_data_base64": "aGk="}`, true},
 	} {
@@ -92,7 +111,8 @@ func TestOnlyAnotherMeaningIsDrift(t *testing.T) {
 		if err := state.UnmarshalJSON([]byte(c.state)); err != nil {
 			t.Fatal(err)
 		}
-		if found, err := catalog.Compare(mappings.Expected{Attributes: state}, item); err != nil || (len(found.Changes) > 0) != c.drifts {
+		if found, err := catalog.Compare(mappings.Expected{Attributes: state}, item); err != nil ||
+			(len(found.Changes) > 0) != c.drifts {
 			t.Errorf("%s %s against %s: changes %v, error %v", c.typeName, c.state, c.body, found.Changes, err)
 		}
 	}

@@ -20,7 +20,9 @@ import (
 //   - the tags, the attributes that are not read, and the spellings that all types share;
 //   - in a region, the region: as an attribute, and after "@" in each import id.
 func (a area) applyConventions(t *mappings.Type, resource *schema.Resource) {
-	t.File, t.Roots, t.Wanted = a.file, []string{a.root}, a.wanted
+	t.File = a.file
+	t.Roots = []string{a.root}
+	t.Wanted = a.wanted
 	if t.Skip == nil {
 		t.Skip = mappings.FirstOf()
 	}
@@ -56,7 +58,8 @@ func addTags(t *mappings.Type) {
 	t.Reshape = func(live *mappings.Live) {
 		tags := ownTags(live.Body["Tags"])
 		reshape(live)
-		live.Body["tags"], live.Body["tags_all"] = tags, tags
+		live.Body["tags"] = tags
+		live.Body["tags_all"] = tags
 	}
 }
 
@@ -73,7 +76,8 @@ func addRegion(t *mappings.Type) {
 	if t.Set == nil {
 		t.Set = map[string]string{}
 	}
-	t.Set["region"], t.Rules["region"] = "{root}", rules(mappings.Keep)
+	t.Set["region"] = "{root}"
+	t.Rules["region"] = rules(mappings.Keep)
 	bare := t.ImportID
 	t.ImportID = inRegion(bare)
 	for i, alias := range t.Aliases {
@@ -134,7 +138,8 @@ func arnField(arn string, field int) string {
 func withARN(resource string, reshape func(*mappings.Live)) func(*mappings.Live) {
 	return func(live *mappings.Live) {
 		reshape(live)
-		live.Body["arn"] = model.String(strings.Join([]string{"arn", live.Root.Mode, "ec2", live.Root.Name, live.Root.Owner, resource + "/" + live.ID}, ":"))
+		live.Body["arn"] = model.String(strings.Join([]string{"arn", live.Root.Mode, "ec2", live.Root.Name,
+			live.Root.Owner, resource + "/" + live.ID}, ":"))
 	}
 }
 
@@ -226,13 +231,15 @@ func refersToRouteTable() []mappings.Rule {
 var policy = sync.OnceValue(func() []mappings.Rule {
 	all := rules(mappings.JSONEncoded)
 	for _, known := range [][2]string{
-		{"aws_s3_bucket", `s3:::[^/]+`}, {"aws_dynamodb_table", `dynamodb:[^/]+/[^/]+`}, {"aws_cloudwatch_log_group", `logs:[^:]*:\d+:log-group:[^:]+`},
+		{"aws_s3_bucket", `s3:::[^/]+`}, {"aws_dynamodb_table", `dynamodb:[^/]+/[^/]+`},
+		{"aws_cloudwatch_log_group", `logs:[^:]*:\d+:log-group:[^:]+`},
 	} {
 		all = append(all, mappings.RefersWithin(regexp.MustCompile(`^(arn:[a-z-]+:`+known[1]+`)[/:]`), known[0], "arn"))
 	}
 	for _, typeName := range []string{
-		"aws_s3_bucket", "aws_dynamodb_table", "aws_cloudwatch_log_group", "aws_iam_role", "aws_iam_policy", "aws_kms_key", "aws_sqs_queue",
-		"aws_sns_topic", "aws_ecr_repository", "aws_db_instance", "aws_instance", "aws_lb", "aws_lb_target_group",
+		"aws_s3_bucket", "aws_dynamodb_table", "aws_cloudwatch_log_group", "aws_iam_role", "aws_iam_policy",
+		"aws_kms_key", "aws_sqs_queue", "aws_sns_topic", "aws_ecr_repository", "aws_db_instance", "aws_instance",
+		"aws_lb", "aws_lb_target_group",
 	} {
 		all = append(all, mappings.RefersBy(typeName, "arn"))
 	}

@@ -22,12 +22,16 @@ func dnsArea() area {
 				shape(
 					fixed("arn", model.String("arn:"+live.Root.Mode+":route53:::hostedzone/"+live.ID)),
 					fixed("comment", model.String("")), copied("comment=Config/"),
-					edited(domainName, "name"), edited(zoneID, "zone_id=Id"), edited(lastPart, "delegation_set_id=DelegationSet/Id"),
+					edited(domainName, "name"), edited(zoneID, "zone_id=Id"),
+					edited(lastPart, "delegation_set_id=DelegationSet/Id"),
 					flagged("ENABLED", "enable_accelerated_recovery=Features/AcceleratedRecoveryStatus"),
 					nested("vpc=VPCs", copied("vpc_id", "vpc_region")),
 				)(live)
 			},
-			Rules: mappings.Rules{"comment": defaultText(managedByTerraform), "vpc.vpc_id": refers("aws_vpc"), "enable_accelerated_recovery": {mappings.OmitEmpty}},
+			Rules: mappings.Rules{
+				"comment": defaultText(managedByTerraform), "vpc.vpc_id": refers("aws_vpc"),
+				"enable_accelerated_recovery": {mappings.OmitEmpty},
+			},
 		},
 		{
 			Name:        "aws_route53_record",
@@ -37,17 +41,23 @@ func dnsArea() area {
 			Set:         map[string]string{"zone_id": "{parent}"},
 			ImportID:    recordID,
 			Key:         recordKey,
-			Skip:        mappings.FirstOf(skipApex, skipIf(is("TrafficPolicyInstanceId"), mappings.Unowned, "managed by a traffic policy")),
+			Skip: mappings.FirstOf(skipApex,
+				skipIf(is("TrafficPolicyInstanceId"), mappings.Unowned, "managed by a traffic policy")),
 			Reshape: shape(
 				edited(domainName, "name", "fqdn=Name"), recordValues,
-				copied("type", "set_identifier", "health_check_id", "multivalue_answer_routing_policy=MultiValueAnswer"),
+				copied("type", "set_identifier", "health_check_id",
+					"multivalue_answer_routing_policy=MultiValueAnswer"),
 				when(not(is("AliasTarget")), copied("ttl")),
-				nested("alias=AliasTarget", edited(domainName, "name=DNSName"), copied("zone_id=HostedZoneId", "evaluate_target_health")),
-				when(func(record model.Object) bool { return record["Weight"] != nil }, nested("weighted_routing_policy=.", copied("weight"))),
+				nested("alias=AliasTarget", edited(domainName, "name=DNSName"),
+					copied("zone_id=HostedZoneId", "evaluate_target_health")),
+				when(func(record model.Object) bool { return record["Weight"] != nil },
+					nested("weighted_routing_policy=.", copied("weight"))),
 				when(is("Region"), nested("latency_routing_policy=.", copied("region"))),
 				when(is("Failover"), nested("failover_routing_policy=.", copied("type=Failover"))),
-				nested("geolocation_routing_policy=GeoLocation", copied("continent=ContinentCode", "country=CountryCode", "subdivision=SubdivisionCode")),
-				nested("geoproximity_routing_policy=GeoProximityLocation", copied("aws_region", "bias", "local_zone_group"),
+				nested("geolocation_routing_policy=GeoLocation",
+					copied("continent=ContinentCode", "country=CountryCode", "subdivision=SubdivisionCode")),
+				nested("geoproximity_routing_policy=GeoProximityLocation",
+					copied("aws_region", "bias", "local_zone_group"),
 					nested("coordinates", copied("latitude", "longitude"))),
 				nested("cidr_routing_policy=CidrRoutingConfig", copied("collection_id", "location_name")),
 			),
@@ -55,8 +65,10 @@ func dnsArea() area {
 			Rules: mappings.Rules{
 				"zone_id": {mappings.RefersBy("aws_route53_zone", "zone_id")}, "ttl": {mappings.Keep},
 				"alias.zone_id": {mappings.RefersBy("aws_route53_zone", "zone_id")},
-				"alias.name":    {mappings.RefersWithin(regexp.MustCompile(`^(?:dualstack\.)?(.+)$`), "aws_lb", "dns_name")},
-				"records":       {mappings.RefersBy("aws_eip", "public_ip"), mappings.RefersBy("aws_lb", "dns_name"), mappings.RefersBy("aws_db_instance", "address")},
+				"alias.name": {mappings.RefersWithin(regexp.MustCompile(`^(?:dualstack\.)?(.+)$`), "aws_lb",
+					"dns_name")},
+				"records": {mappings.RefersBy("aws_eip", "public_ip"), mappings.RefersBy("aws_lb", "dns_name"),
+					mappings.RefersBy("aws_db_instance", "address")},
 			},
 		},
 	}}
@@ -82,7 +94,8 @@ func zoneKey(live *mappings.Live) string {
 
 // recordID prefers fqdn: a state that was not imported may hold a name without its zone.
 func recordID(record model.Object) string {
-	id := zoneID(record.Text("zone_id")) + "_" + domainName(cmp.Or(record.Text("fqdn"), record.Text("name"))) + "_" + record.Text("type")
+	id := zoneID(record.Text("zone_id")) + "_" + domainName(cmp.Or(record.Text("fqdn"), record.Text("name"))) + "_" +
+		record.Text("type")
 	if set := record.Text("set_identifier"); set != "" {
 		return id + "_" + set
 	}
@@ -91,7 +104,8 @@ func recordID(record model.Object) string {
 
 // relativeName is a record's name within its zone, or "@".
 func relativeName(live *mappings.Live) string {
-	name, zone := domainName(live.Body.Text("Name")), domainName(live.Parent.Body.Text("Name"))
+	name := domainName(live.Body.Text("Name"))
+	zone := domainName(live.Parent.Body.Text("Name"))
 	if name == zone {
 		return "@"
 	}
@@ -113,7 +127,8 @@ func skipApex(live *mappings.Live) mappings.Skip {
 func recordValues(record, to model.Object) {
 	for _, each := range record.Objects("ResourceRecords") {
 		value := each.Text("Value")
-		if is("Type", "TXT", "SPF")(record) && len(value) > 1 && strings.HasPrefix(value, `"`) && strings.HasSuffix(value, `"`) {
+		if is("Type", "TXT", "SPF")(record) && len(value) > 1 && strings.HasPrefix(value, `"`) &&
+			strings.HasSuffix(value, `"`) {
 			value = value[1 : len(value)-1]
 		}
 		to["records"] = append(to.List("records"), model.String(value))

@@ -10,36 +10,48 @@ import (
 
 func dynamoDBArea() area {
 	projection := copied("name=IndexName", "projection_type=Projection/", "non_key_attributes=Projection/")
-	capacity := copied("read_capacity=ProvisionedThroughput/ReadCapacityUnits", "write_capacity=ProvisionedThroughput/WriteCapacityUnits")
-	limits := when(hasRequestLimits, nested("on_demand_throughput", copied("max_read_request_units", "max_write_request_units")))
+	capacity := copied("read_capacity=ProvisionedThroughput/ReadCapacityUnits",
+		"write_capacity=ProvisionedThroughput/WriteCapacityUnits")
+	limits := when(hasRequestLimits,
+		nested("on_demand_throughput", copied("max_read_request_units", "max_write_request_units")))
 	const recovery = "ContinuousBackupsDescription/PointInTimeRecoveryDescription"
 	return area{file: "dynamodb", root: InRegion, types: []*mappings.Type{{
 		Name: "aws_dynamodb_table",
-		Permissions: append(allow("dynamodb", "ListTables", "DescribeTable", "DescribeTimeToLive", "DescribeContinuousBackups", "ListTagsOfResource"),
+		Permissions: append(allow("dynamodb", "ListTables", "DescribeTable", "DescribeTimeToLive",
+			"DescribeContinuousBackups", "ListTagsOfResource"),
 			"kms:DescribeKey"),
 		Plain:          true,
 		PreventDestroy: true,
 		Key:            named(),
 		Skip:           mappings.FirstOf(skipDeleted("TableStatus", "DELETING"), skipReplica),
 		Reshape: shape(
-			copied("name=TableName", "arn=TableArn", "deletion_protection_enabled", "billing_mode=BillingModeSummary/", "table_class=TableClassSummary/"),
-			when(is("StreamSpecification/StreamEnabled"), copied("stream_enabled=StreamSpecification/", "stream_view_type=StreamSpecification/")),
+			copied("name=TableName", "arn=TableArn", "deletion_protection_enabled", "billing_mode=BillingModeSummary/",
+				"table_class=TableClassSummary/"),
+			when(is("StreamSpecification/StreamEnabled"),
+				copied("stream_enabled=StreamSpecification/", "stream_view_type=StreamSpecification/")),
 			tableKeys, capacity, limits,
 			nested("attribute=AttributeDefinitions", copied("name=AttributeName", "type=AttributeType")),
-			nested("global_secondary_index=GlobalSecondaryIndexes", projection, capacity, limits, nested("key_schema", copied("attribute_name", "key_type"))),
+			nested("global_secondary_index=GlobalSecondaryIndexes", projection, capacity, limits,
+				nested("key_schema", copied("attribute_name", "key_type"))),
 			nested("local_secondary_index=LocalSecondaryIndexes", projection, tableKeys),
-			nested("ttl=TimeToLiveDescription", copied("attribute_name"), flagged("ENABLED", "enabled=TimeToLiveStatus")),
-			nested("point_in_time_recovery="+recovery, copied("recovery_period_in_days"), flagged("ENABLED", "enabled=PointInTimeRecoveryStatus")),
+			nested("ttl=TimeToLiveDescription", copied("attribute_name"),
+				flagged("ENABLED", "enabled=TimeToLiveStatus")),
+			nested("point_in_time_recovery="+recovery, copied("recovery_period_in_days"),
+				flagged("ENABLED", "enabled=PointInTimeRecoveryStatus")),
 			when(is("SSEDescription/Status", "ENABLED", "UPDATING"), nested("server_side_encryption=.",
-				fixed("enabled", model.Bool(true)), when(not(is("KeyManager", "AWS")), copied("kms_key_arn=SSEDescription/KMSMasterKeyArn")))),
+				fixed("enabled", model.Bool(true)),
+				when(not(is("KeyManager", "AWS")), copied("kms_key_arn=SSEDescription/KMSMasterKeyArn")))),
 			nested("replica=Replicas", copied("region_name")),
 		),
-		Adjust: adjust(pruned("ttl", not(is("enabled"))), pruned("point_in_time_recovery", not(is("enabled"))), adjustReplicas),
-		Order:  []string{"name", "billing_mode", "hash_key", "range_key"},
+		Adjust: adjust(pruned("ttl", not(is("enabled"))), pruned("point_in_time_recovery", not(is("enabled"))),
+			adjustReplicas),
+		Order: []string{"name", "billing_mode", "hash_key", "range_key"},
 		Rules: with(mappings.Rules{
 			"billing_mode": defaultText("PROVISIONED"), "table_class": defaultText("STANDARD"),
-			"server_side_encryption.kms_key_arn": refersToKey(), "point_in_time_recovery.recovery_period_in_days": defaultNumber(35),
-		}, mappings.OmitEmpty, "read_capacity", "write_capacity", "global_secondary_index.read_capacity", "global_secondary_index.write_capacity"),
+			"server_side_encryption.kms_key_arn":             refersToKey(),
+			"point_in_time_recovery.recovery_period_in_days": defaultNumber(35),
+		}, mappings.OmitEmpty, "read_capacity", "write_capacity", "global_secondary_index.read_capacity",
+			"global_secondary_index.write_capacity"),
 	}}}
 }
 
@@ -51,7 +63,8 @@ func tableKeys(from, to model.Object) {
 
 // hasRequestLimits passes over -1, which is how DynamoDB says that there is none.
 func hasRequestLimits(table model.Object) bool {
-	return !is("OnDemandThroughput/MaxReadRequestUnits", "", "0", "-1")(table) || !is("OnDemandThroughput/MaxWriteRequestUnits", "", "0", "-1")(table)
+	return !is("OnDemandThroughput/MaxReadRequestUnits", "", "0", "-1")(table) ||
+		!is("OnDemandThroughput/MaxWriteRequestUnits", "", "0", "-1")(table)
 }
 
 // skipReplica gives a global table one owner: the first of its regions by name.
@@ -71,8 +84,11 @@ func adjustReplicas(item *mappings.Item) {
 	replicas = slices.DeleteFunc(replicas, func(replica model.Value) bool {
 		return model.Equal(replica, model.Object{"region_name": item.Values["region"]})
 	})
-	if delete(item.Attributes, "replica"); len(replicas) > 0 {
+	delete(item.Attributes, "replica")
+	if len(replicas) > 0 {
 		item.Attributes["replica"] = replicas
-		item.Ignore(model.PathTo("replica"), "Each replica's own settings are in its region, and were not read. Write them before taking this off the list.")
+		item.Ignore(model.PathTo("replica"),
+			"Each replica's own settings are in its region, and were not read. "+
+				"Write them before taking this off the list.")
 	}
 }

@@ -13,13 +13,18 @@ func ecrArea() area {
 			PreventDestroy: true,
 			Key:            named(),
 			Reshape: shape(
-				copied("name=RepositoryName", "arn=RepositoryArn", "repository_url=RepositoryUri", "image_tag_mutability"),
+				copied("name=RepositoryName", "arn=RepositoryArn", "repository_url=RepositoryUri",
+					"image_tag_mutability"),
 				nested("image_scanning_configuration", copied("scan_on_push")),
 				nested("encryption_configuration", copied("encryption_type", "kms_key")),
-				nested("image_tag_mutability_exclusion_filter=ImageTagMutabilityExclusionFilters", copied("filter", "filter_type")),
+				nested("image_tag_mutability_exclusion_filter=ImageTagMutabilityExclusionFilters",
+					copied("filter", "filter_type")),
 			),
-			Adjust: adjust(pruned("image_scanning_configuration", not(is("scan_on_push"))), pruned("encryption_configuration", is("encryption_type", "AES256"))),
-			Rules:  mappings.Rules{"image_tag_mutability": defaultText("MUTABLE"), "encryption_configuration.kms_key": refersToKey()},
+			Adjust: adjust(pruned("image_scanning_configuration", not(is("scan_on_push"))),
+				pruned("encryption_configuration", is("encryption_type", "AES256"))),
+			Rules: mappings.Rules{
+				"image_tag_mutability": defaultText("MUTABLE"), "encryption_configuration.kms_key": refersToKey(),
+			},
 		},
 		repositoryPolicy("aws_ecr_lifecycle_policy", "GetLifecyclePolicy", "LifecyclePolicyText"),
 		repositoryPolicy("aws_ecr_repository_policy", "GetRepositoryPolicy", "PolicyText"),
@@ -34,6 +39,8 @@ func repositoryPolicy(name, action, field string) *mappings.Type {
 		Set:         map[string]string{"repository": "{parent}"},
 		Plain:       true,
 		Reshape:     shape(copied("policy=" + field)),
-		Rules:       mappings.Rules{"policy": policy(), "repository": {mappings.RefersBy("aws_ecr_repository", "name")}},
+		Rules: mappings.Rules{
+			"policy": policy(), "repository": {mappings.RefersBy("aws_ecr_repository", "name")},
+		},
 	}
 }

@@ -18,9 +18,12 @@ func firewallArea() area {
 			Permissions: allow("ec2", "DescribeSecurityGroups"),
 			Aliases:     also("aws_default_security_group"),
 			Key:         named("GroupName"),
-			Skip:        skipIf(is("GroupName", "default"), mappings.Unowned, "the default security group, which comes with its VPC"),
-			Reshape:     withARN("security-group", shape(fixed("description", model.String("")), copied("name=GroupName", "description", "vpc_id", "owner_id"))),
-			Rules:       mappings.Rules{"vpc_id": refers("aws_vpc"), "description": defaultText(managedByTerraform)},
+			Skip: skipIf(is("GroupName", "default"), mappings.Unowned,
+				"the default security group, which comes with its VPC"),
+			Reshape: withARN("security-group",
+				shape(fixed("description", model.String("")),
+					copied("name=GroupName", "description", "vpc_id", "owner_id"))),
+			Rules: mappings.Rules{"vpc_id": refers("aws_vpc"), "description": defaultText(managedByTerraform)},
 		},
 		securityGroupRule("ingress"),
 		securityGroupRule("egress"),
@@ -30,8 +33,9 @@ func firewallArea() area {
 			Aliases:     also("aws_default_network_acl"),
 			Key:         networkACLKey,
 			Skip:        skipIf(is("IsDefault"), mappings.Unowned, "the default network ACL, which comes with its VPC"),
-			Reshape:     withARN("network-acl", shape(copied("vpc_id", "owner_id", "subnet_ids=Associations/*/SubnetId"))),
-			Rules:       mappings.Rules{"vpc_id": refers("aws_vpc"), "subnet_ids": refers("aws_subnet")},
+			Reshape: withARN("network-acl",
+				shape(copied("vpc_id", "owner_id", "subnet_ids=Associations/*/SubnetId"))),
+			Rules: mappings.Rules{"vpc_id": refers("aws_vpc"), "subnet_ids": refers("aws_subnet")},
 		},
 		{
 			Name:   "aws_network_acl_rule",
@@ -41,13 +45,18 @@ func firewallArea() area {
 			ImportID: func(rule model.Object) string {
 				return aclRuleID(rule.Text("network_acl_id"), rule.Text("rule_number"), rule, rule.Flag("egress"))
 			},
-			Key:  byID,
-			Skip: under(is("IsDefault"), skipIf(isStockACLRule, mappings.Unowned, "a rule that comes with the default network ACL")),
+			Key: byID,
+			Skip: under(is("IsDefault"),
+				skipIf(isStockACLRule, mappings.Unowned, "a rule that comes with the default network ACL")),
 			Reshape: shape(copied("rule_number", "egress", "protocol", "rule_action", "cidr_block", "ipv6_cidr_block",
 				"icmp_type=IcmpTypeCode/Type", "icmp_code=IcmpTypeCode/Code"),
 				when(is("Protocol", "6", "17"), copied("from_port=PortRange/From", "to_port=PortRange/To"))),
 			Order: []string{"rule_number", "egress", "rule_action", "protocol", "from_port", "to_port"},
-			Rules: with(mappings.Rules{"network_acl_id": {mappings.Refers("aws_network_acl"), mappings.RefersBy("aws_vpc", "default_network_acl_id")}},
+			Rules: with(mappings.Rules{
+				"network_acl_id": {
+					mappings.Refers("aws_network_acl"), mappings.RefersBy("aws_vpc", "default_network_acl_id"),
+				},
+			},
 				mappings.Keep, "from_port", "to_port", "icmp_type", "icmp_code"),
 		},
 	}}
@@ -65,7 +74,8 @@ func securityGroupRule(direction string) *mappings.Type {
 		Signature:   ownRuleSignature,
 		Drift:       spellings(sameBy(protocolNumber, "ip_protocol"), onlyIfRead("from_port", "to_port")),
 		Key:         securityGroupRuleKey,
-		Skip:        under(is("GroupName", "default"), skipIf(isStockGroupRule, mappings.Unowned, "a rule that comes with the default security group")),
+		Skip: under(is("GroupName", "default"),
+			skipIf(isStockGroupRule, mappings.Unowned, "a rule that comes with the default security group")),
 		Reshape: withARN("security-group-rule", shape(
 			copied("ip_protocol", "cidr_ipv4", "cidr_ipv6", "prefix_list_id", "description", "security_group_rule_id"),
 			when(hasPorts, copied("from_port", "to_port")),
@@ -76,7 +86,8 @@ func securityGroupRule(direction string) *mappings.Type {
 		Rules: with(mappings.Rules{
 			"security_group_id": refersToSecurityGroup(), "referenced_security_group_id": refersToSecurityGroup(),
 			"from_port": {mappings.Keep}, "to_port": {mappings.Keep},
-		}, mappings.Offer, "description", "from_port", "to_port", "cidr_ipv4", "cidr_ipv6", "referenced_security_group_id"),
+		}, mappings.Offer, "description", "from_port", "to_port", "cidr_ipv4", "cidr_ipv6",
+			"referenced_security_group_id"),
 	}
 }
 
@@ -91,14 +102,16 @@ func hasPorts(rule model.Object) bool { return isPorted(rule.Text("IpProtocol"))
 func ignoreAnyType(item *mappings.Item) {
 	for _, attribute := range []string{"from_port", "to_port"} {
 		if item.Values.Text(attribute) == "-1" {
-			item.Ignore(model.PathTo(attribute), "The provider imports -1 as null. Take this off the list before you edit the rule.")
+			item.Ignore(model.PathTo(attribute),
+				"The provider imports -1 as null. Take this off the list before you edit the rule.")
 		}
 	}
 }
 
 // referencedGroup names the account too, if the group is another's.
 func referencedGroup(rule, to model.Object) {
-	id, account := rule.Text("ReferencedGroupInfo.GroupId"), rule.Text("ReferencedGroupInfo.UserId")
+	id := rule.Text("ReferencedGroupInfo.GroupId")
+	account := rule.Text("ReferencedGroupInfo.UserId")
 	if account != "" && account != cmp.Or(rule.Text("GroupOwnerId"), account) {
 		id = account + "/" + id
 	}
@@ -110,7 +123,9 @@ func referencedGroup(rule, to model.Object) {
 // securityGroupRuleKey is what the rule allows, such as tcp/443/10.0.0.0/8.
 func securityGroupRuleKey(live *mappings.Live) string {
 	rule := live.Body
-	traffic, from, to := rule.Text("IpProtocol"), rule.Text("FromPort"), rule.Text("ToPort")
+	traffic := rule.Text("IpProtocol")
+	from := rule.Text("FromPort")
+	to := rule.Text("ToPort")
 	switch {
 	case traffic == "-1":
 		traffic = "all"
@@ -136,7 +151,8 @@ func isStockGroupRule(rule model.Object) bool {
 
 func isStockACLRule(rule model.Object) bool {
 	return rule.Text("Protocol") == "-1" && rule.Text("RuleAction") == "allow" &&
-		(both(is("RuleNumber", "100"), is("CidrBlock", "0.0.0.0/0"))(rule) || both(is("RuleNumber", "101"), is("Ipv6CidrBlock", "::/0"))(rule))
+		(both(is("RuleNumber", "100"), is("CidrBlock", "0.0.0.0/0"))(rule) ||
+			both(is("RuleNumber", "101"), is("Ipv6CidrBlock", "::/0"))(rule))
 }
 
 func networkACLKey(live *mappings.Live) string {

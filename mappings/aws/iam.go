@@ -15,7 +15,8 @@ func iamArea() area {
 			Key:         byID,
 			Skip:        skipRole,
 			Reshape: shape(copied("name=RoleName", "arn", "path", "description", "max_session_duration",
-				"assume_role_policy=AssumeRolePolicyDocument", "permissions_boundary=PermissionsBoundary/PermissionsBoundaryArn")),
+				"assume_role_policy=AssumeRolePolicyDocument",
+				"permissions_boundary=PermissionsBoundary/PermissionsBoundaryArn")),
 			Rules: mappings.Rules{
 				"assume_role_policy": policy(), "permissions_boundary": refersToARN("aws_iam_policy"),
 				"path": defaultText("/"), "max_session_duration": defaultNumber(3600),
@@ -49,9 +50,10 @@ func iamArea() area {
 			Permissions: allow("iam", "ListPolicies", "GetPolicy", "GetPolicyVersion"),
 			Plain:       true,
 			Key:         mappings.Fields("PolicyName"),
-			Skip:        skipIf(func(p model.Object) bool { return arnField(p.Text("Arn"), arnAccount) == "aws" }, mappings.Unowned, "managed by AWS"),
-			Reshape:     shape(copied("name=PolicyName", "arn", "path", "description", "policy=Document")),
-			Rules:       mappings.Rules{"policy": policy(), "path": defaultText("/")},
+			Skip: skipIf(func(p model.Object) bool { return arnField(p.Text("Arn"), arnAccount) == "aws" },
+				mappings.Unowned, "managed by AWS"),
+			Reshape: shape(copied("name=PolicyName", "arn", "path", "description", "policy=Document")),
+			Rules:   mappings.Rules{"policy": policy(), "path": defaultText("/")},
 		},
 		{
 			Name:        "aws_iam_instance_profile",
@@ -67,7 +69,8 @@ func refersToRoleName() []mappings.Rule { return rules(mappings.RefersBy("aws_ia
 
 func skipRole(live *mappings.Live) mappings.Skip {
 	return mappings.FirstOf(
-		skipIf(begins("Path", "/aws-service-role/"), mappings.Unowned, "a service-linked role, or part of one, which AWS manages"),
+		skipIf(begins("Path", "/aws-service-role/"), mappings.Unowned,
+			"a service-linked role, or part of one, which AWS manages"),
 		skipIf(begins("Path", "/aws-reserved/"), mappings.Unowned, "a role of IAM Identity Center, or part of one"),
 	)(live)
 }

@@ -9,8 +9,9 @@ import (
 func kmsArea() area {
 	return area{file: "kms", root: InRegion, types: []*mappings.Type{
 		{
-			Name:           "aws_kms_key",
-			Permissions:    allow("kms", "ListKeys", "ListAliases", "DescribeKey", "GetKeyPolicy", "GetKeyRotationStatus", "ListResourceTags"),
+			Name: "aws_kms_key",
+			Permissions: allow("kms", "ListKeys", "ListAliases", "DescribeKey", "GetKeyPolicy",
+				"GetKeyRotationStatus", "ListResourceTags"),
 			Plain:          true,
 			PreventDestroy: true,
 			Key: func(live *mappings.Live) string {
@@ -18,18 +19,23 @@ func kmsArea() area {
 			},
 			Skip: mappings.FirstOf(
 				skipKey,
-				skipIf(is("Origin", "EXTERNAL"), mappings.Unimportable, "its material was imported, which takes aws_kms_external_key"),
-				skipIf(is("MultiRegionConfiguration/MultiRegionKeyType", "REPLICA"), mappings.Unimportable, "a replica, which takes aws_kms_replica_key"),
+				skipIf(is("Origin", "EXTERNAL"), mappings.Unimportable,
+					"its material was imported, which takes aws_kms_external_key"),
+				skipIf(is("MultiRegionConfiguration/MultiRegionKeyType", "REPLICA"), mappings.Unimportable,
+					"a replica, which takes aws_kms_replica_key"),
 			),
 			Reshape: shape(
-				copied("key_id", "arn", "description", "policy", "key_usage", "multi_region", "custom_key_store_id", "xks_key_id=XksKeyConfiguration/Id",
-					"customer_master_key_spec", "customer_master_key_spec=KeySpec", "is_enabled=Enabled", "enable_key_rotation=KeyRotationEnabled"),
+				copied("key_id", "arn", "description", "policy", "key_usage", "multi_region", "custom_key_store_id",
+					"xks_key_id=XksKeyConfiguration/Id", "customer_master_key_spec", "customer_master_key_spec=KeySpec",
+					"is_enabled=Enabled", "enable_key_rotation=KeyRotationEnabled"),
 				when(is("KeyRotationEnabled"), copied("rotation_period_in_days")),
 			),
 			Adjust: adjust(unreported(always, "key_usage", "customer_master_key_spec")),
 			Rules: mappings.Rules{
-				"policy": policy(), "key_usage": defaultText("ENCRYPT_DECRYPT"), "customer_master_key_spec": defaultText("SYMMETRIC_DEFAULT"),
-				"is_enabled": defaultTrue(), "multi_region": {mappings.OmitEmpty}, "rotation_period_in_days": defaultNumber(365),
+				"policy": policy(), "key_usage": defaultText("ENCRYPT_DECRYPT"),
+				"customer_master_key_spec": defaultText("SYMMETRIC_DEFAULT"),
+				"is_enabled":               defaultTrue(), "multi_region": {mappings.OmitEmpty},
+				"rotation_period_in_days": defaultNumber(365),
 			},
 		},
 		{

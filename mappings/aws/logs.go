@@ -10,7 +10,8 @@ func logsArea() area {
 		Permissions:    allow("logs", "DescribeLogGroups", "ListTagsForResource"),
 		PreventDestroy: true,
 		Key:            named(),
-		Reshape:        shape(copied("name=LogGroupName", "arn=LogGroupArn", "retention_in_days", "kms_key_id", "log_group_class", "deletion_protection_enabled")),
+		Reshape: shape(copied("name=LogGroupName", "arn=LogGroupArn", "retention_in_days", "kms_key_id",
+			"log_group_class", "deletion_protection_enabled")),
 		Rules: mappings.Rules{
 			"kms_key_id": refersToKey(), "log_group_class": defaultText("STANDARD"),
 			"retention_in_days": {mappings.Offer}, "deletion_protection_enabled": {mappings.OmitEmpty},

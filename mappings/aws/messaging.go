@@ -29,8 +29,8 @@ func queue() *mappings.Type {
 		Key:         named(),
 		Reshape: shape(attributes(
 			copied("arn=QueueArn", "policy", "redrive_policy", "redrive_allow_policy", "delay_seconds",
-				"kms_master_key_id", "deduplication_scope",
-				"fifo_throughput_limit", "kms_data_key_reuse_period_seconds", "max_message_size=MaximumMessageSize",
+				"kms_master_key_id", "deduplication_scope", "fifo_throughput_limit",
+				"kms_data_key_reuse_period_seconds", "max_message_size=MaximumMessageSize",
 				"message_retention_seconds=MessageRetentionPeriod",
 				"receive_wait_time_seconds=ReceiveMessageWaitTimeSeconds",
 				"visibility_timeout_seconds=VisibilityTimeout"),
@@ -83,9 +83,11 @@ func topic() *mappings.Type {
 		"signature_version", "tracing_config",
 	}
 	for _, protocol := range []string{"application", "firehose", "http", "lambda", "sqs"} {
-		success, failure := protocol+"_success_feedback_role_arn", protocol+"_failure_feedback_role_arn"
+		success := protocol + "_success_feedback_role_arn"
+		failure := protocol + "_failure_feedback_role_arn"
 		settings = append(settings, success, failure, protocol+"_success_feedback_sample_rate")
-		declared[success], declared[failure] = refersToARN("aws_iam_role"), refersToARN("aws_iam_role")
+		declared[success] = refersToARN("aws_iam_role")
+		declared[failure] = refersToARN("aws_iam_role")
 	}
 	return &mappings.Type{
 		Name:        "aws_sns_topic",

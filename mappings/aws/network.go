@@ -11,15 +11,17 @@ import (
 func networkArea() area {
 	return area{file: "network", root: InRegion, narrowedBy: VPCFlag, types: []*mappings.Type{
 		{
-			Name:        "aws_vpc",
-			Permissions: allow("ec2", "DescribeVpcs", "DescribeVpcAttribute", "DescribeRouteTables", "DescribeSecurityGroups", "DescribeNetworkAcls"),
-			Aliases:     also("aws_default_vpc"),
-			Key:         named("CidrBlock"),
-			Skip:        skipIf(is("IsDefault"), mappings.Unowned, "the default VPC, which AWS made"),
+			Name: "aws_vpc",
+			Permissions: allow("ec2", "DescribeVpcs", "DescribeVpcAttribute", "DescribeRouteTables",
+				"DescribeSecurityGroups", "DescribeNetworkAcls"),
+			Aliases: also("aws_default_vpc"),
+			Key:     named("CidrBlock"),
+			Skip:    skipIf(is("IsDefault"), mappings.Unowned, "the default VPC, which AWS made"),
 			Reshape: withARN("vpc", shape(
-				copied("cidr_block", "instance_tenancy", "owner_id", "dhcp_options_id", "main_route_table_id", "default_route_table_id=MainRouteTableId",
-					"default_security_group_id", "default_network_acl_id", "enable_dns_support=EnableDnsSupport/Value",
-					"enable_dns_hostnames=EnableDnsHostnames/Value", "enable_network_address_usage_metrics=EnableNetworkAddressUsageMetrics/Value"),
+				copied("cidr_block", "instance_tenancy", "owner_id", "dhcp_options_id", "main_route_table_id",
+					"default_route_table_id=MainRouteTableId", "default_security_group_id", "default_network_acl_id",
+					"enable_dns_support=EnableDnsSupport/Value", "enable_dns_hostnames=EnableDnsHostnames/Value",
+					"enable_network_address_usage_metrics=EnableNetworkAddressUsageMetrics/Value"),
 				ipv6Block(
 					copied("ipv6_cidr_block"), flagged("Amazon", "assign_generated_ipv6_cidr_block=Ipv6Pool"),
 					when(not(is("Ipv6Pool", "Amazon", "IPAM Managed")), copied("ipv6_ipam_pool_id=Ipv6Pool")),
@@ -44,16 +46,20 @@ func networkArea() area {
 			Key:         named("CidrBlock"),
 			Skip:        skipIf(is("DefaultForAz"), mappings.Unowned, "a subnet of the default VPC, which AWS made"),
 			Reshape: withARN("subnet", shape(
-				copied("vpc_id", "cidr_block", "availability_zone", "map_public_ip_on_launch", "assign_ipv6_address_on_creation", "enable_dns64",
-					"ipv6_native", "outpost_arn", "customer_owned_ipv4_pool", "map_customer_owned_ip_on_launch", "enable_lni_at_device_index", "owner_id",
-					"private_dns_hostname_type_on_launch=PrivateDnsNameOptionsOnLaunch/HostnameType",
-					"enable_resource_name_dns_a_record_on_launch=PrivateDnsNameOptionsOnLaunch/EnableResourceNameDnsARecord",
-					"enable_resource_name_dns_aaaa_record_on_launch=PrivateDnsNameOptionsOnLaunch/EnableResourceNameDnsAAAARecord"),
+				copied("vpc_id", "cidr_block", "availability_zone", "map_public_ip_on_launch",
+					"assign_ipv6_address_on_creation", "enable_dns64", "ipv6_native", "outpost_arn",
+					"customer_owned_ipv4_pool", "map_customer_owned_ip_on_launch", "enable_lni_at_device_index",
+					"owner_id", "private_dns_hostname_type_on_launch=PrivateDnsNameOptionsOnLaunch/HostnameType",
+					"enable_resource_name_dns_a_record_on_launch="+
+						"PrivateDnsNameOptionsOnLaunch/EnableResourceNameDnsARecord",
+					"enable_resource_name_dns_aaaa_record_on_launch="+
+						"PrivateDnsNameOptionsOnLaunch/EnableResourceNameDnsAAAARecord"),
 				ipv6Block(copied("ipv6_cidr_block")),
 			)),
 			Order: []string{"vpc_id", "cidr_block", "availability_zone"},
 			Rules: mappings.Rules{
-				"vpc_id": refers("aws_vpc"), "private_dns_hostname_type_on_launch": defaultText("ip-name"), "map_public_ip_on_launch": {mappings.Offer},
+				"vpc_id": refers("aws_vpc"), "private_dns_hostname_type_on_launch": defaultText("ip-name"),
+				"map_public_ip_on_launch": {mappings.Offer},
 			},
 		},
 		{
@@ -69,8 +75,8 @@ func networkArea() area {
 			Permissions: allow("ec2", "DescribeAddresses", "DescribeNatGateways", "DescribeNetworkInterfaces"),
 			Key:         named("PublicIp"),
 			Reshape: withARN("elastic-ip", shape(
-				copied("domain", "allocation_id", "public_ip", "public_ipv4_pool", "network_border_group", "customer_owned_ipv4_pool",
-					"instance=InstanceId", "network_interface=NetworkInterfaceId"),
+				copied("domain", "allocation_id", "public_ip", "public_ipv4_pool", "network_border_group",
+					"customer_owned_ipv4_pool", "instance=InstanceId", "network_interface=NetworkInterfaceId"),
 				when(isOnUsersInterface, copied("attached_by_interface=NetworkInterfaceId")),
 			)),
 			Adjust: adjustAddress,
@@ -90,13 +96,16 @@ func networkArea() area {
 				when(is("AutoProvisionZones", "disabled"), when(is("AvailabilityMode", "regional"), natZones)),
 			),
 			Adjust: adjust(
-				unwritten(is("subnet_id"), "vpc_id"), unwritten(is("secondary_allocation_ids"), "secondary_private_ip_addresses"),
+				unwritten(is("subnet_id"), "vpc_id"),
+				unwritten(is("secondary_allocation_ids"), "secondary_private_ip_addresses"),
 				unreported(always, "connectivity_type"), ignoreUnreadAddresses,
 			),
 			Rules: mappings.Rules{
 				"subnet_id": refers("aws_subnet"), "vpc_id": refers("aws_vpc"), "allocation_id": refers("aws_eip"),
-				"secondary_allocation_ids": refers("aws_eip"), "availability_zone_address.allocation_ids": refers("aws_eip"),
-				"connectivity_type": defaultText("public"), "availability_mode": defaultText("zonal"),
+				"secondary_allocation_ids":                 refers("aws_eip"),
+				"availability_zone_address.allocation_ids": refers("aws_eip"),
+				"connectivity_type":                        defaultText("public"),
+				"availability_mode":                        defaultText("zonal"),
 			},
 		},
 		{
@@ -106,19 +115,25 @@ func networkArea() area {
 			Key:         named("ServiceName"),
 			Skip:        skipDeleted("State", "deleting", "deleted", "Deleting", "Deleted"),
 			Reshape: withARN("vpc-endpoint", shape(
-				copied("vpc_id", "service_name", "service_region", "service_network_arn", "resource_configuration_arn", "vpc_endpoint_type", "ip_address_type",
-					"private_dns_enabled", "route_table_ids", "subnet_ids", "security_group_ids=Groups/*/GroupId", "policy=PolicyDocument"),
-				nested("dns_options", copied("dns_record_ip_type", "private_dns_only_for_inbound_resolver_endpoint", "private_dns_preference")),
+				copied("vpc_id", "service_name", "service_region", "service_network_arn", "resource_configuration_arn",
+					"vpc_endpoint_type", "ip_address_type", "private_dns_enabled", "route_table_ids", "subnet_ids",
+					"security_group_ids=Groups/*/GroupId", "policy=PolicyDocument"),
+				nested("dns_options", copied("dns_record_ip_type", "private_dns_only_for_inbound_resolver_endpoint",
+					"private_dns_preference")),
 			)),
 			Adjust: adjust(
-				unwritten(isOwnRegion("service_region"), "service_region"), unwritten(is("vpc_endpoint_type", "Gateway"), "private_dns_enabled"),
-				pruned("dns_options", both(is("dns_record_ip_type", "", "ipv4", "service-defined"), not(is("private_dns_only_for_inbound_resolver_endpoint")))),
+				unwritten(isOwnRegion("service_region"), "service_region"),
+				unwritten(is("vpc_endpoint_type", "Gateway"), "private_dns_enabled"),
+				pruned("dns_options", both(is("dns_record_ip_type", "", "ipv4", "service-defined"),
+					not(is("private_dns_only_for_inbound_resolver_endpoint")))),
 			),
 			Order: []string{"vpc_id", "service_name", "vpc_endpoint_type"},
 			Rules: mappings.Rules{
-				"vpc_id": refers("aws_vpc"), "subnet_ids": refers("aws_subnet"), "route_table_ids": refersToRouteTable(),
-				"security_group_ids": refersToSecurityGroup(), "policy": policy(), "private_dns_enabled": {mappings.OmitEmpty},
-				"vpc_endpoint_type": defaultText("Gateway"), "ip_address_type": defaultText("ipv4"),
+				"vpc_id": refers("aws_vpc"), "subnet_ids": refers("aws_subnet"),
+				"route_table_ids":    refersToRouteTable(),
+				"security_group_ids": refersToSecurityGroup(), "policy": policy(),
+				"private_dns_enabled": {mappings.OmitEmpty},
+				"vpc_endpoint_type":   defaultText("Gateway"), "ip_address_type": defaultText("ipv4"),
 			},
 		},
 	}}
@@ -135,8 +150,10 @@ func ipv6Block(parts ...part) part {
 }
 
 func warnOfPooledBlock(item *mappings.Item) {
-	if values := item.Values; values["ipv6_cidr_block"] != nil && !values.Flag("assign_generated_ipv6_cidr_block") && values["ipv6_ipam_pool_id"] == nil {
-		item.Warn("its IPv6 block " + values.Text("ipv6_cidr_block") + " is from an IPAM pool that AWS does not name, and is not written")
+	if values := item.Values; values["ipv6_cidr_block"] != nil && !values.Flag("assign_generated_ipv6_cidr_block") &&
+		values["ipv6_ipam_pool_id"] == nil {
+		item.Warn("its IPv6 block " + values.Text("ipv6_cidr_block") +
+			" is from an IPAM pool that AWS does not name, and is not written")
 	}
 }
 
@@ -150,7 +167,8 @@ func isOnUsersInterface(address model.Object) bool {
 	if address.Text("InstanceId") != "" {
 		return is("NetworkInterface/Attachment/DeviceIndex")(address)
 	}
-	return address.Text("NetworkInterface.InterfaceType") == "interface" && !address.Flag("NetworkInterface.RequesterManaged") && address["NatGatewayId"] == nil
+	return address.Text("NetworkInterface.InterfaceType") == "interface" &&
+		!address.Flag("NetworkInterface.RequesterManaged") && address["NatGatewayId"] == nil
 }
 
 // adjustAddress attaches an address in one way. A gateway attaches its own.
@@ -174,7 +192,10 @@ func respellAddress(expected model.Object, live *mappings.Item) {
 // availability mode: the provider then reads neither its subnet nor its addresses.
 // Terraform calls the last entry redundant, but plans an update without it.
 func ignoreUnreadAddresses(item *mappings.Item) {
-	for _, attribute := range []string{"subnet_id", "allocation_id", "private_ip", "secondary_allocation_ids", "secondary_private_ip_addresses", "regional_nat_gateway_address"} {
+	for _, attribute := range []string{
+		"subnet_id", "allocation_id", "private_ip", "secondary_allocation_ids", "secondary_private_ip_addresses",
+		"regional_nat_gateway_address",
+	} {
 		if item.Values["availability_mode"] == nil {
 			item.Ignore(model.PathTo(attribute), mappings.ReasonNotReadBack)
 		}
@@ -188,7 +209,8 @@ func natAddresses(from, to model.Object) {
 			copied("allocation_id", "private_ip", "public_ip", "network_interface_id")(address, to)
 			continue
 		}
-		for attribute, field := range map[string]string{"secondary_allocation_ids": "AllocationId", "secondary_private_ip_addresses": "PrivateIp"} {
+		for attribute, field := range map[string]string{"secondary_allocation_ids": "AllocationId",
+			"secondary_private_ip_addresses": "PrivateIp"} {
 			if address[field] != nil {
 				to[attribute] = append(to.List(attribute), address[field])
 			}

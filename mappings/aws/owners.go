@@ -26,7 +26,8 @@ func controllerOf(body model.Object) string {
 			return mark[1]
 		}
 	}
-	if body.Flag("Operator.Managed") || body.Flag("RequesterManaged") || body.Text("ServiceManaged") != "" || body["LinkedService"] != nil {
+	if body.Flag("Operator.Managed") || body.Flag("RequesterManaged") || body.Text("ServiceManaged") != "" ||
+		body["LinkedService"] != nil {
 		return "an AWS service"
 	}
 	return ""

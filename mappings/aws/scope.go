@@ -45,7 +45,9 @@ func HomeRegion(region string) string {
 }
 
 func homeOf(partition string) string {
-	return map[string]string{"aws": "us-east-1", "aws-cn": "cn-north-1", "aws-us-gov": "us-gov-west-1", "aws-eusc": "eusc-de-east-1"}[partition]
+	return map[string]string{
+		"aws": "us-east-1", "aws-cn": "cn-north-1", "aws-us-gov": "us-gov-west-1", "aws-eusc": "eusc-de-east-1",
+	}[partition]
 }
 
 // IsZone reports whether what a person typed is a hosted zone's id or name.

@@ -106,7 +106,8 @@ func edited(edit func(string) string, specs ...string) part {
 
 // flagged carries whether each value is a word, such as "enabled".
 func flagged(word string, specs ...string) part {
-	return converted(func(v model.Value) model.Value { return model.Bool(strings.EqualFold(model.Text(v), word)) }, specs...)
+	return converted(func(v model.Value) model.Value { return model.Bool(strings.EqualFold(model.Text(v), word)) },
+		specs...)
 }
 
 // fixed sets an attribute, for later parts to override.
@@ -192,7 +193,8 @@ func unwritten(holds test, attributes ...string) adjustment {
 	}
 }
 
-const reasonUnreported = "The API did not report this, and the provider would plan its default. Take it off this list to set it."
+const reasonUnreported = "The API did not report this, and the provider would plan its default. " +
+	"Take it off this list to set it."
 
 // unreported is for attributes with a default, which the provider would plan for
 // an object that passes a test and of which the API did not report them.

@@ -29,9 +29,11 @@ func spellings(all ...spelling) mappings.Drift {
 
 // addSpellings gives a type those that all share.
 func addSpellings(t *mappings.Type) {
-	own, shared := t.Drift.Respell, spellings(unsetAsZero, allTags, sameBy(canonicalPolicy, "policy", "assume_role_policy")).Respell
+	own := t.Drift.Respell
+	shared := spellings(unsetAsZero, allTags, sameBy(canonicalPolicy, "policy", "assume_role_policy")).Respell
 	t.Drift.Respell = func(expected model.Object, live *mappings.Item) {
-		if shared(expected, live); own != nil {
+		shared(expected, live)
+		if own != nil {
 			own(expected, live)
 		}
 	}
@@ -100,7 +102,8 @@ func switchedOff(attribute string, off test) spelling {
 // inBlocks applies spellings to the blocks of an attribute, each with the live one at its place.
 func inBlocks(attribute string, all ...spelling) spelling {
 	return func(expected, live model.Object) {
-		want, got := expected.Objects(attribute), live.Objects(attribute)
+		want := expected.Objects(attribute)
+		got := live.Objects(attribute)
 		for i := range min(len(want), len(got)) {
 			for _, respell := range all {
 				respell(want[i], got[i])
@@ -135,7 +138,8 @@ func canonicalElement(v model.Value, name string) model.Value {
 			list[i] = canonicalElement(element, name)
 		}
 		slices.SortFunc(list, func(a, b model.Value) int { return cmp.Compare(model.JSON(a), model.JSON(b)) })
-		if list = slices.CompactFunc(list, model.Equal); len(list) == 1 {
+		list = slices.CompactFunc(list, model.Equal)
+		if len(list) == 1 {
 			return list[0]
 		}
 		return list
@@ -158,7 +162,8 @@ func sameUserData(expected, live model.Object) {
 	hash := sha1.Sum(text)
 	for _, held := range []string{expected.Text("user_data"), expected.Text("user_data_base64")} {
 		if len(text) > 0 && (held == base64.StdEncoding.EncodeToString(text) || held == hex.EncodeToString(hash[:])) {
-			expected["user_data"], expected["user_data_base64"] = live["user_data"], live["user_data_base64"]
+			expected["user_data"] = live["user_data"]
+			expected["user_data_base64"] = live["user_data_base64"]
 		}
 	}
 }
@@ -166,11 +171,13 @@ func sameUserData(expected, live model.Object) {
 // sameAction takes a forward block of one group, and target_group_arn, for each other.
 func sameAction(expected, live model.Object) {
 	if group := onlyGroup(expected); group != "" && group == onlyGroup(live) {
-		expected["target_group_arn"], expected["forward"] = live["target_group_arn"], live["forward"]
+		expected["target_group_arn"] = live["target_group_arn"]
+		expected["forward"] = live["forward"]
 	}
 	onlyIfRead("order")(expected, live)
 	notSticky := not(is("stickiness/0/enabled"))
-	inBlocks("forward", alike("stickiness", func(a, b model.Object) bool { return notSticky(a) && notSticky(b) }))(expected, live)
+	inBlocks("forward", alike("stickiness",
+		func(a, b model.Object) bool { return notSticky(a) && notSticky(b) }))(expected, live)
 	if onlyGroup(expected) == "" && expected.Text("target_group_arn") == "" {
 		expected["target_group_arn"] = live["target_group_arn"] // the forward block says it all
 	}

@@ -28,8 +28,8 @@ func container() *mappings.Type {
 		Adjust:  adjustContainer,
 		Drift:   mappings.Drift{Respell: respellContainer, Watched: watchUnsaid, Risk: containerRisk()},
 		Order: []string{
-			"name", "image", "entrypoint", "command", "restart", "type", "source", "target", "volume_name", "host_path", "container_path",
-			"internal", "external", "test", "label", "soft",
+			"name", "image", "entrypoint", "command", "restart", "type", "source", "target", "volume_name", "host_path",
+			"container_path", "internal", "external", "test", "label", "soft",
 		},
 		Rules: containerRules(),
 	}
@@ -37,7 +37,8 @@ func container() *mappings.Type {
 
 func containerRules() mappings.Rules {
 	text := func(value string) mappings.Rule { return mappings.Default(model.String(value)) }
-	byName, byID := mappings.RefersWithin(sharedWith, containerType, "name"), mappings.RefersWithin(sharedWith, containerType, "id")
+	byName := mappings.RefersWithin(sharedWith, containerType, "name")
+	byID := mappings.RefersWithin(sharedWith, containerType, "id")
 	rules := mappings.Rules{
 		"cgroup_parent":                        {mappings.NotReadBack},
 		"cgroupns_mode":                        {mappings.NotReadBack},
@@ -66,11 +67,12 @@ func containerRules() mappings.Rules {
 		"mounts.tmpfs_options.size_bytes": {mappings.Keep},
 		"mounts.volume_options.no_copy":   {mappings.Keep},
 		"must_run":                        {mappings.Default(model.Bool(true))},
-		"network_mode":                    {text("bridge"), mappings.RefersBy(networkType, "name"), mappings.Refers(networkType), byName, byID},
-		"networks_advanced":               {mappings.NotReadBack},
-		"networks_advanced.driver_opts":   {mappings.SecretIf(secretInAssignment)},
-		"networks_advanced.name":          {mappings.RefersBy(networkType, "name")},
-		"pid_mode":                        {byName, byID},
+		"network_mode": {text("bridge"), mappings.RefersBy(networkType, "name"),
+			mappings.Refers(networkType), byName, byID},
+		"networks_advanced":             {mappings.NotReadBack},
+		"networks_advanced.driver_opts": {mappings.SecretIf(secretInAssignment)},
+		"networks_advanced.name":        {mappings.RefersBy(networkType, "name")},
+		"pid_mode":                      {byName, byID},
 		// The engine reports only the system, so that anything written here would force a replacement.
 		"platform":               {mappings.Omit},
 		"ports.ip":               {text("0.0.0.0")},
@@ -83,7 +85,10 @@ func containerRules() mappings.Rules {
 		"volumes.from_container": {mappings.RefersWithin(beforeMode, containerType, "name")},
 		"volumes.volume_name":    {mappings.RefersBy(volumeType, "name")},
 	}
-	for _, name := range []string{"attach", "container_read_refresh_timeout_milliseconds", "destroy_grace_seconds", "logs", "remove_volumes", "wait", "wait_timeout"} {
+	for _, name := range []string{
+		"attach", "container_read_refresh_timeout_milliseconds", "destroy_grace_seconds", "logs", "remove_volumes",
+		"wait", "wait_timeout",
+	} {
 		rules[name] = []mappings.Rule{mappings.Omit}
 	}
 	return rules
@@ -92,31 +97,43 @@ func containerRules() mappings.Rules {
 // fromConfig and fromHostConfig are the attributes that need only a new name.
 var (
 	fromConfig = names{
-		"image": "Image", "hostname": "Hostname", "domainname": "Domainname", "user": "User", "working_dir": "WorkingDir",
-		"command": "Cmd", "entrypoint": "Entrypoint", "env": "Env", "tty": "Tty", "stdin_open": "OpenStdin",
+		"image": "Image", "hostname": "Hostname", "domainname": "Domainname", "user": "User",
+		"working_dir": "WorkingDir",
+		"command":     "Cmd", "entrypoint": "Entrypoint", "env": "Env", "tty": "Tty", "stdin_open": "OpenStdin",
 		"stop_signal": "StopSignal", "stop_timeout": "StopTimeout",
 	}
 	fromHostConfig = names{
-		"rm": "AutoRemove", "read_only": "ReadonlyRootfs", "privileged": "Privileged", "init": "Init", "runtime": "Runtime",
+		"rm": "AutoRemove", "read_only": "ReadonlyRootfs", "privileged": "Privileged", "init": "Init",
+		"runtime": "Runtime",
 		"restart": "RestartPolicy.Name", "max_retry_count": "RestartPolicy.MaximumRetryCount",
 		"dns": "Dns", "dns_opts": "DnsOptions", "dns_search": "DnsSearch", "publish_all_ports": "PublishAllPorts",
 		"network_mode": "NetworkMode", "ipc_mode": "IpcMode", "pid_mode": "PidMode", "userns_mode": "UsernsMode",
-		"cgroupns_mode": "CgroupnsMode", "cgroup_parent": "CgroupParent", "security_opts": "SecurityOpt", "group_add": "GroupAdd",
-		"log_driver": "LogConfig.Type", "log_opts": "LogConfig.Config", "storage_opts": "StorageOpt", "sysctls": "Sysctls", "tmpfs": "Tmpfs",
+		"cgroupns_mode": "CgroupnsMode", "cgroup_parent": "CgroupParent", "security_opts": "SecurityOpt",
+		"group_add":  "GroupAdd",
+		"log_driver": "LogConfig.Type", "log_opts": "LogConfig.Config", "storage_opts": "StorageOpt",
+		"sysctls": "Sysctls", "tmpfs": "Tmpfs",
 		"cpu_shares": "CpuShares", "cpu_set": "CpusetCpus", "cpu_period": "CpuPeriod", "cpu_quota": "CpuQuota",
 	}
 )
 
 // reshapeContainer adds the provider's attributes to the body, beside the engine's fields.
 func reshapeContainer(live *mappings.Live) {
-	body, config, host := live.Body, live.Body.Object("Config"), live.Body.Object("HostConfig")
+	body := live.Body
+	config := live.Body.Object("Config")
+	host := live.Body.Object("HostConfig")
 	maps.Copy(body, fromConfig.from(config))
 	maps.Copy(body, fromHostConfig.from(host))
 	maps.Copy(body, limitsOf(host))
-	body["name"], body["platform"], body["must_run"] = model.String(nameOf(body)), body["Platform"], body.At("State.Running")
-	body["labels"], body["healthcheck"] = labelBlocks(ownLabels(body)), healthcheckOf(config.Object("Healthcheck"))
-	body["ports"], body["host"], body["networks_advanced"] = portsOf(body), hostsOf(host), endpointsOf(body)
-	body["mounts"], body["volumes"] = mountsOf(body), volumesOf(body)
+	body["name"] = model.String(nameOf(body))
+	body["platform"] = body["Platform"]
+	body["must_run"] = body.At("State.Running")
+	body["labels"] = labelBlocks(ownLabels(body))
+	body["healthcheck"] = healthcheckOf(config.Object("Healthcheck"))
+	body["ports"] = portsOf(body)
+	body["host"] = hostsOf(host)
+	body["networks_advanced"] = endpointsOf(body)
+	body["mounts"] = mountsOf(body)
+	body["volumes"] = volumesOf(body)
 	if capabilities := (names{"add": "CapAdd", "drop": "CapDrop"}).from(host); !model.IsZero(capabilities) {
 		body["capabilities"] = model.List{capabilities}
 	}
@@ -130,7 +147,9 @@ func healthcheckOf(check model.Object) model.List {
 		return nil
 	}
 	block := names{"test": "Test", "retries": "Retries"}.from(check)
-	for attribute, field := range (names{"interval": "Interval", "timeout": "Timeout", "start_period": "StartPeriod", "start_interval": "StartInterval"}) {
+	for attribute, field := range (names{
+		"interval": "Interval", "timeout": "Timeout", "start_period": "StartPeriod", "start_interval": "StartInterval",
+	}) {
 		block[attribute] = model.String(time.Duration(integer(check[field])).String())
 	}
 	return model.List{block}

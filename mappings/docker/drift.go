@@ -40,7 +40,8 @@ func labelName(v model.Value) string {
 // addInherited adds to a recorded set the elements that come from the image:
 // those that are live and that the item's configuration does not say.
 func addInherited(expected model.Object, live *mappings.Item, attribute string, nameOf func(model.Value) string) {
-	recorded, written := expected.List(attribute), live.Attributes.List(attribute)
+	recorded := expected.List(attribute)
+	written := live.Attributes.List(attribute)
 	if blocks, nested := live.Attributes[attribute].(model.Blocks); nested {
 		written = model.List(blocks)
 	}
@@ -67,7 +68,9 @@ func respellPorts(expected, live model.Object) {
 	meanings := func(attributes model.Object) map[string]bool {
 		all := map[string]bool{}
 		for _, port := range attributes.Objects("ports") {
-			inside, external, address := port.Text("internal")+"/"+port.Text("protocol"), port.Text("external"), port.Text("ip")
+			inside := port.Text("internal") + "/" + port.Text("protocol")
+			external := port.Text("external")
+			address := port.Text("ip")
 			if picked[inside] {
 				external = ""
 			}
@@ -78,8 +81,10 @@ func respellPorts(expected, live model.Object) {
 		}
 		return all
 	}
-	recorded, bound := meanings(expected), meanings(live)
-	if live.Flag("publish_all_ports") && !live.Flag("must_run") { // it has given up the image's ports until it starts again
+	recorded := meanings(expected)
+	bound := meanings(live)
+	// It has given up the image's ports until it starts again.
+	if live.Flag("publish_all_ports") && !live.Flag("must_run") {
 		maps.DeleteFunc(recorded, func(meaning string, _ bool) bool { return !bound[meaning] })
 	}
 	if maps.Equal(recorded, bound) {
@@ -89,9 +94,13 @@ func respellPorts(expected, live model.Object) {
 
 // respellEndpoints covers a block that names its network by id, and one that only repeats network_mode.
 func respellEndpoints(expected, live model.Object) {
-	unmatched := slices.DeleteFunc(live.Objects("networks_advanced"), func(block model.Object) bool { return hasEndpoint(expected, block.Text("name")) })
+	unmatched := slices.DeleteFunc(live.Objects("networks_advanced"), func(block model.Object) bool {
+		return hasEndpoint(expected, block.Text("name"))
+	})
 	for _, block := range expected.Objects("networks_advanced") {
-		i := slices.IndexFunc(unmatched, func(other model.Object) bool { return endpointSummary(other) == endpointSummary(block) })
+		i := slices.IndexFunc(unmatched, func(other model.Object) bool {
+			return endpointSummary(other) == endpointSummary(block)
+		})
 		if i >= 0 && fullID.MatchString(block.Text("name")) {
 			block["name"] = unmatched[i]["name"]
 			unmatched = slices.Delete(unmatched, i, i+1)
@@ -106,9 +115,12 @@ func respellEndpoints(expected, live model.Object) {
 }
 
 func hasEndpoint(attributes model.Object, network string) bool {
-	return slices.ContainsFunc(attributes.Objects("networks_advanced"), func(block model.Object) bool { return block.Text("name") == network })
+	return slices.ContainsFunc(attributes.Objects("networks_advanced"), func(block model.Object) bool {
+		return block.Text("name") == network
+	})
 }
 
 func endpointSummary(block model.Object) string {
-	return block.Text("ipv4_address") + block.Text("ipv6_address") + strings.Join(slices.Sorted(slices.Values(texts(block.List("aliases")))), " ")
+	return block.Text("ipv4_address") + block.Text("ipv6_address") +
+		strings.Join(slices.Sorted(slices.Values(texts(block.List("aliases")))), " ")
 }

@@ -7,11 +7,13 @@ import (
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
-const reasonModeLeftOut = "Left out on purpose: a container that is made with this set to one of its networks loses its aliases and addresses there."
+const reasonModeLeftOut = "Left out on purpose: a container that is made with this set to one of its networks loses " +
+	"its aliases and addresses there."
 
 // firstNetwork is the name of the network that network_mode joins, if the container is still on it.
 func firstNetwork(body model.Object) string {
-	mode, networks := body.Text("HostConfig.NetworkMode"), body.Object("NetworkSettings.Networks")
+	mode := body.Text("HostConfig.NetworkMode")
+	networks := body.Object("NetworkSettings.Networks")
 	if mode == "default" {
 		mode = "bridge"
 	}
@@ -19,7 +21,8 @@ func firstNetwork(body model.Object) string {
 		return mode
 	}
 	for _, name := range networks.Keys() {
-		if endpoint, _ := networks[name].(model.Object); len(mode) >= shortID && strings.HasPrefix(endpoint.Text("NetworkID"), mode) {
+		if endpoint, _ := networks[name].(model.Object); len(mode) >= shortID &&
+			strings.HasPrefix(endpoint.Text("NetworkID"), mode) {
 			return name
 		}
 	}
@@ -52,7 +55,8 @@ func endpointOf(body model.Object, network string) model.Object {
 	for _, name := range endpoint.Object("DriverOpts").Keys() {
 		options = append(options, name+"="+model.Text(endpoint.Object("DriverOpts")[name]))
 	}
-	block["aliases"], block["driver_opts"] = except(endpoint.List("Aliases"), shortIDOf(body)), model.Strings(options...)
+	block["aliases"] = except(endpoint.List("Aliases"), shortIDOf(body))
+	block["driver_opts"] = model.Strings(options...)
 	if network == firstNetwork(body) && hasAPI(body, apiWithEndpointMAC) {
 		block["mac_address"] = body.At("Config.MacAddress")
 	}
@@ -60,7 +64,9 @@ func endpointOf(body model.Object, network string) model.Object {
 }
 
 func adjustNetworking(item *mappings.Item, body model.Object) {
-	mode, first, networks := body.Text("network_mode"), firstNetwork(body), body.Object("NetworkSettings.Networks")
+	mode := body.Text("network_mode")
+	first := firstNetwork(body)
+	networks := body.Object("NetworkSettings.Networks")
 	switch {
 	case mode == "host" || mode == "none" || strings.HasPrefix(mode, "container:"):
 	case len(networks) == 0:

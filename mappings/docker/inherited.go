@@ -25,13 +25,15 @@ func ownLabels(body model.Object) model.Object {
 // dropInheritedEnv leaves the image's variables out. They go only now, after
 // their secrets have been found, so that a snapshot loses those too.
 func dropInheritedEnv(item *mappings.Item, body model.Object) {
-	inherited, written := texts(body.List("ImageConfig.Env")), model.List{}
+	inherited := texts(body.List("ImageConfig.Env"))
+	written := model.List{}
 	for i, variable := range item.Attributes.List("env") {
 		if !slices.Contains(inherited, model.Text(item.Values.List("env")[i])) {
 			written = append(written, variable)
 		}
 	}
-	if item.Attributes["env"] = written; len(written) == 0 {
+	item.Attributes["env"] = written
+	if len(written) == 0 {
 		delete(item.Attributes, "env")
 	}
 	item.Ignore(model.PathTo("env"), mappings.ReasonNotReadBack) // even if it is left out, it would force a replacement
@@ -44,12 +46,14 @@ func noteInheritedLabels(item *mappings.Item, body model.Object) {
 
 // dropInherited leaves out the settings that only repeat the image's.
 func dropInherited(item *mappings.Item, body model.Object) {
-	config, image := body.Object("Config"), body.Object("ImageConfig")
+	config := body.Object("Config")
+	image := body.Object("ImageConfig")
 	same := func(field string) bool {
 		return model.Equal(config[field], image[field]) || (model.IsEmpty(config[field]) && model.IsEmpty(image[field]))
 	}
 	for attribute, field := range (names{
-		"user": "User", "working_dir": "WorkingDir", "stop_signal": "StopSignal", "healthcheck": "Healthcheck", "entrypoint": "Entrypoint",
+		"user": "User", "working_dir": "WorkingDir", "stop_signal": "StopSignal", "healthcheck": "Healthcheck",
+		"entrypoint": "Entrypoint",
 	}) {
 		if same(field) {
 			delete(item.Attributes, attribute)
@@ -66,14 +70,16 @@ func dropInherited(item *mappings.Item, body model.Object) {
 
 // dropEngineDefaults leaves out what the engine would choose again by itself.
 func dropEngineDefaults(item *mappings.Item, body model.Object) {
-	defaults, mode := body.Object("EngineDefaults"), body.Text("network_mode")
+	defaults := body.Object("EngineDefaults")
+	mode := body.Text("network_mode")
 	for attribute, field := range (names{"runtime": "Runtime", "log_driver": "LogDriver"}) {
 		if body.Text(attribute) == defaults.Text(field) {
 			delete(item.Attributes, attribute)
 		}
 	}
 	hostname := body.Text("hostname")
-	if hostname == shortIDOf(body) || strings.HasPrefix(mode, "container:") || (mode == "host" && hostname == defaults.Text("Hostname")) {
+	if hostname == shortIDOf(body) || strings.HasPrefix(mode, "container:") ||
+		(mode == "host" && hostname == defaults.Text("Hostname")) {
 		delete(item.Attributes, "hostname")
 	}
 	sharesWithHost := body.Flag("privileged") || body.Text("pid_mode") == "host" || body.Text("ipc_mode") == "host"

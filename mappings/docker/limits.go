@@ -16,8 +16,11 @@ const (
 
 var (
 	// inMebibytes are the sizes that the engine counts in bytes.
-	inMebibytes = names{"memory": "Memory", "memory_reservation": "MemoryReservation", "memory_swap": "MemorySwap", "shm_size": "ShmSize"}
-	throttles   = names{
+	inMebibytes = names{
+		"memory": "Memory", "memory_reservation": "MemoryReservation", "memory_swap": "MemorySwap",
+		"shm_size": "ShmSize",
+	}
+	throttles = names{
 		"device_read_bps": "BlkioDeviceReadBps", "device_write_bps": "BlkioDeviceWriteBps",
 		"device_read_iops": "BlkioDeviceReadIOps", "device_write_iops": "BlkioDeviceWriteIOps",
 	}
@@ -77,7 +80,8 @@ func devicesOf(host model.Object) model.List {
 func deviceRequestsOf(host model.Object) model.List {
 	blocks := model.List{}
 	for _, request := range host.Objects("DeviceRequests") {
-		block := names{"driver": "Driver", "count": "Count", "device_ids": "DeviceIDs", "options": "Options"}.from(request)
+		block := names{"driver": "Driver", "count": "Count", "device_ids": "DeviceIDs",
+			"options": "Options"}.from(request)
 		if alternatives := request.List("Capabilities"); len(alternatives) > 0 {
 			block["capabilities"] = alternatives[0]
 		}

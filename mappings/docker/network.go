@@ -36,8 +36,9 @@ func network() *mappings.Type {
 func reshapeNetwork(live *mappings.Live) {
 	body := live.Body
 	maps.Copy(body, names{
-		"name": "Name", "driver": "Driver", "scope": "Scope", "options": "Options", "internal": "Internal", "attachable": "Attachable",
-		"ingress": "Ingress", "ipv6": "EnableIPv6", "ipam_driver": "IPAM.Driver", "ipam_options": "IPAM.Options",
+		"name": "Name", "driver": "Driver", "scope": "Scope", "options": "Options", "internal": "Internal",
+		"attachable": "Attachable",
+		"ingress":    "Ingress", "ipv6": "EnableIPv6", "ipam_driver": "IPAM.Driver", "ipam_options": "IPAM.Options",
 	}.from(body))
 	body["labels"] = labelBlocks(body.Object("Labels"))
 	body["ipam_config"] = names{

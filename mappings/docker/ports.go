@@ -10,9 +10,12 @@ import (
 )
 
 const (
-	reasonPortsUnbound  = "The provider reads only the ports that are bound just now. An edit takes effect only with -replace, or once it is off this list."
-	reasonPortsShuffled = "The provider reads the bindings of one port in no fixed order, and would then plan a replacement. An edit takes effect only with -replace."
-	reasonTwinsShuffled = "The engine may swap a port's addresses in a new container, which every plan would then replace. These count the ports blocks from 0."
+	reasonPortsUnbound = "The provider reads only the ports that are bound just now. " +
+		"An edit takes effect only with -replace, or once it is off this list."
+	reasonPortsShuffled = "The provider reads the bindings of one port in no fixed order, " +
+		"and would then plan a replacement. An edit takes effect only with -replace."
+	reasonTwinsShuffled = "The engine may swap a port's addresses in a new container, " +
+		"which every plan would then replace. These count the ports blocks from 0."
 )
 
 // portsAreBound reports whether the provider finds each port that was asked for.
@@ -20,7 +23,8 @@ const (
 func portsAreBound(body model.Object) bool {
 	asked := body.Object("HostConfig.PortBindings")
 	return !slices.ContainsFunc(asked.Keys(), func(port string) bool {
-		return len(asked.Objects(port)) > 0 && (!body.Flag("State.Running") || len(body.Object("NetworkSettings.Ports").Objects(port)) == 0)
+		return len(asked.Objects(port)) > 0 &&
+			(!body.Flag("State.Running") || len(body.Object("NetworkSettings.Ports").Objects(port)) == 0)
 	})
 }
 
@@ -43,7 +47,8 @@ func portsOf(body model.Object) model.List {
 				"internal": model.Int(portNumber(port)), "protocol": model.String(cmp.Or(protocol, "tcp")),
 				"ip": model.String(cmp.Or(binding.Text("HostIp"), "0.0.0.0")),
 			}
-			if external := portNumber(binding.Text("HostPort")); external != 0 && wasChosen(external, asked.Objects(port)) {
+			external := portNumber(binding.Text("HostPort"))
+			if external != 0 && wasChosen(external, asked.Objects(port)) {
 				block["external"] = model.Int(external)
 			}
 			blocks = append(blocks, block)
@@ -81,7 +86,8 @@ func adjustPorts(item *mappings.Item, body model.Object) {
 		if !published && body.Object("ImageConfig.ExposedPorts")[port] == nil {
 			warnOfLoss(item, "a port that is exposed and not published ("+port+")")
 		}
-		if slices.ContainsFunc(asked.Objects(port), func(binding model.Object) bool { return strings.Contains(binding.Text("HostPort"), "-") }) {
+		isRange := func(binding model.Object) bool { return strings.Contains(binding.Text("HostPort"), "-") }
+		if slices.ContainsFunc(asked.Objects(port), isRange) {
 			warnOfLoss(item, "a range of host ports to pick from ("+port+")")
 		}
 	}
@@ -101,7 +107,8 @@ func orderMisleads(ports []model.Object) bool {
 		if sameProtocol && ports[i-1].Text("external") != port.Text("external") {
 			return true
 		}
-		shared, ambiguous = shared || !sameProtocol, ambiguous || sameProtocol
+		shared = shared || !sameProtocol
+		ambiguous = ambiguous || sameProtocol
 	}
 	return shared && ambiguous
 }

@@ -11,10 +11,12 @@ import (
 // What this file makes up for was seen in provider 4.2.0.
 
 const (
-	reasonMisread  = "The provider reads this back wrongly. An edit takes effect only with -replace."
-	reasonUnset    = "The engine reports this as empty, which cannot be written. Take it off this list before you set it."
+	reasonMisread = "The provider reads this back wrongly. An edit takes effect only with -replace."
+	reasonUnset   = "The engine reports this as empty, which cannot be written. " +
+		"Take it off this list before you set it."
 	reasonSettings = "The provider's own settings, which an import leaves empty."
-	reasonRespelt  = "The container spells these without CAP_, and a rebuilt one will not. Take this off the list once it has been replaced."
+	reasonRespelt  = "The container spells these without CAP_, and a rebuilt one will not. " +
+		"Take this off the list once it has been replaced."
 )
 
 // The minor versions of the engine's API from which the provider can set something.
@@ -45,7 +47,10 @@ func adjustProviderSettings(item *mappings.Item, body model.Object) {
 	if !body.Flag("State.Running") {
 		item.Attributes["start"] = model.Bool(false)
 	}
-	for _, name := range []string{"attach", "container_read_refresh_timeout_milliseconds", "logs", "must_run", "remove_volumes", "start", "wait", "wait_timeout"} {
+	for _, name := range []string{
+		"attach", "container_read_refresh_timeout_milliseconds", "logs", "must_run", "remove_volumes", "start", "wait",
+		"wait_timeout",
+	} {
 		item.Ignore(model.PathTo(name), reasonSettings)
 	}
 }
@@ -81,7 +86,8 @@ func adjustCapabilities(item *mappings.Item, _ model.Object) {
 // adjustSystemPaths restores an option that clients turn into an empty list of masked paths.
 func adjustSystemPaths(item *mappings.Item, body model.Object) {
 	if masked := body.List("HostConfig.MaskedPaths"); masked != nil && len(masked) == 0 && !body.Flag("privileged") {
-		item.Attributes["security_opts"] = append(item.Attributes.List("security_opts"), model.String("systempaths=unconfined"))
+		item.Attributes["security_opts"] = append(item.Attributes.List("security_opts"),
+			model.String("systempaths=unconfined"))
 		item.Ignore(model.PathTo("security_opts"), mappings.ReasonNotReadBack)
 	}
 }

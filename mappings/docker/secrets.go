@@ -20,7 +20,8 @@ func namesSecret(name string) bool {
 // secretInAssignment finds the secret in NAME=value.
 func secretInAssignment(_, text string) (start, end int) {
 	name, value, _ := strings.Cut(text, "=")
-	if start, end = secretInOption(name, value); end <= start {
+	start, end = secretInOption(name, value)
+	if end <= start {
 		return 0, 0
 	}
 	return len(name) + 1 + start, len(name) + 1 + end
@@ -40,7 +41,8 @@ func secretInText(name, text string) (start, end int) {
 	if secret.NamesHeader(name) {
 		name = "" // namesSecret judges such a name
 	}
-	if start, end = secret.ByName(name, text); end <= start {
+	start, end = secret.ByName(name, text)
+	if end <= start {
 		start, end = len(text), 0
 	}
 	for _, match := range setting.FindAllStringSubmatchIndex(text, -1) {

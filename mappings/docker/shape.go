@@ -45,7 +45,9 @@ func texts(list model.List) []string {
 }
 
 func except(list model.List, unwanted ...string) model.List {
-	return slices.DeleteFunc(slices.Clone(list), func(element model.Value) bool { return slices.Contains(unwanted, model.Text(element)) })
+	return slices.DeleteFunc(slices.Clone(list), func(element model.Value) bool {
+		return slices.Contains(unwanted, model.Text(element))
+	})
 }
 
 // attributes returns the provider's names, in order.

@@ -86,11 +86,16 @@ func mountsOf(body model.Object) model.List {
 			block["bind_options"] = model.List{names{"propagation": "Propagation"}.from(options)}
 		}
 		if options := mount.Object("TmpfsOptions"); options != nil {
-			block["tmpfs_options"] = model.List{model.Object{"size_bytes": model.Int(integer(options["SizeBytes"])), "mode": options["Mode"]}}
+			block["tmpfs_options"] = model.List{
+				model.Object{"size_bytes": model.Int(integer(options["SizeBytes"])), "mode": options["Mode"]},
+			}
 		}
 		if options := mount.Object("VolumeOptions"); options != nil {
-			inner := names{"driver_name": "DriverConfig.Name", "driver_options": "DriverConfig.Options", "subpath": "Subpath"}.from(options)
-			inner["no_copy"], inner["labels"] = model.Bool(options.Flag("NoCopy")), labelBlocks(options.Object("Labels"))
+			inner := names{
+				"driver_name": "DriverConfig.Name", "driver_options": "DriverConfig.Options", "subpath": "Subpath",
+			}.from(options)
+			inner["no_copy"] = model.Bool(options.Flag("NoCopy"))
+			inner["labels"] = labelBlocks(options.Object("Labels"))
 			block["volume_options"] = model.List{inner}
 		}
 		blocks = append(blocks, block)
@@ -124,7 +129,10 @@ func adjustStorage(item *mappings.Item, body model.Object) {
 }
 
 func warnOfMountOptions(item *mappings.Item, mount model.Object) {
-	for _, field := range []string{"BindOptions.NonRecursive", "BindOptions.ReadOnlyNonRecursive", "BindOptions.ReadOnlyForceRecursive", "TmpfsOptions.Options"} {
+	for _, field := range []string{
+		"BindOptions.NonRecursive", "BindOptions.ReadOnlyNonRecursive", "BindOptions.ReadOnlyForceRecursive",
+		"TmpfsOptions.Options",
+	} {
 		if !model.IsZero(mount.At(field)) {
 			warnOfLoss(item, field+" on "+mount.Text("Target"))
 		}
@@ -134,7 +142,8 @@ func warnOfMountOptions(item *mappings.Item, mount model.Object) {
 // fitMount amends a mount's block so that the provider can make the container
 // again, and reports whether it can have the mount at all.
 func fitMount(item *mappings.Item, mount model.Object, takesVolumeOptions bool) bool {
-	const reasonEmptyOptions = "The provider reads back options that it cannot make a container with, and so they are left out. An edit takes effect only with -replace."
+	const reasonEmptyOptions = "The provider reads back options that it cannot make a container with, " +
+		"and so they are left out. An edit takes effect only with -replace."
 	mounts := model.PathTo("mounts")
 	if kind := mount.Text("type"); kind != "bind" && kind != "volume" && kind != "tmpfs" {
 		warnOfLoss(item, "a mount of type "+kind)

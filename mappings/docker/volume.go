@@ -41,6 +41,7 @@ func skipAnonymouslyNamed(live *mappings.Live) mappings.Skip {
 
 func reshapeVolume(live *mappings.Live) {
 	body := live.Body
-	maps.Copy(body, names{"name": "Name", "driver": "Driver", "driver_opts": "Options", "mountpoint": "Mountpoint"}.from(body))
+	maps.Copy(body, names{"name": "Name", "driver": "Driver", "driver_opts": "Options",
+		"mountpoint": "Mountpoint"}.from(body))
 	body["labels"] = labelBlocks(body.Object("Labels"))
 }

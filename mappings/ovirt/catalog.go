@@ -26,17 +26,21 @@ func Catalog() (*mappings.Catalog, error) {
 	}
 	types := []*mappings.Type{virtualMachine(), vmStart(), nic(), diskAttachment(), disk(), template()}
 	for _, t := range types {
-		t.Roots, t.Permissions = []string{"engine"}, []string{"ReadOnlyAdmin"}
+		t.Roots = []string{"engine"}
+		t.Permissions = []string{"ReadOnlyAdmin"}
 		if t.ImportID == nil {
 			t.ImportID = func(attributes model.Object) string { return attributes.Text("id") }
 		}
 	}
 	return &mappings.Catalog{
 		Table: parsed, Prefix: "ovirt", Types: types, ZeroIsAbsent: true,
-		Unsupported:     map[string]string{"ovirt_disk_attachments": "its importer reads no attachment; ovirt_disk_attachment owns them"},
-		Label:           func(discover.Root) string { return "" },
-		ProviderComment: "The provider reads no environment variable of its own: give the password as TF_VAR_ovirt_password.",
-		Configure:       configure,
+		Unsupported: map[string]string{
+			"ovirt_disk_attachments": "its importer reads no attachment; ovirt_disk_attachment owns them",
+		},
+		Label: func(discover.Root) string { return "" },
+		ProviderComment: "The provider reads no environment variable of its own: " +
+			"give the password as TF_VAR_ovirt_password.",
+		Configure: configure,
 	}, nil
 }
 

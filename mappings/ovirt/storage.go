@@ -43,9 +43,11 @@ func skipDisk(live *mappings.Live) mappings.Skip {
 	}
 	switch {
 	case len(live.Body.List("storage_domains")) == 0:
-		return mappings.Unimportable.Because("the provider cannot read a disk without a storage domain, such as a direct LUN")
+		return mappings.Unimportable.Because("the provider cannot read a disk without a storage domain, " +
+			"such as a direct LUN")
 	case !live.Body.Flag("has_total_size") || len(live.Body.Pick("alias", "format", "provisioned_size", "sparse")) < 4:
-		return mappings.Unimportable.Because("the provider cannot read a disk for which the engine gives no total size, alias or format")
+		return mappings.Unimportable.Because("the provider cannot read a disk for which the engine gives no total " +
+			"size, alias or format")
 	}
 	return mappings.Skip{}
 }
@@ -56,7 +58,8 @@ func template() *mappings.Type {
 		File:  "templates",
 		Plain: true,
 		Key:   templateKey,
-		Skip:  mappings.FirstOf(mappings.Unowned.Because("the Blank template is built in").When("id", blankTemplate), outsideCluster),
+		Skip: mappings.FirstOf(mappings.Unowned.Because("the Blank template is built in").When("id", blankTemplate),
+			outsideCluster),
 		// The engine does not remember which VM a template was made from.
 		Rules: mappings.Rules{"vm_id": {mappings.StandIn("ffffffff-ffff-ffff-ffff-ffffffffffff")}},
 	}

@@ -9,7 +9,8 @@ import (
 )
 
 // credentialInScript finds a script that sets a password or holds a key.
-var credentialInScript = regexp.MustCompile(`(?i)(passw(or)?d|chpasswd|secret|token|api[-_]?key)\w*["']?\s*[:=]|PRIVATE KEY-----|://[^/\s:@]*:[^/\s]+@`)
+var credentialInScript = regexp.MustCompile(`(?i)(passw(or)?d|chpasswd|secret|token|api[-_]?key)\w*["']?\s*[:=]|` +
+	`PRIVATE KEY-----|://[^/\s:@]*:[^/\s]+@`)
 
 func virtualMachine() *mappings.Type {
 	return &mappings.Type{
@@ -22,20 +23,22 @@ func virtualMachine() *mappings.Type {
 		Adjust:  adjustVM,
 		Order:   []string{"name", "comment", "cluster_id", "template_id"},
 		Rules: mappings.Rules{
-			"cpu_cores":                    {mappings.From("cores")},
-			"cpu_sockets":                  {mappings.From("sockets")},
-			"cpu_threads":                  {mappings.From("threads")},
-			"initialization_custom_script": {mappings.From("custom_script"), mappings.SecretIf(secretScript), mappings.InFile(".yaml")},
-			"initialization_hostname":      {mappings.From("host_name")},
-			"maximum_memory":               {mappings.From("max_memory")},
-			"memory_ballooning":            {mappings.From("ballooning"), mappings.Keep},
-			"os_type":                      {mappings.From("os")},
-			"placement_policy_affinity":    {mappings.From("affinity")},
-			"placement_policy_host_ids":    {mappings.Keep}, // the affinity is refused without it, even empty
-			"serial_console":               {mappings.From("console"), mappings.Keep},
-			"soundcard_enabled":            {mappings.Keep},
-			"template_id":                  {mappings.Refers("ovirt_template")},
-			"vm_type":                      {mappings.From("type")},
+			"cpu_cores":   {mappings.From("cores")},
+			"cpu_sockets": {mappings.From("sockets")},
+			"cpu_threads": {mappings.From("threads")},
+			"initialization_custom_script": {
+				mappings.From("custom_script"), mappings.SecretIf(secretScript), mappings.InFile(".yaml"),
+			},
+			"initialization_hostname":   {mappings.From("host_name")},
+			"maximum_memory":            {mappings.From("max_memory")},
+			"memory_ballooning":         {mappings.From("ballooning"), mappings.Keep},
+			"os_type":                   {mappings.From("os")},
+			"placement_policy_affinity": {mappings.From("affinity")},
+			"placement_policy_host_ids": {mappings.Keep}, // the affinity is refused without it, even empty
+			"serial_console":            {mappings.From("console"), mappings.Keep},
+			"soundcard_enabled":         {mappings.Keep},
+			"template_id":               {mappings.Refers("ovirt_template")},
+			"vm_type":                   {mappings.From("type")},
 		},
 	}
 }
@@ -49,17 +52,21 @@ func secretScript(_, script string) (start, end int) {
 
 // skipForeignVM gives the reasons that also cover a VM's NICs and attachments.
 func skipForeignVM(vm *mappings.Live) mappings.Skip {
-	hostedEngine := mappings.Unowned.Because("the hosted engine's own VM").When("origin", "hosted_engine", "managed_hosted_engine")
+	hostedEngine := mappings.Unowned.Because("the hosted engine's own VM").When("origin", "hosted_engine",
+		"managed_hosted_engine")
 	return mappings.FirstOf(hostedEngine, outsideCluster)(vm)
 }
 
 // skipUnreadableVM finds the VMs on which provider 2.2.0 fails, taking the whole plan with it.
 func skipUnreadableVM(vm *mappings.Live) mappings.Skip {
 	if _, err := strconv.ParseUint(hugePages(vm.Body), 10, 64); vm.Body["custom_properties"] != nil && err != nil {
-		return mappings.Unimportable.Because("the provider cannot read a VM that has custom properties but no hugepages among them")
+		return mappings.Unimportable.Because("the provider cannot read a VM that has custom properties but no " +
+			"hugepages among them")
 	}
-	if first := firstNetwork(vm.Body); first != nil && (first["name"] == nil || len(first.Object("ipv4").Pick("address", "gateway", "netmask")) < 3) {
-		return mappings.Unimportable.Because("the provider cannot read a VM whose first cloud-init network lacks an address, a gateway or a netmask")
+	if first := firstNetwork(vm.Body); first != nil &&
+		(first["name"] == nil || len(first.Object("ipv4").Pick("address", "gateway", "netmask")) < 3) {
+		return mappings.Unimportable.Because("the provider cannot read a VM whose first cloud-init network lacks an " +
+			"address, a gateway or a netmask")
 	}
 	return mappings.Skip{}
 }
@@ -82,7 +89,9 @@ func firstNetwork(vm model.Object) model.Object {
 
 func reshapeVM(live *mappings.Live) {
 	vm := live.Body
-	vm["cluster_id"], vm["template_id"], vm["instance_type_id"] = vm.At("cluster.id"), vm.At("template.id"), vm.At("instance_type.id")
+	vm["cluster_id"] = vm.At("cluster.id")
+	vm["template_id"] = vm.At("template.id")
+	vm["instance_type_id"] = vm.At("instance_type.id")
 	if size := hugePages(vm); size == "2048" || size == "1048576" {
 		vm["huge_pages"] = model.Number(size)
 	}
@@ -109,7 +118,8 @@ func adjustVM(item *mappings.Item, live *mappings.Live) {
 	if len(live.Body.List("nic_configurations")) > 1 {
 		item.Warn("the provider has room for one cloud-init network; a VM made from this would lack the others")
 	}
-	if properties := len(live.Body.List("custom_properties.list")); properties > 1 || (properties == 1 && live.Body["huge_pages"] == nil) {
+	if properties := len(live.Body.List("custom_properties.list")); properties > 1 ||
+		(properties == 1 && live.Body["huge_pages"] == nil) {
 		item.Warn("the provider cannot express this VM's custom properties; a VM made from this would lack them")
 	}
 }
@@ -127,7 +137,8 @@ func vmStart() *mappings.Type {
 		},
 		Adjust: func(item *mappings.Item, _ *mappings.Live) {
 			for _, name := range []string{"force_stop", "stop_behavior"} {
-				item.Ignore(model.PathTo(name), "Only Terraform knows this, so an import leaves it null and the default would be planned.")
+				item.Ignore(model.PathTo(name),
+					"Only Terraform knows this, so an import leaves it null and the default would be planned.")
 			}
 		},
 	}

@@ -31,44 +31,53 @@ func (r *region) vpcs(ctx context.Context) ([]types.Vpc, error) {
 }
 
 func (r *region) subnets(ctx context.Context) ([]types.Subnet, error) {
-	return collectOnce(ctx, r, ec2.NewDescribeSubnetsPaginator(r.ec2(), &ec2.DescribeSubnetsInput{MaxResults: ec2Page()}),
+	return collectOnce(ctx, r,
+		ec2.NewDescribeSubnetsPaginator(r.ec2(), &ec2.DescribeSubnetsInput{MaxResults: ec2Page()}),
 		func(page *ec2.DescribeSubnetsOutput) []types.Subnet { return page.Subnets })
 }
 
 func (r *region) routeTables(ctx context.Context) ([]types.RouteTable, error) {
-	return collectOnce(ctx, r, ec2.NewDescribeRouteTablesPaginator(r.ec2(), &ec2.DescribeRouteTablesInput{MaxResults: ec2Page()}),
+	return collectOnce(ctx, r,
+		ec2.NewDescribeRouteTablesPaginator(r.ec2(), &ec2.DescribeRouteTablesInput{MaxResults: ec2Page()}),
 		func(page *ec2.DescribeRouteTablesOutput) []types.RouteTable { return page.RouteTables })
 }
 
 func (r *region) networkACLs(ctx context.Context) ([]types.NetworkAcl, error) {
-	return collectOnce(ctx, r, ec2.NewDescribeNetworkAclsPaginator(r.ec2(), &ec2.DescribeNetworkAclsInput{MaxResults: ec2Page()}),
+	return collectOnce(ctx, r,
+		ec2.NewDescribeNetworkAclsPaginator(r.ec2(), &ec2.DescribeNetworkAclsInput{MaxResults: ec2Page()}),
 		func(page *ec2.DescribeNetworkAclsOutput) []types.NetworkAcl { return page.NetworkAcls })
 }
 
 func (r *region) securityGroups(ctx context.Context) ([]types.SecurityGroup, error) {
-	return collectOnce(ctx, r, ec2.NewDescribeSecurityGroupsPaginator(r.ec2(), &ec2.DescribeSecurityGroupsInput{MaxResults: ec2Page()}),
+	return collectOnce(ctx, r,
+		ec2.NewDescribeSecurityGroupsPaginator(r.ec2(), &ec2.DescribeSecurityGroupsInput{MaxResults: ec2Page()}),
 		func(page *ec2.DescribeSecurityGroupsOutput) []types.SecurityGroup { return page.SecurityGroups })
 }
 
 func (r *region) securityGroupRules(ctx context.Context) ([]types.SecurityGroupRule, error) {
-	return collectOnce(ctx, r, ec2.NewDescribeSecurityGroupRulesPaginator(r.ec2(), &ec2.DescribeSecurityGroupRulesInput{MaxResults: ec2Page()}),
+	return collectOnce(ctx, r,
+		ec2.NewDescribeSecurityGroupRulesPaginator(r.ec2(),
+			&ec2.DescribeSecurityGroupRulesInput{MaxResults: ec2Page()}),
 		func(page *ec2.DescribeSecurityGroupRulesOutput) []types.SecurityGroupRule {
 			return page.SecurityGroupRules
 		})
 }
 
 func (r *region) natGateways(ctx context.Context) ([]types.NatGateway, error) {
-	return collectOnce(ctx, r, ec2.NewDescribeNatGatewaysPaginator(r.ec2(), &ec2.DescribeNatGatewaysInput{MaxResults: ec2Page()}),
+	return collectOnce(ctx, r,
+		ec2.NewDescribeNatGatewaysPaginator(r.ec2(), &ec2.DescribeNatGatewaysInput{MaxResults: ec2Page()}),
 		func(page *ec2.DescribeNatGatewaysOutput) []types.NatGateway { return page.NatGateways })
 }
 
 func (r *region) volumes(ctx context.Context) ([]types.Volume, error) {
-	return collectOnce(ctx, r, ec2.NewDescribeVolumesPaginator(r.ec2(), &ec2.DescribeVolumesInput{MaxResults: ec2Page()}),
+	return collectOnce(ctx, r,
+		ec2.NewDescribeVolumesPaginator(r.ec2(), &ec2.DescribeVolumesInput{MaxResults: ec2Page()}),
 		func(page *ec2.DescribeVolumesOutput) []types.Volume { return page.Volumes })
 }
 
 func (r *region) instances(ctx context.Context) ([]types.Instance, error) {
-	return collectOnce(ctx, r, ec2.NewDescribeInstancesPaginator(r.ec2(), &ec2.DescribeInstancesInput{MaxResults: ec2Page()}),
+	return collectOnce(ctx, r,
+		ec2.NewDescribeInstancesPaginator(r.ec2(), &ec2.DescribeInstancesInput{MaxResults: ec2Page()}),
 		func(page *ec2.DescribeInstancesOutput) (instances []types.Instance) {
 			for _, reservation := range page.Reservations {
 				instances = append(instances, reservation.Instances...)
@@ -83,7 +92,9 @@ func (r *region) addInstance(ctx context.Context, b *body, id *string) {
 	b.fail(err)
 	for _, instance := range instances {
 		if aws.ToString(instance.InstanceId) == aws.ToString(id) {
-			b.set("Instance", map[string]any{"Tags": instance.Tags, "RootDeviceName": instance.RootDeviceName, "Operator": instance.Operator})
+			b.set("Instance", map[string]any{
+				"Tags": instance.Tags, "RootDeviceName": instance.RootDeviceName, "Operator": instance.Operator,
+			})
 			b.set("VpcId", instance.VpcId)
 		}
 	}

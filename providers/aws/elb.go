@@ -53,18 +53,24 @@ func listLoadBalancers(ctx context.Context, r *region, _ gjson.Result) ([]*disco
 		func(page *elb.DescribeLoadBalancersOutput) []types.LoadBalancer { return page.LoadBalancers })
 	return describe(balancers, err, func(balancer types.LoadBalancer, b *body) {
 		identifyWithTags(ctx, r, b, balancer.LoadBalancerArn)
-		b.merge(r.elb().DescribeLoadBalancerAttributes(ctx, &elb.DescribeLoadBalancerAttributesInput{LoadBalancerArn: balancer.LoadBalancerArn}))
+		b.merge(r.elb().DescribeLoadBalancerAttributes(ctx,
+			&elb.DescribeLoadBalancerAttributesInput{LoadBalancerArn: balancer.LoadBalancerArn}))
 		mapAttributes(b)
 	})
 }
 
 func listListeners(ctx context.Context, r *region, balancer gjson.Result) ([]*discover.Object, error) {
-	listeners, err := collect(ctx, elb.NewDescribeListenersPaginator(r.elb(), &elb.DescribeListenersInput{LoadBalancerArn: text(balancer, "LoadBalancerArn")}),
+	listeners, err := collect(ctx,
+		elb.NewDescribeListenersPaginator(r.elb(), &elb.DescribeListenersInput{
+			LoadBalancerArn: text(balancer, "LoadBalancerArn"),
+		}),
 		func(page *elb.DescribeListenersOutput) []types.Listener { return page.Listeners })
 	return describe(listeners, err, func(listener types.Listener, b *body) {
 		identifyWithTags(ctx, r, b, listener.ListenerArn)
-		if protocol := listener.Protocol; protocol == types.ProtocolEnumTcp || protocol == types.ProtocolEnumHttp || protocol == types.ProtocolEnumHttps {
-			b.merge(r.elb().DescribeListenerAttributes(ctx, &elb.DescribeListenerAttributesInput{ListenerArn: listener.ListenerArn}))
+		withAttributes := []types.ProtocolEnum{types.ProtocolEnumTcp, types.ProtocolEnumHttp, types.ProtocolEnumHttps}
+		if slices.Contains(withAttributes, listener.Protocol) {
+			b.merge(r.elb().DescribeListenerAttributes(ctx,
+				&elb.DescribeListenerAttributesInput{ListenerArn: listener.ListenerArn}))
 			mapAttributes(b)
 		}
 	})
@@ -75,7 +81,8 @@ func listListenerRules(ctx context.Context, r *region, listener gjson.Result) ([
 	if !strings.HasPrefix(listener.Get("Protocol").Str, "HTTP") {
 		return nil, nil
 	}
-	rules, err := collect(ctx, elb.NewDescribeRulesPaginator(r.elb(), &elb.DescribeRulesInput{ListenerArn: text(listener, "ListenerArn")}),
+	rules, err := collect(ctx,
+		elb.NewDescribeRulesPaginator(r.elb(), &elb.DescribeRulesInput{ListenerArn: text(listener, "ListenerArn")}),
 		func(page *elb.DescribeRulesOutput) []types.Rule { return page.Rules })
 	rules = where(rules, func(rule types.Rule) bool { return !aws.ToBool(rule.IsDefault) })
 	return describe(rules, err, func(rule types.Rule, b *body) { identifyWithTags(ctx, r, b, rule.RuleArn) })
@@ -86,13 +93,16 @@ func listTargetGroups(ctx context.Context, r *region, _ gjson.Result) ([]*discov
 		func(page *elb.DescribeTargetGroupsOutput) []types.TargetGroup { return page.TargetGroups })
 	return describe(groups, err, func(group types.TargetGroup, b *body) {
 		identifyWithTags(ctx, r, b, group.TargetGroupArn)
-		b.merge(r.elb().DescribeTargetGroupAttributes(ctx, &elb.DescribeTargetGroupAttributesInput{TargetGroupArn: group.TargetGroupArn}))
+		b.merge(r.elb().DescribeTargetGroupAttributes(ctx,
+			&elb.DescribeTargetGroupAttributesInput{TargetGroupArn: group.TargetGroupArn}))
 		mapAttributes(b)
 	})
 }
 
 func listTargets(ctx context.Context, r *region, group gjson.Result) ([]*discover.Object, error) {
-	listed, err := r.elb().DescribeTargetHealth(ctx, &elb.DescribeTargetHealthInput{TargetGroupArn: text(group, "TargetGroupArn")})
+	listed, err := r.elb().DescribeTargetHealth(ctx, &elb.DescribeTargetHealthInput{
+		TargetGroupArn: text(group, "TargetGroupArn"),
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -47,11 +47,13 @@ func listRoles(ctx context.Context, r *region, _ gjson.Result) ([]*discover.Obje
 }
 
 func listRolePolicies(ctx context.Context, r *region, role gjson.Result) ([]*discover.Object, error) {
-	names, err := collect(ctx, iam.NewListRolePoliciesPaginator(r.iam(), &iam.ListRolePoliciesInput{RoleName: text(role, "RoleName")}),
+	names, err := collect(ctx,
+		iam.NewListRolePoliciesPaginator(r.iam(), &iam.ListRolePoliciesInput{RoleName: text(role, "RoleName")}),
 		func(page *iam.ListRolePoliciesOutput) []string { return page.PolicyNames })
 	return describe(names, err, func(name string, b *body) {
 		b.identify(&name)
-		if policy, err := r.iam().GetRolePolicy(ctx, &iam.GetRolePolicyInput{RoleName: text(role, "RoleName"), PolicyName: &name}); !b.fail(err) {
+		if policy, err := r.iam().GetRolePolicy(ctx,
+			&iam.GetRolePolicyInput{RoleName: text(role, "RoleName"), PolicyName: &name}); !b.fail(err) {
 			b.merge(policy, nil)
 			b.set("PolicyDocument", document(policy.PolicyDocument))
 		}
@@ -59,7 +61,9 @@ func listRolePolicies(ctx context.Context, r *region, role gjson.Result) ([]*dis
 }
 
 func listRoleAttachments(ctx context.Context, r *region, role gjson.Result) ([]*discover.Object, error) {
-	attached, err := collect(ctx, iam.NewListAttachedRolePoliciesPaginator(r.iam(), &iam.ListAttachedRolePoliciesInput{RoleName: text(role, "RoleName")}),
+	attached, err := collect(ctx,
+		iam.NewListAttachedRolePoliciesPaginator(r.iam(),
+			&iam.ListAttachedRolePoliciesInput{RoleName: text(role, "RoleName")}),
 		func(page *iam.ListAttachedRolePoliciesOutput) []types.AttachedPolicy { return page.AttachedPolicies })
 	return describe(attached, err, func(policy types.AttachedPolicy, b *body) { b.identify(policy.PolicyArn) })
 }
@@ -67,8 +71,11 @@ func listRoleAttachments(ctx context.Context, r *region, role gjson.Result) ([]*
 // listPolicies lists the account's own policies, and those of AWS that are in use.
 func listPolicies(ctx context.Context, r *region, _ gjson.Result) ([]*discover.Object, error) {
 	var policies []types.Policy
-	for _, input := range []*iam.ListPoliciesInput{{Scope: types.PolicyScopeTypeLocal}, {Scope: types.PolicyScopeTypeAws, OnlyAttached: true}} {
-		found, err := collect(ctx, iam.NewListPoliciesPaginator(r.iam(), input), func(page *iam.ListPoliciesOutput) []types.Policy { return page.Policies })
+	for _, input := range []*iam.ListPoliciesInput{
+		{Scope: types.PolicyScopeTypeLocal}, {Scope: types.PolicyScopeTypeAws, OnlyAttached: true},
+	} {
+		found, err := collect(ctx, iam.NewListPoliciesPaginator(r.iam(), input),
+			func(page *iam.ListPoliciesOutput) []types.Policy { return page.Policies })
 		if err != nil {
 			return nil, err
 		}
@@ -82,7 +89,9 @@ func listPolicies(ctx context.Context, r *region, _ gjson.Result) ([]*discover.O
 		if whole, err := r.iam().GetPolicy(ctx, &iam.GetPolicyInput{PolicyArn: policy.Arn}); !b.fail(err) {
 			b.merge(whole.Policy, nil)
 		}
-		version, err := r.iam().GetPolicyVersion(ctx, &iam.GetPolicyVersionInput{PolicyArn: policy.Arn, VersionId: policy.DefaultVersionId})
+		version, err := r.iam().GetPolicyVersion(ctx, &iam.GetPolicyVersionInput{
+			PolicyArn: policy.Arn, VersionId: policy.DefaultVersionId,
+		})
 		if !b.fail(err) && version.PolicyVersion != nil {
 			b.set("Document", document(version.PolicyVersion.Document))
 		}
@@ -94,7 +103,8 @@ func listInstanceProfiles(ctx context.Context, r *region, _ gjson.Result) ([]*di
 		func(page *iam.ListInstanceProfilesOutput) []types.InstanceProfile { return page.InstanceProfiles })
 	return describe(profiles, err, func(profile types.InstanceProfile, b *body) {
 		b.identify(profile.InstanceProfileName)
-		if whole, err := r.iam().GetInstanceProfile(ctx, &iam.GetInstanceProfileInput{InstanceProfileName: profile.InstanceProfileName}); !b.fail(err) {
+		if whole, err := r.iam().GetInstanceProfile(ctx,
+			&iam.GetInstanceProfileInput{InstanceProfileName: profile.InstanceProfileName}); !b.fail(err) {
 			b.merge(whole.InstanceProfile, nil)
 		}
 	})

@@ -14,7 +14,9 @@ import (
 )
 
 func instanceListers() map[string]lister {
-	return map[string]lister{"aws_instance": listInstances, "aws_ebs_volume": listVolumes, "aws_volume_attachment": listVolumeAttachments}
+	return map[string]lister{
+		"aws_instance": listInstances, "aws_ebs_volume": listVolumes, "aws_volume_attachment": listVolumeAttachments,
+	}
 }
 
 func listInstances(ctx context.Context, r *region, _ gjson.Result) ([]*discover.Object, error) {
@@ -29,7 +31,8 @@ func listInstances(ctx context.Context, r *region, _ gjson.Result) ([]*discover.
 		addRootVolume(ctx, r, instance, b)
 		addLaunchDefaults(ctx, r, instance, b)
 		if request := aws.ToString(instance.SpotInstanceRequestId); request != "" {
-			found, err := r.ec2().DescribeSpotInstanceRequests(ctx, &ec2.DescribeSpotInstanceRequestsInput{SpotInstanceRequestIds: []string{request}})
+			found, err := r.ec2().DescribeSpotInstanceRequests(ctx,
+				&ec2.DescribeSpotInstanceRequestsInput{SpotInstanceRequestIds: []string{request}})
 			if !isAbsent(err) && !b.fail(err) && len(found.SpotInstanceRequests) > 0 {
 				found.SpotInstanceRequests[0].LaunchSpecification = nil // it repeats the instance, user data and all
 				b.set("SpotRequest", found.SpotInstanceRequests[0])
@@ -44,7 +47,8 @@ func isTerminated(instance types.Instance) bool {
 
 func addInstanceAttributes(ctx context.Context, r *region, b *body) {
 	read := func(name types.InstanceAttributeName) *ec2.DescribeInstanceAttributeOutput {
-		output, err := r.ec2().DescribeInstanceAttribute(ctx, &ec2.DescribeInstanceAttributeInput{InstanceId: &b.id, Attribute: name})
+		output, err := r.ec2().DescribeInstanceAttribute(ctx,
+			&ec2.DescribeInstanceAttributeInput{InstanceId: &b.id, Attribute: name})
 		if b.fail(err) {
 			return &ec2.DescribeInstanceAttributeOutput{}
 		}
@@ -52,7 +56,8 @@ func addInstanceAttributes(ctx context.Context, r *region, b *body) {
 	}
 	b.set("DisableApiStop", read(types.InstanceAttributeNameDisableApiStop).DisableApiStop)
 	b.set("DisableApiTermination", read(types.InstanceAttributeNameDisableApiTermination).DisableApiTermination)
-	b.set("InstanceInitiatedShutdownBehavior", read(types.InstanceAttributeNameInstanceInitiatedShutdownBehavior).InstanceInitiatedShutdownBehavior)
+	b.set("InstanceInitiatedShutdownBehavior",
+		read(types.InstanceAttributeNameInstanceInitiatedShutdownBehavior).InstanceInitiatedShutdownBehavior)
 	if data := read(types.InstanceAttributeNameUserData).UserData; data != nil && data.Value != nil {
 		// Text is kept as text, so that whoever reviews a snapshot sees what it holds.
 		if decoded, err := base64.StdEncoding.DecodeString(*data.Value); err == nil && utf8.Valid(decoded) {
@@ -67,18 +72,23 @@ func addInstanceAttributes(ctx context.Context, r *region, b *body) {
 func addLaunchDefaults(ctx context.Context, r *region, instance types.Instance, b *body) {
 	subnets, err := r.subnets(ctx)
 	b.fail(err)
-	for _, subnet := range where(subnets, func(s types.Subnet) bool { return aws.ToString(s.SubnetId) == aws.ToString(instance.SubnetId) }) {
+	for _, subnet := range where(subnets,
+		func(s types.Subnet) bool { return aws.ToString(s.SubnetId) == aws.ToString(instance.SubnetId) }) {
 		b.set("MapPublicIpOnLaunch", subnet.MapPublicIpOnLaunch)
 	}
-	found, err := rememberNamed(&r.memory, string(instance.InstanceType), func() (*ec2.DescribeInstanceTypesOutput, error) {
-		return r.ec2().DescribeInstanceTypes(ctx, &ec2.DescribeInstanceTypesInput{InstanceTypes: []types.InstanceType{instance.InstanceType}})
-	})
+	found, err := rememberNamed(&r.memory, string(instance.InstanceType),
+		func() (*ec2.DescribeInstanceTypesOutput, error) {
+			return r.ec2().DescribeInstanceTypes(ctx, &ec2.DescribeInstanceTypesInput{
+				InstanceTypes: []types.InstanceType{instance.InstanceType},
+			})
+		})
 	if b.fail(err) || len(found.InstanceTypes) == 0 {
 		return
 	}
 	b.set("VCpuInfo", found.InstanceTypes[0].VCpuInfo)
 	if aws.ToBool(found.InstanceTypes[0].BurstablePerformanceSupported) {
-		b.merge(r.ec2().DescribeInstanceCreditSpecifications(ctx, &ec2.DescribeInstanceCreditSpecificationsInput{InstanceIds: []string{b.id}}))
+		b.merge(r.ec2().DescribeInstanceCreditSpecifications(ctx,
+			&ec2.DescribeInstanceCreditSpecificationsInput{InstanceIds: []string{b.id}}))
 	}
 }
 
@@ -89,7 +99,8 @@ func addRootVolume(ctx context.Context, r *region, instance types.Instance, b *b
 		if device.Ebs == nil || aws.ToString(device.DeviceName) != aws.ToString(instance.RootDeviceName) {
 			continue
 		}
-		for _, volume := range where(volumes, func(v types.Volume) bool { return aws.ToString(v.VolumeId) == aws.ToString(device.Ebs.VolumeId) }) {
+		for _, volume := range where(volumes,
+			func(v types.Volume) bool { return aws.ToString(v.VolumeId) == aws.ToString(device.Ebs.VolumeId) }) {
 			b.set("RootVolume", struct {
 				types.Volume
 				DeleteOnTermination *bool
@@ -109,5 +120,7 @@ func listVolumes(ctx context.Context, r *region, _ gjson.Result) ([]*discover.Ob
 }
 
 func listVolumeAttachments(_ context.Context, _ *region, volume gjson.Result) ([]*discover.Object, error) {
-	return within(volume.Get(`Attachments.#(State!="detached")#`), func(attachment gjson.Result, b *body) { b.identify(text(attachment, "InstanceId")) })
+	return within(volume.Get(`Attachments.#(State!="detached")#`), func(attachment gjson.Result, b *body) {
+		b.identify(text(attachment, "InstanceId"))
+	})
 }

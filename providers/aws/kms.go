@@ -32,7 +32,9 @@ func listKeys(ctx context.Context, r *region, _ gjson.Result) ([]*discover.Objec
 		func(page *kms.ListKeysOutput) []types.KeyListEntry { return page.Keys })
 	return describe(keys, err, func(key types.KeyListEntry, b *body) {
 		b.identify(key.KeyId)
-		b.set("Aliases", where(aliases, func(alias types.AliasListEntry) bool { return aws.ToString(alias.TargetKeyId) == b.id }))
+		b.set("Aliases", where(aliases, func(alias types.AliasListEntry) bool {
+			return aws.ToString(alias.TargetKeyId) == b.id
+		}))
 		described, err := r.kms().DescribeKey(ctx, &kms.DescribeKeyInput{KeyId: key.KeyId})
 		if b.fail(err) || !b.expect(described.KeyMetadata != nil) {
 			return
@@ -48,7 +50,8 @@ func listKeys(ctx context.Context, r *region, _ gjson.Result) ([]*discover.Objec
 func addKeySettings(ctx context.Context, r *region, key *types.KeyMetadata, b *body) {
 	b.merge(r.kms().GetKeyPolicy(ctx, &kms.GetKeyPolicyInput{KeyId: key.KeyId, PolicyName: aws.String("default")}))
 	if key.Origin == types.OriginTypeAwsKms {
-		if rotation, err := r.kms().GetKeyRotationStatus(ctx, &kms.GetKeyRotationStatusInput{KeyId: key.KeyId}); !b.fail(err) {
+		if rotation, err := r.kms().GetKeyRotationStatus(ctx,
+			&kms.GetKeyRotationStatusInput{KeyId: key.KeyId}); !b.fail(err) {
 			b.set("KeyRotationEnabled", rotation.KeyRotationEnabled)
 			b.set("RotationPeriodInDays", rotation.RotationPeriodInDays)
 		}

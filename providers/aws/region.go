@@ -54,7 +54,9 @@ func rememberNamed[T any](m *memory, name string, produce func() (T, error)) (T,
 }
 
 // client returns the region's one client of a service: the adaptive rate is kept in it.
-func client[Client, Options any](r *region, build func(aws.Config, ...func(*Options)) *Client, options ...func(*Options)) *Client {
+func client[Client, Options any](
+	r *region, build func(aws.Config, ...func(*Options)) *Client, options ...func(*Options),
+) *Client {
 	made, _ := remember(&r.memory, func() (*Client, error) { return build(r.config, options...), nil })
 	return made
 }

@@ -33,7 +33,8 @@ func listHostedZones(ctx context.Context, r *region, _ gjson.Result) ([]*discove
 			b.set("DelegationSet", whole.DelegationSet)
 			b.set("VPCs", whole.VPCs)
 		}
-		tags, err := r.route53().ListTagsForResource(ctx, &route53.ListTagsForResourceInput{ResourceId: &b.id, ResourceType: types.TagResourceTypeHostedzone})
+		tags, err := r.route53().ListTagsForResource(ctx,
+			&route53.ListTagsForResourceInput{ResourceId: &b.id, ResourceType: types.TagResourceTypeHostedzone})
 		if !b.fail(err) && tags.ResourceTagSet != nil {
 			b.set("Tags", tags.ResourceTagSet.Tags)
 		}
@@ -41,7 +42,9 @@ func listHostedZones(ctx context.Context, r *region, _ gjson.Result) ([]*discove
 }
 
 func listRecords(ctx context.Context, r *region, zone gjson.Result) ([]*discover.Object, error) {
-	records, err := collect(ctx, route53.NewListResourceRecordSetsPaginator(r.route53(), &route53.ListResourceRecordSetsInput{HostedZoneId: text(zone, "Id")}),
+	records, err := collect(ctx,
+		route53.NewListResourceRecordSetsPaginator(r.route53(),
+			&route53.ListResourceRecordSetsInput{HostedZoneId: text(zone, "Id")}),
 		func(page *route53.ListResourceRecordSetsOutput) []types.ResourceRecordSet {
 			return page.ResourceRecordSets
 		})
@@ -49,7 +52,8 @@ func listRecords(ctx context.Context, r *region, zone gjson.Result) ([]*discover
 		err = checkRecordCount(ctx, r, zone, len(records))
 	}
 	return describe(records, err, func(record types.ResourceRecordSet, b *body) {
-		b.id = strings.TrimSpace(aws.ToString(record.Name) + " " + string(record.Type) + " " + aws.ToString(record.SetIdentifier))
+		b.id = strings.TrimSpace(aws.ToString(record.Name) + " " + string(record.Type) + " " +
+			aws.ToString(record.SetIdentifier))
 	})
 }
 

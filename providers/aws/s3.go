@@ -39,7 +39,8 @@ type placedBucket struct {
 func (r *region) buckets(ctx context.Context) ([]placedBucket, error) {
 	return remember(&r.everywhere, func() ([]placedBucket, error) {
 		// Only a request with a page size is answered with each bucket's region.
-		listed, err := collect(ctx, s3.NewListBucketsPaginator(r.s3(), &s3.ListBucketsInput{MaxBuckets: aws.Int32(1000)}),
+		listed, err := collect(ctx,
+			s3.NewListBucketsPaginator(r.s3(), &s3.ListBucketsInput{MaxBuckets: aws.Int32(1000)}),
 			func(page *s3.ListBucketsOutput) []types.Bucket { return page.Buckets })
 		placed := make([]placedBucket, len(listed))
 		for i, bucket := range listed {
@@ -92,7 +93,8 @@ func getBucketPolicy(ctx context.Context, r *region, bucket gjson.Result) ([]*di
 }
 
 func getBucketLifecycle(ctx context.Context, r *region, bucket gjson.Result) ([]*discover.Object, error) {
-	output, err := r.s3().GetBucketLifecycleConfiguration(ctx, &s3.GetBucketLifecycleConfigurationInput{Bucket: text(bucket, "Name")})
+	output, err := r.s3().GetBucketLifecycleConfiguration(ctx,
+		&s3.GetBucketLifecycleConfigurationInput{Bucket: text(bucket, "Name")})
 	return only(text(bucket, "Name"), output, err)
 }
 

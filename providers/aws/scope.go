@@ -28,7 +28,8 @@ func RegionName(typed string) string { return strings.ToLower(strings.TrimSpace(
 
 // ScopeOf returns the scope that takes in exactly the roots.
 func ScopeOf(roots []discover.Root) discover.Scope {
-	scope, global := discover.Scope{}, false
+	scope := discover.Scope{}
+	global := false
 	for _, root := range roots {
 		if root.Kind == declarations.InRegion {
 			scope[declarations.RegionFlag] = append(scope[declarations.RegionFlag], root.Name)
@@ -53,7 +54,8 @@ func regionNames(access discover.Access, configured string) ([]string, error) {
 	typed := access.Scope[declarations.RegionFlag]
 	if len(typed) == 0 {
 		if configured == "" {
-			return nil, errors.New("say which region to read: --region eu-west-1, or AWS_REGION, or the profile's region")
+			return nil,
+				errors.New("say which region to read: --region eu-west-1, or AWS_REGION, or the profile's region")
 		}
 		typed = []string{configured}
 	}
@@ -62,7 +64,8 @@ func regionNames(access discover.Access, configured string) ([]string, error) {
 	for _, text := range typed {
 		names = append(names, RegionName(text))
 		if !wellFormed.MatchString(RegionName(text)) {
-			return nil, fmt.Errorf("unknown region %q: a region is named like eu-west-1, with one --region for each", text)
+			return nil, fmt.Errorf("unknown region %q: a region is named like eu-west-1, with one --region for each",
+				text)
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(names))), nil
@@ -83,18 +86,23 @@ func (s *session) signIn(ctx context.Context, names []string) (*region, error) {
 	}
 	switch {
 	case codeOf(err) != "":
-		return nil, fmt.Errorf("AWS does not accept the credentials; renew them, or choose another --profile: %w", explain(err))
+		return nil, fmt.Errorf("AWS does not accept the credentials; renew them, or choose another --profile: %w",
+			explain(err))
 	case err != nil:
-		return nil, fmt.Errorf("cannot reach AWS; check the network, and AWS_ENDPOINT_URL if it is set: %w", explain(err))
+		return nil, fmt.Errorf("cannot reach AWS; check the network, and AWS_ENDPOINT_URL if it is set: %w",
+			explain(err))
 	}
-	shared.id, shared.partition = caller.AccountID, caller.Partition
+	shared.id = caller.AccountID
+	shared.partition = caller.Partition
 	return home, nil
 }
 
 func (r *region) identify(ctx context.Context) (arn.ARN, error) {
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
-	caller, err := sts.NewFromConfig(r.config).GetCallerIdentity(ctx, nil, func(o *sts.Options) { o.RetryMaxAttempts = min(o.RetryMaxAttempts, 2) })
+	caller, err := sts.NewFromConfig(r.config).GetCallerIdentity(ctx, nil, func(o *sts.Options) {
+		o.RetryMaxAttempts = min(o.RetryMaxAttempts, 2)
+	})
 	if err != nil {
 		return arn.ARN{}, err
 	}
@@ -115,7 +123,8 @@ func checkRegions(ctx context.Context, home *region, names []string) error {
 			return fmt.Errorf("unknown region %q; `aws ec2 describe-regions` lists them", name)
 		}
 		if aws.ToString(known.Regions[i].OptInStatus) == "not-opted-in" {
-			return fmt.Errorf("region %s is disabled for account %s; enable it, or drop --region %s", name, home.id, name)
+			return fmt.Errorf("region %s is disabled for account %s; enable it, or drop --region %s", name, home.id,
+				name)
 		}
 	}
 	return nil
@@ -167,7 +176,8 @@ func (s *source) checkVPCs(ctx context.Context, scope discover.Scope) error {
 		})
 	}
 	if searched && len(missing) > 0 {
-		return fmt.Errorf("there is no VPC %q in the regions to be read; give its id (vpc-...), and its --region", missing[0])
+		return fmt.Errorf("there is no VPC %q in the regions to be read; give its id (vpc-...), and its --region",
+			missing[0])
 	}
 	return nil
 }
@@ -182,7 +192,8 @@ func (s *source) checkZones(ctx context.Context, scope discover.Scope) error {
 		if !slices.ContainsFunc(zones, func(zone route53types.HostedZone) bool {
 			return declarations.IsZone(typed, aws.ToString(zone.Id), aws.ToString(zone.Name))
 		}) {
-			return fmt.Errorf("account %s has no hosted zone %q; `aws route53 list-hosted-zones` lists them", s.home.id, typed)
+			return fmt.Errorf("account %s has no hosted zone %q; `aws route53 list-hosted-zones` lists them", s.home.id,
+				typed)
 		}
 	}
 	return nil

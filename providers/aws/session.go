@@ -40,16 +40,21 @@ type session struct {
 // newSession loads the SDK's standard chain. The SDK reads the process's
 // environment, so whatever says who is calling, and where, is passed to it from Getenv.
 func newSession(ctx context.Context, access discover.Access) (*session, error) {
-	getenv, chosen := access.Getenv, access.Scope[declarations.ProfileFlag]
+	getenv := access.Getenv
+	chosen := access.Scope[declarations.ProfileFlag]
 	if len(chosen) > 1 {
 		return nil, errors.New("give one --profile: a directory holds one account")
 	}
-	s := &session{profile: cmp.Or(access.Scope.One(declarations.ProfileFlag), getenv("AWS_PROFILE"), getenv("AWS_DEFAULT_PROFILE"))}
+	s := &session{
+		profile: cmp.Or(access.Scope.One(declarations.ProfileFlag), getenv("AWS_PROFILE"),
+			getenv("AWS_DEFAULT_PROFILE")),
+	}
 	options := []func(*config.LoadOptions) error{
 		config.WithSharedConfigProfile(s.profile),
 		config.WithSharedConfigFiles(sharedFile(getenv, "AWS_CONFIG_FILE", "config")),
 		config.WithSharedCredentialsFiles(sharedFile(getenv, "AWS_SHARED_CREDENTIALS_FILE", "credentials")),
-		config.WithRegion(cmp.Or(RegionName(access.Scope.One(declarations.RegionFlag)), getenv("AWS_REGION"), getenv("AWS_DEFAULT_REGION"))),
+		config.WithRegion(cmp.Or(RegionName(access.Scope.One(declarations.RegionFlag)), getenv("AWS_REGION"),
+			getenv("AWS_DEFAULT_REGION"))),
 		config.WithBaseEndpoint(getenv("AWS_ENDPOINT_URL")),
 		config.WithHTTPClient(awshttp.NewBuildableClient().WithTimeout(requestTimeout)),
 		config.WithLogger(logging.NewStandardLogger(io.Discard)),
@@ -60,8 +65,11 @@ func newSession(ctx context.Context, access discover.Access) (*session, error) {
 	if strings.EqualFold(getenv("AWS_EC2_METADATA_DISABLED"), "true") {
 		options = append(options, config.WithEC2IMDSClientEnableState(imds.ClientDisabled))
 	}
-	if id, secret := getenv("AWS_ACCESS_KEY_ID"), getenv("AWS_SECRET_ACCESS_KEY"); id != "" && secret != "" && len(chosen) == 0 {
-		options = append(options, config.WithCredentialsProvider(credentials.NewStaticCredentialsProvider(id, secret, getenv("AWS_SESSION_TOKEN"))))
+	if id, secret := getenv("AWS_ACCESS_KEY_ID"), getenv("AWS_SECRET_ACCESS_KEY"); id != "" && secret != "" &&
+		len(chosen) == 0 {
+		options = append(options,
+			config.WithCredentialsProvider(credentials.NewStaticCredentialsProvider(id, secret,
+				getenv("AWS_SESSION_TOKEN"))))
 	}
 	var err error
 	s.config, err = config.LoadDefaultConfig(ctx, options...)
@@ -99,7 +107,9 @@ func adaptiveRetryer() aws.Retryer {
 
 // onlyReads traces each operation, and stops any that is not a read.
 func onlyReads(trace func(string)) func(*middleware.Stack) error {
-	guard := func(ctx context.Context, in middleware.InitializeInput, next middleware.InitializeHandler) (middleware.InitializeOutput, middleware.Metadata, error) {
+	guard := func(
+		ctx context.Context, in middleware.InitializeInput, next middleware.InitializeHandler,
+	) (middleware.InitializeOutput, middleware.Metadata, error) {
 		name := middleware.GetOperationName(ctx)
 		if !strings.HasPrefix(name, "Describe") && !strings.HasPrefix(name, "List") && !strings.HasPrefix(name, "Get") {
 			return middleware.InitializeOutput{}, middleware.Metadata{}, fmt.Errorf("%s is not a read", name)
@@ -123,11 +133,13 @@ func (s *session) checkCredentials(ctx context.Context) error {
 	name := cmp.Or(s.profile, "default")
 	switch profile := s.firstProfile(); {
 	case profile.SSOSessionName != "" || profile.SSOStartURL != "":
-		return fmt.Errorf("the SSO login of profile %q has expired or is missing; run `aws sso login --profile %s` (%w)", name, name, err)
+		return fmt.Errorf("the SSO login of profile %q has expired or is missing; "+
+			"run `aws sso login --profile %s` (%w)", name, name, err)
 	case profile.Credentials.HasKeys() || profile.RoleARN+profile.CredentialProcess+profile.LoginSession != "":
 		return fmt.Errorf("profile %q gives no credentials: %w", name, err)
 	}
-	return fmt.Errorf("no AWS credentials: set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or choose a profile with --profile (the last place tried: %w)", err)
+	return fmt.Errorf("no AWS credentials: set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, "+
+		"or choose a profile with --profile (the last place tried: %w)", err)
 }
 
 // firstProfile is the profile at the start of the chain of roles.

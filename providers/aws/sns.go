@@ -30,13 +30,16 @@ func listTopics(ctx context.Context, r *region, _ gjson.Result) ([]*discover.Obj
 }
 
 func listSubscriptions(ctx context.Context, r *region, topic gjson.Result) ([]*discover.Object, error) {
-	subscriptions, err := collect(ctx, sns.NewListSubscriptionsByTopicPaginator(r.sns(), &sns.ListSubscriptionsByTopicInput{TopicArn: text(topic, "TopicArn")}),
+	subscriptions, err := collect(ctx,
+		sns.NewListSubscriptionsByTopicPaginator(r.sns(),
+			&sns.ListSubscriptionsByTopicInput{TopicArn: text(topic, "TopicArn")}),
 		func(page *sns.ListSubscriptionsByTopicOutput) []types.Subscription { return page.Subscriptions })
 	return describe(subscriptions, err, func(subscription types.Subscription, b *body) {
 		b.identify(subscription.SubscriptionArn)
 		// One that is not confirmed has a word in place of its ARN, and only its owner may read another account's.
 		if strings.HasPrefix(b.id, "arn:") && cmp.Or(aws.ToString(subscription.Owner), r.id) == r.id {
-			b.merge(r.sns().GetSubscriptionAttributes(ctx, &sns.GetSubscriptionAttributesInput{SubscriptionArn: subscription.SubscriptionArn}))
+			b.merge(r.sns().GetSubscriptionAttributes(ctx,
+				&sns.GetSubscriptionAttributesInput{SubscriptionArn: subscription.SubscriptionArn}))
 		}
 	})
 }

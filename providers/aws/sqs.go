@@ -22,7 +22,10 @@ func listQueues(ctx context.Context, r *region, _ gjson.Result) ([]*discover.Obj
 	return describe(urls, err, func(url string, b *body) {
 		b.id = url[strings.LastIndex(url, "/")+1:]
 		b.set("QueueUrl", url)
-		b.merge(api.GetQueueAttributes(ctx, &sqs.GetQueueAttributesInput{QueueUrl: &url, AttributeNames: []types.QueueAttributeName{types.QueueAttributeNameAll}}))
+		b.merge(api.GetQueueAttributes(ctx,
+			&sqs.GetQueueAttributesInput{
+				QueueUrl: &url, AttributeNames: []types.QueueAttributeName{types.QueueAttributeNameAll},
+			}))
 		b.merge(api.ListQueueTags(ctx, &sqs.ListQueueTagsInput{QueueUrl: &url}))
 	})
 }

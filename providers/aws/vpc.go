@@ -39,9 +39,11 @@ func listVPCs(ctx context.Context, r *region, _ gjson.Result) ([]*discover.Objec
 	return describe(vpcs, err, func(vpc types.Vpc, b *body) {
 		b.identify(vpc.VpcId)
 		for _, name := range []types.VpcAttributeName{
-			types.VpcAttributeNameEnableDnsSupport, types.VpcAttributeNameEnableDnsHostnames, types.VpcAttributeNameEnableNetworkAddressUsageMetrics,
+			types.VpcAttributeNameEnableDnsSupport, types.VpcAttributeNameEnableDnsHostnames,
+			types.VpcAttributeNameEnableNetworkAddressUsageMetrics,
 		} {
-			b.merge(r.ec2().DescribeVpcAttribute(ctx, &ec2.DescribeVpcAttributeInput{VpcId: vpc.VpcId, Attribute: name}))
+			b.merge(r.ec2().DescribeVpcAttribute(ctx,
+				&ec2.DescribeVpcAttributeInput{VpcId: vpc.VpcId, Attribute: name}))
 		}
 		addDefaultParts(ctx, r, b)
 	})
@@ -52,7 +54,9 @@ func listVPCs(ctx context.Context, r *region, _ gjson.Result) ([]*discover.Objec
 func addDefaultParts(ctx context.Context, r *region, b *body) {
 	tables, tablesErr := r.routeTables(ctx)
 	for _, table := range tables {
-		if aws.ToString(table.VpcId) == b.id && slices.ContainsFunc(table.Associations, func(a types.RouteTableAssociation) bool { return aws.ToBool(a.Main) }) {
+		if aws.ToString(table.VpcId) == b.id &&
+			slices.ContainsFunc(table.Associations,
+				func(a types.RouteTableAssociation) bool { return aws.ToBool(a.Main) }) {
 			b.set("MainRouteTableId", table.RouteTableId)
 		}
 	}
@@ -76,7 +80,8 @@ func addDefaultParts(ctx context.Context, r *region, b *body) {
 }
 
 func listSecondaryBlocks(_ context.Context, _ *region, vpc gjson.Result) ([]*discover.Object, error) {
-	secondary := fmt.Sprintf(`CidrBlockAssociationSet.#(CidrBlock!=%q)#|#(CidrBlockState.State=="associated")#`, vpc.Get("CidrBlock").Str)
+	secondary := fmt.Sprintf(`CidrBlockAssociationSet.#(CidrBlock!=%q)#|#(CidrBlockState.State=="associated")#`,
+		vpc.Get("CidrBlock").Str)
 	return within(vpc.Get(secondary), func(block gjson.Result, b *body) { b.identify(text(block, "AssociationId")) })
 }
 
@@ -86,7 +91,8 @@ func listSubnets(ctx context.Context, r *region, _ gjson.Result) ([]*discover.Ob
 }
 
 func listInternetGateways(ctx context.Context, r *region, _ gjson.Result) ([]*discover.Object, error) {
-	gateways, err := collect(ctx, ec2.NewDescribeInternetGatewaysPaginator(r.ec2(), &ec2.DescribeInternetGatewaysInput{MaxResults: ec2Page()}),
+	gateways, err := collect(ctx,
+		ec2.NewDescribeInternetGatewaysPaginator(r.ec2(), &ec2.DescribeInternetGatewaysInput{MaxResults: ec2Page()}),
 		func(page *ec2.DescribeInternetGatewaysOutput) []types.InternetGateway { return page.InternetGateways })
 	return describe(gateways, err, func(gateway types.InternetGateway, b *body) {
 		b.identify(gateway.InternetGatewayId)
@@ -115,7 +121,8 @@ func listRouteTables(ctx context.Context, r *region, _ gjson.Result) ([]*discove
 
 func listRoutes(_ context.Context, _ *region, table gjson.Result) ([]*discover.Object, error) {
 	return within(table.Get("Routes"), func(route gjson.Result, b *body) {
-		b.id = cmp.Or(route.Get("DestinationCidrBlock").Str, route.Get("DestinationIpv6CidrBlock").Str, route.Get("DestinationPrefixListId").Str)
+		b.id = cmp.Or(route.Get("DestinationCidrBlock").Str, route.Get("DestinationIpv6CidrBlock").Str,
+			route.Get("DestinationPrefixListId").Str)
 		if origin := route.Get("Origin").Str; origin == string(types.RouteOriginEnableVgwRoutePropagation) {
 			b.id += " (propagated)" // a static route may have the same destination
 		}
@@ -147,7 +154,8 @@ func listAddresses(ctx context.Context, r *region, _ gjson.Result) ([]*discover.
 		if aws.ToString(address.NetworkInterfaceId) == "" {
 			return
 		}
-		found, err := r.ec2().DescribeNetworkInterfaces(ctx, &ec2.DescribeNetworkInterfacesInput{NetworkInterfaceIds: []string{*address.NetworkInterfaceId}})
+		found, err := r.ec2().DescribeNetworkInterfaces(ctx,
+			&ec2.DescribeNetworkInterfacesInput{NetworkInterfaceIds: []string{*address.NetworkInterfaceId}})
 		if !isAbsent(err) && !b.fail(err) && len(found.NetworkInterfaces) > 0 {
 			b.set("NetworkInterface", found.NetworkInterfaces[0])
 			b.set("VpcId", found.NetworkInterfaces[0].VpcId)
@@ -160,8 +168,10 @@ func listAddresses(ctx context.Context, r *region, _ gjson.Result) ([]*discover.
 func addNATGateway(ctx context.Context, r *region, b *body) {
 	gateways, err := r.natGateways(ctx)
 	b.fail(err)
-	for _, gateway := range where(gateways, func(g types.NatGateway) bool { return g.State != types.NatGatewayStateDeleted }) {
-		if slices.ContainsFunc(gateway.NatGatewayAddresses, func(a types.NatGatewayAddress) bool { return aws.ToString(a.AllocationId) == b.id }) {
+	for _, gateway := range where(gateways,
+		func(g types.NatGateway) bool { return g.State != types.NatGatewayStateDeleted }) {
+		if slices.ContainsFunc(gateway.NatGatewayAddresses,
+			func(a types.NatGatewayAddress) bool { return aws.ToString(a.AllocationId) == b.id }) {
 			b.set("NatGatewayId", gateway.NatGatewayId)
 			b.set("VpcId", gateway.VpcId)
 		}
@@ -189,7 +199,8 @@ func listNetworkACLRules(_ context.Context, _ *region, acl gjson.Result) ([]*dis
 }
 
 func listVPCEndpoints(ctx context.Context, r *region, _ gjson.Result) ([]*discover.Object, error) {
-	endpoints, err := collect(ctx, ec2.NewDescribeVpcEndpointsPaginator(r.ec2(), &ec2.DescribeVpcEndpointsInput{MaxResults: ec2Page()}),
+	endpoints, err := collect(ctx,
+		ec2.NewDescribeVpcEndpointsPaginator(r.ec2(), &ec2.DescribeVpcEndpointsInput{MaxResults: ec2Page()}),
 		func(page *ec2.DescribeVpcEndpointsOutput) []types.VpcEndpoint { return page.VpcEndpoints })
 	return describe(endpoints, err, func(endpoint types.VpcEndpoint, b *body) { b.identify(endpoint.VpcEndpointId) })
 }
@@ -214,7 +225,8 @@ func securityGroupRuleLister(egress bool) lister {
 		return describe(rules, err, func(rule types.SecurityGroupRule, b *body) {
 			b.identify(rule.SecurityGroupRuleId)
 			for _, other := range groups {
-				if rule.ReferencedGroupInfo != nil && aws.ToString(rule.ReferencedGroupInfo.GroupId) == aws.ToString(other.GroupId) {
+				if rule.ReferencedGroupInfo != nil &&
+					aws.ToString(rule.ReferencedGroupInfo.GroupId) == aws.ToString(other.GroupId) {
 					b.set("ReferencedGroupName", other.GroupName)
 				}
 			}

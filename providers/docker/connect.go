@@ -49,14 +49,19 @@ func connect(ctx context.Context, access discover.Access) (*engine, error) {
 // that this program cannot, rather than read another one.
 func hostOf(getenv func(string) string) (string, error) {
 	if name := getenv("DOCKER_CONTEXT"); name != "" && name != "default" {
-		return "", fmt.Errorf("DOCKER_CONTEXT names %q, and contexts are not supported; unset it, and set DOCKER_HOST to the endpoint that `docker context ls` shows", name)
+		return "",
+			fmt.Errorf("DOCKER_CONTEXT names %q, and contexts are not supported; unset it, "+
+				"and set DOCKER_HOST to the endpoint that `docker context ls` shows", name)
 	}
 	host := cmp.Or(strings.TrimSpace(getenv("DOCKER_HOST")), client.DefaultDockerHost)
 	switch scheme, _, _ := strings.Cut(host, "://"); scheme {
 	case "unix", "tcp", "npipe":
 		return host, nil
 	case "ssh":
-		return "", errors.New("DOCKER_HOST uses ssh, which is not supported; forward the socket with `ssh -NL /tmp/docker.sock:/var/run/docker.sock HOST`, and set DOCKER_HOST=unix:///tmp/docker.sock")
+		return "",
+			errors.New("DOCKER_HOST uses ssh, which is not supported; " +
+				"forward the socket with `ssh -NL /tmp/docker.sock:/var/run/docker.sock HOST`, " +
+				"and set DOCKER_HOST=unix:///tmp/docker.sock")
 	}
 	return "", errors.New("DOCKER_HOST is not an engine's address; write unix:///PATH or tcp://HOST:PORT")
 }
@@ -70,7 +75,8 @@ func checkSocket(ctx context.Context, host string) error {
 	connection, err := (&net.Dialer{Timeout: requestTimeout}).DialContext(ctx, "unix", path)
 	switch {
 	case errors.Is(err, fs.ErrPermission):
-		return fmt.Errorf("permission denied on the Docker socket %s; run as a user who may open it, usually a member of the docker group", path)
+		return fmt.Errorf("permission denied on the Docker socket %s; run as a user who may open it, "+
+			"usually a member of the docker group", path)
 	case err != nil:
 		return noEngine(host, err)
 	}
@@ -78,7 +84,8 @@ func checkSocket(ctx context.Context, host string) error {
 }
 
 func noEngine(host string, cause error) error {
-	return fmt.Errorf("no Docker engine answers at %s; start it, or correct DOCKER_HOST and the TLS variables: %w", host, cause)
+	return fmt.Errorf("no Docker engine answers at %s; start it, or correct DOCKER_HOST and the TLS variables: %w",
+		host, cause)
 }
 
 // negotiate settles on the newest version of the API that both the engine and the provider have.

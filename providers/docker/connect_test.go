@@ -69,9 +69,11 @@ func TestOpeningNamesTheCauseOfAFailure(t *testing.T) {
 	closed.Close()
 	forbidding := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusForbidden) })
 	for name, c := range map[string]struct{ host, want string }{
-		"the oldest engine":       {"unix://" + serveSocket(t, engineWith("1.40")), ""},
-		"an engine too old":       {"unix://" + serveSocket(t, engineWith("1.39")), "too old: it has API version 1.39, and 1.40"},
-		"no socket":               {"unix://" + filepath.Join(shortDir(t), "none"), "no Docker engine answers at unix://"},
+		"the oldest engine": {"unix://" + serveSocket(t, engineWith("1.40")), ""},
+		"an engine too old": {"unix://" + serveSocket(t, engineWith("1.39")),
+			"too old: it has API version 1.39, and 1.40"},
+		"no socket": {"unix://" + filepath.Join(shortDir(t), "none"),
+			"no Docker engine answers at unix://"},
 		"nothing at the port":     {"tcp://" + closed.Listener.Addr().String(), "no Docker engine answers at tcp://"},
 		"some other server":       {"unix://" + serveSocket(t, http.NotFoundHandler()), "no Docker engine answers"},
 		"a proxy that forbids":    {"unix://" + serveSocket(t, forbidding), "denies permission"},
@@ -96,7 +98,8 @@ func TestTheProcessEnvironmentIsNotRead(t *testing.T) {
 
 func TestTLS(t *testing.T) {
 	server := httptest.NewUnstartedServer(engineWith("1.47"))
-	server.TLS, server.Config.ErrorLog = &tls.Config{ClientAuth: tls.RequireAnyClientCert}, log.New(io.Discard, "", 0)
+	server.TLS = &tls.Config{ClientAuth: tls.RequireAnyClientCert}
+	server.Config.ErrorLog = log.New(io.Discard, "", 0)
 	server.StartTLS()
 	defer server.Close()
 	keyBytes, err := x509.MarshalPKCS8PrivateKey(server.TLS.Certificates[0].PrivateKey)
@@ -109,10 +112,15 @@ func TestTLS(t *testing.T) {
 		files, env map[string]string
 		want       string
 	}{
-		"files":               {files: map[string]string{"ca.pem": certificate, "cert.pem": certificate, "key.pem": key}},
-		"variables":           {env: map[string]string{"DOCKER_CA_MATERIAL": certificate, "DOCKER_CERT_MATERIAL": certificate, "DOCKER_KEY_MATERIAL": key}},
-		"an unknown issuer":   {files: map[string]string{"cert.pem": certificate, "key.pem": key}, want: "certificate"},
-		"no key":              {files: map[string]string{"ca.pem": certificate, "cert.pem": certificate}, want: "not a pair"},
+		"files": {files: map[string]string{
+			"ca.pem": certificate, "cert.pem": certificate, "key.pem": key,
+		}},
+		"variables": {env: map[string]string{
+			"DOCKER_CA_MATERIAL": certificate, "DOCKER_CERT_MATERIAL": certificate, "DOCKER_KEY_MATERIAL": key,
+		}},
+		"an unknown issuer": {files: map[string]string{"cert.pem": certificate, "key.pem": key}, want: "certificate"},
+		"no key": {files: map[string]string{"ca.pem": certificate, "cert.pem": certificate},
+			want: "not a pair"},
 		"a damaged authority": {files: map[string]string{"ca.pem": "text"}, want: "holds no certificate"},
 		"an empty directory":  {files: map[string]string{}, want: "holds none of"},
 		"no directory":        {env: map[string]string{"DOCKER_TLS_VERIFY": "1"}, want: "without DOCKER_CERT_PATH"},
@@ -123,7 +131,8 @@ func TestTLS(t *testing.T) {
 				env = map[string]string{"DOCKER_CERT_PATH": t.TempDir()}
 			}
 			for file, content := range c.files {
-				if err := os.WriteFile(filepath.Join(env["DOCKER_CERT_PATH"], file), []byte(content), 0o600); err != nil {
+				if err := os.WriteFile(filepath.Join(env["DOCKER_CERT_PATH"], file), []byte(content),
+					0o600); err != nil {
 					t.Fatal(err)
 				}
 			}

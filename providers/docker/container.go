@@ -47,9 +47,12 @@ func settledNetworking(settings model.Object) model.Object {
 // and labels it keeps only those that were inherited: one that the container
 // overrides is of no use, and may be a secret that nothing else would remove.
 func imageConfig(image, container model.Object) model.Object {
-	config := image.Pick("Cmd", "Entrypoint", "User", "WorkingDir", "StopSignal", "Healthcheck", "ExposedPorts", "Volumes")
+	config := image.Pick("Cmd", "Entrypoint", "User", "WorkingDir", "StopSignal", "Healthcheck", "ExposedPorts",
+		"Volumes")
 	config["Env"] = slices.DeleteFunc(slices.Clone(image.List("Env")), func(variable model.Value) bool {
-		return !slices.ContainsFunc(container.List("Env"), func(own model.Value) bool { return model.Equal(own, variable) })
+		return !slices.ContainsFunc(container.List("Env"), func(own model.Value) bool {
+			return model.Equal(own, variable)
+		})
 	})
 	labels := model.Object{}
 	for name, value := range image.Object("Labels") {

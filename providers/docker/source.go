@@ -187,7 +187,8 @@ func (s *source) body(ctx context.Context, c collection, id string) (model.Objec
 		return s.container(ctx, id)
 	}
 	body, err := s.inspect(ctx, c, id)
-	for _, changing := range []string{"Created", "CreatedAt", "Containers", "Peers", "Services", "Status", "UsageData"} {
+	for _, changing := range []string{"Created", "CreatedAt", "Containers", "Peers", "Services", "Status",
+		"UsageData"} {
 		delete(body, changing)
 	}
 	return body, err

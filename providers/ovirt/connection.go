@@ -31,9 +31,12 @@ type connection struct {
 func connectionFrom(access discover.Access) (c connection, err error) {
 	typed := strings.TrimSpace(access.Getenv("OVIRT_URL"))
 	c.username = strings.TrimSpace(access.Getenv("OVIRT_USERNAME"))
-	c.password = strings.TrimRight(cmp.Or(access.Getenv("OVIRT_PASSWORD"), access.Getenv("TF_VAR_ovirt_password")), "\r\n")
+	c.password = strings.TrimRight(cmp.Or(access.Getenv("OVIRT_PASSWORD"), access.Getenv("TF_VAR_ovirt_password")),
+		"\r\n")
 	if typed == "" || c.username == "" || c.password == "" {
-		return c, errors.New("no oVirt credentials: set OVIRT_URL, OVIRT_USERNAME (such as admin@internal) and OVIRT_PASSWORD")
+		return c,
+			errors.New("no oVirt credentials: set OVIRT_URL, " +
+				"OVIRT_USERNAME (such as admin@internal) and OVIRT_PASSWORD")
 	}
 	if c.engine, c.host, err = engineAddress(typed); err != nil {
 		return c, fmt.Errorf("OVIRT_URL: %w", err)

@@ -39,8 +39,10 @@ type virtualMachine struct {
 
 	Properties *properties `xml:"custom_properties" json:"custom_properties,omitempty"`
 
-	HostName string             `xml:"initialization>host_name"                            json:"host_name,omitempty"`
-	Script   string             `xml:"initialization>custom_script"                        json:"custom_script,omitempty"`
+	HostName string `xml:"initialization>host_name"                            json:"host_name,omitempty"`
+	Script   string `xml:"initialization>custom_script"                        json:"custom_script,omitempty"`
+
+	//nolint:lll // a struct tag cannot be broken
 	Networks []nicConfiguration `xml:"initialization>nic_configurations>nic_configuration" json:"nic_configurations,omitempty"`
 }
 

@@ -89,7 +89,9 @@ func (s *source) checkAttachedAreListed(ctx context.Context, disks []disk, attac
 }
 
 func sorted(links []link) []link {
-	return slices.Compact(slices.SortedFunc(slices.Values(links), func(a, b link) int { return cmp.Compare(a.ID, b.ID) }))
+	return slices.Compact(slices.SortedFunc(slices.Values(links), func(a, b link) int {
+		return cmp.Compare(a.ID, b.ID)
+	}))
 }
 
 // clustersByDisk finds where each disk is used: a disk itself is in no cluster.

@@ -58,7 +58,9 @@ func (s *session) logIn(ctx context.Context) (string, error) {
 		"grant_type": {"password"}, "scope": {"ovirt-app-api"}, "username": {s.username}, "password": {s.password},
 	})
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
-		return "", fmt.Errorf("the certificate of %s is not trusted (%w); set OVIRT_CAFILE to the engine's CA certificate, or pass --insecure", s.host, errors.Unwrap(err))
+		return "",
+			fmt.Errorf("the certificate of %s is not trusted (%w); set OVIRT_CAFILE to the engine's CA certificate, "+
+				"or pass --insecure", s.host, errors.Unwrap(err))
 	}
 	if err != nil {
 		return "", fmt.Errorf("cannot reach the engine: %w; check OVIRT_URL", err)
@@ -69,11 +71,15 @@ func (s *session) logIn(ctx context.Context) (string, error) {
 		Description string `json:"error_description"`
 	}
 	if json.Unmarshal(body, &answer) != nil || answer.Token+answer.Error == "" {
-		return "", fmt.Errorf("%s answered the login with %s (HTTP %d), not a token; check OVIRT_URL, and any proxy in front of the engine", s.host, kindOfPage(string(body)), status)
+		return "",
+			fmt.Errorf("%s answered the login with %s (HTTP %d), not a token; check OVIRT_URL, "+
+				"and any proxy in front of the engine", s.host, kindOfPage(string(body)), status)
 	}
 	if answer.Token == "" {
 		reason := strings.ReplaceAll(cmp.Or(answer.Description, answer.Error), s.password, "***")
-		s.refused = fmt.Errorf("the engine refused the login of %s (%.200s); check OVIRT_PASSWORD, and that OVIRT_USERNAME has its profile, as in admin@internal or admin@ovirt@internalsso", s.username, reason)
+		s.refused = fmt.Errorf("the engine refused the login of %s (%.200s); check OVIRT_PASSWORD, "+
+			"and that OVIRT_USERNAME has its profile, as in admin@internal or admin@ovirt@internalsso", s.username,
+			reason)
 	}
 	return answer.Token, s.refused
 }

@@ -46,7 +46,8 @@ func Open(ctx context.Context, access discover.Access) (discover.Source, error) 
 	s := &source{connection: c, session: newSession(c), names: map[string]string{}}
 	s.narrowed = len(access.Scope[ClusterFlag]) > 0
 	header := http.Header{"Accept": {"application/xml"}, "Version": {"4"}, "User-Agent": {"import-infra"}}
-	if s.client, err = rest.New(rest.Options{BaseURL: c.engine + "/api", Header: header, TLS: c.tls, Trace: access.Trace}); err != nil {
+	if s.client, err = rest.New(rest.Options{BaseURL: c.engine + "/api", Header: header, TLS: c.tls,
+		Trace: access.Trace}); err != nil {
 		return nil, err
 	}
 	if err := s.readNames(ctx, access.Scope[ClusterFlag]); err != nil {
@@ -59,7 +60,9 @@ func Open(ctx context.Context, access discover.Access) (discover.Source, error) 
 // readNames also proves the connection, and checks the clusters asked for. A name
 // that may not be read only makes a local value's name less telling.
 func (s *source) readNames(ctx context.Context, wantedClusters []string) error {
-	for _, named := range []struct{ path, element string }{{"/clusters", "clusters"}, {"/storagedomains", "storage_domains"}, {"/vnicprofiles", "vnic_profiles"}} {
+	for _, named := range []struct{ path, element string }{
+		{"/clusters", "clusters"}, {"/storagedomains", "storage_domains"}, {"/vnicprofiles", "vnic_profiles"},
+	} {
 		links, err := readList[link](ctx, s, named.path, named.element)
 		if err != nil && !discover.IsRefusal(err) {
 			return err
@@ -82,8 +85,10 @@ func checkClusters(wanted []string, clusters []link) error {
 		names = append(names, cluster.Name)
 	}
 	for _, typed := range wanted {
-		if !slices.ContainsFunc(clusters, func(l link) bool { return l.ID == typed || strings.EqualFold(l.Name, typed) }) {
-			return fmt.Errorf("cluster %q was not found; give --cluster one that the user may see: %s", typed, strings.Join(names, ", "))
+		if !slices.ContainsFunc(clusters,
+			func(l link) bool { return l.ID == typed || strings.EqualFold(l.Name, typed) }) {
+			return fmt.Errorf("cluster %q was not found; give --cluster one that the user may see: %s", typed,
+				strings.Join(names, ", "))
 		}
 	}
 	return nil

@@ -49,7 +49,8 @@ func serveAWS(t *testing.T, wrappers ...wrapper) *fakeAWS {
 		request := awsRequest{Body: string(clitest.Must(io.ReadAll(r.Body)))}
 		request.Form, _ = url.ParseQuery(request.Body + "&" + r.URL.RawQuery)
 		if signature := signedBy.FindStringSubmatch(r.Header.Get("Authorization")); signature != nil {
-			request.Key, request.Region = signature[1], signature[2]
+			request.Key = signature[1]
+			request.Region = signature[2]
 		}
 		_, target, _ := strings.Cut(r.Header.Get("X-Amz-Target"), ".")
 		name := cmp.Or(request.Form.Get("Action"), target, r.URL.Path)

@@ -122,7 +122,9 @@ func (m *moto) fill(text string) string {
 func (m *moto) call(t *testing.T, script string) {
 	t.Helper()
 	for _, found := range awsCall.FindAllStringSubmatch(script, -1) {
-		name, method, region := found[1], found[2], found[3]
+		name := found[1]
+		method := found[2]
+		region := found[3]
 		if region == "" {
 			region = "eu-west-1"
 		}
@@ -157,7 +159,8 @@ type awsOperation func(ctx context.Context, input string) (output string, err er
 // asJSON lets one of the SDK's methods take and give JSON.
 func asJSON[In, Out, Options any](method func(context.Context, *In, ...func(*Options)) (*Out, error)) awsOperation {
 	return func(ctx context.Context, text string) (string, error) {
-		input, decoder := new(In), json.NewDecoder(strings.NewReader(text))
+		input := new(In)
+		decoder := json.NewDecoder(strings.NewReader(text))
 		decoder.DisallowUnknownFields()
 		if err := decoder.Decode(input); err != nil {
 			return "", err

@@ -31,7 +31,8 @@ func TestAWSEstatePlansAsImportsOnlyAndThenShowsItsDrift(t *testing.T) {
 	plantest.EachTool(t, awsProvider(), func(t *testing.T, tool plantest.Tool) {
 		m := seededMoto(t)
 		m.call(t, clitest.ReadFile(t, clitest.RepositoryPath("testdata/aws"), "oddities.txt"))
-		out, tool := generateAWS(t, m), tool.With(m.variables)
+		out := generateAWS(t, m)
+		tool = tool.With(m.variables)
 		plan := tool.Plan(t, out)
 		plan.WantNoChanges(t)
 		if plan.Imports() != len(clitest.ReadLock(t, out).Objects) {
@@ -75,8 +76,11 @@ func wantAWSPatched(t *testing.T, tool plantest.Tool, m *moto, out string) {
 func TestAWSModuleAdoptsTheEstateAndVerifySaysSo(t *testing.T) {
 	t.Parallel()
 	tool := plantest.Need(t, "tofu", awsProvider())
-	m, dir := seededMoto(t), t.TempDir()
-	env, module, live := tool.With(m.variables).Env, filepath.Join(dir, "module"), filepath.Join(dir, "live")
+	m := seededMoto(t)
+	dir := t.TempDir()
+	env := tool.With(m.variables).Env
+	module := filepath.Join(dir, "module")
+	live := filepath.Join(dir, "live")
 	clitest.Run(t, m.env, "module", "--platform", "aws", "--region", "eu-west-1", "--out", module, "--adopt", live).
 		Want(t, 0)
 	clitest.WantNoText(t, "the module", clitest.ConfigText(t, module), "123456789012", m.fill("<<vpc.Vpc.VpcId>>"))

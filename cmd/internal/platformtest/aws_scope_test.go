@@ -137,7 +137,8 @@ func wantCallsAllowed(t *testing.T, trace string) {
 	}
 	delete(called, "")
 	// Only some accounts need these.
-	called["ec2:DescribeSpotInstanceRequests"], called["s3:GetBucketLocation"] = true, true
+	called["ec2:DescribeSpotInstanceRequests"] = true
+	called["s3:GetBucketLocation"] = true
 	if diff := cmp.Diff(slices.Sorted(maps.Keys(called)), awsActions(t)); diff != "" {
 		t.Errorf("the policy is not the calls (-called +allowed):\n%s", diff)
 	}
@@ -190,7 +191,8 @@ func wantOlderRulesClaimed(t *testing.T, m *moto) {
 			"instances": [{"attributes": {"type": "ingress",
 			"security_group_id": "<<db.GroupId>>", "protocol": "6", "from_port": 5432, "to_port": 5432,
 				"source_security_group_id": "<<web.GroupId>>"}}]}]}`))
-	scope, out := []string{"--type", "*security_group*", "--state", state}, filepath.Join(t.TempDir(), "rest")
+	scope := []string{"--type", "*security_group*", "--state", state}
+	out := filepath.Join(t.TempDir(), "rest")
 	clitest.Run(t, m.env, awsScope("generate", append(scope, "--out", out)...)...).Want(t, 0)
 	for what, text := range map[string]string{
 		"the configuration": clitest.ConfigText(t, out),

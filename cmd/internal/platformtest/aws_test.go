@@ -23,7 +23,8 @@ func generateAWSTypes(out, types string, flags ...string) []string {
 }
 
 func TestAWSListingsAreReadToTheirLastPageThroughThrottling(t *testing.T) {
-	f, out := serveAWS(t), clitest.NewOut(t)
+	f := serveAWS(t)
+	out := clitest.NewOut(t)
 	var throttled atomic.Bool
 	f.on("DescribeSubnets", func(r awsRequest) (int, string) {
 		if r.Form.Get("NextToken") == "200" && !throttled.Swap(true) {
@@ -54,7 +55,8 @@ func TestAWSListingsAreReadToTheirLastPageThroughThrottling(t *testing.T) {
 }
 
 func TestAWSRecordsAreReadAcrossPagesAndPoliciesAreDecoded(t *testing.T) {
-	f, out := serveAWS(t), clitest.NewOut(t)
+	f := serveAWS(t)
+	out := clitest.NewOut(t)
 	const zone, record = "/2013-04-01/hostedzone", `<ResourceRecordSets><ResourceRecordSet>
 		<Name>a.example.test.</Name><Type>A</Type>
 		<SetIdentifier>%s</SetIdentifier><Weight>1</Weight><TTL>1</TTL></ResourceRecordSet></ResourceRecordSets>`
@@ -83,7 +85,8 @@ func TestAWSRecordsAreReadAcrossPagesAndPoliciesAreDecoded(t *testing.T) {
 }
 
 func TestAWSInstanceTypeIsAskedForOnce(t *testing.T) {
-	f, instances := serveAWS(t), ""
+	f := serveAWS(t)
+	instances := ""
 	for i, size := range []string{"m5.large", "m5.large", "c5.large", "m5.large"} {
 		instances += fmt.Sprintf(`<item><instanceId>i-%d</instanceId><imageId>ami-1</imageId>
 			<instanceType>%s</instanceType></item>`, i, size)
@@ -104,7 +107,8 @@ func TestAWSInstanceTypeIsAskedForOnce(t *testing.T) {
 }
 
 func TestAWSListingThatFailsMidwayOrIsDeniedLosesNothing(t *testing.T) {
-	f, out := serveAWS(t), clitest.NewOut(t)
+	f := serveAWS(t)
+	out := clitest.NewOut(t)
 	f.on("DescribeSubnets", subnetPages(150))
 	f.on("ListTopics", queryError("AuthorizationError"))
 	clitest.Run(t, f.env, generateAWSTypes(out, "subnet*,sns_topic*")...).
@@ -200,7 +204,8 @@ sso_role_name = Reader
 }
 
 func TestAWSProfileGivesTheKeysAndTheRegionAndReachesTheProvider(t *testing.T) {
-	f, out := serveAWS(t), clitest.NewOut(t)
+	f := serveAWS(t)
+	out := clitest.NewOut(t)
 	f.on("DescribeSubnets", func(r awsRequest) (int, string) {
 		if r.Key != "workkey" || r.Region != "eu-west-1" {
 			t.Errorf("signed by %q for %q", r.Key, r.Region)

@@ -96,7 +96,8 @@ func (e *dockerEngine) launch(t *testing.T) {
 		"--ip6tables=false", "--ip-masq=false", "--storage-driver", "vfs", "--dns", "127.0.0.1")
 	var log bytes.Buffer
 	daemon.Env = []string{"PATH=" + e.programs + "/usr/bin:" + e.programs + "/usr/sbin:" + os.Getenv("PATH")}
-	daemon.Stdout, daemon.Stderr = &log, &log
+	daemon.Stdout = &log
+	daemon.Stderr = &log
 	if err := daemon.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -144,7 +145,8 @@ func removeCgroup(name string) {
 		for _, pattern := range []string{"*/" + name + "/*/", "*/" + name, name + "/*/", name} {
 			left = append(left, clitest.Must(filepath.Glob(filepath.Join("/sys/fs/cgroup", pattern)))...)
 		}
-		if left = slices.DeleteFunc(left, func(path string) bool { return os.Remove(path) == nil }); len(left) == 0 {
+		left = slices.DeleteFunc(left, func(path string) bool { return os.Remove(path) == nil })
+		if len(left) == 0 {
 			return
 		}
 		time.Sleep(100 * time.Millisecond)
@@ -197,7 +199,8 @@ func (e *dockerEngine) post(t *testing.T, path, body string) {
 func (e *dockerEngine) importImage(t *testing.T, name string, changes ...string) {
 	t.Helper()
 	var archive bytes.Buffer
-	files, busybox := tar.NewWriter(&archive), clitest.ReadFile(t, e.programs, "bin/busybox")
+	files := tar.NewWriter(&archive)
+	busybox := clitest.ReadFile(t, e.programs, "bin/busybox")
 	err := files.WriteHeader(&tar.Header{Typeflag: tar.TypeDir, Name: "bin/", Mode: 0o755})
 	err = cmp.Or(err, files.WriteHeader(&tar.Header{Name: "bin/busybox", Mode: 0o755, Size: int64(len(busybox))}))
 	clitest.Must(io.WriteString(files, busybox))

@@ -90,7 +90,8 @@ func (e *dockerEngine) inspections(t *testing.T) model.Object {
 	var ids, renames []string
 	for line := range strings.Lines(e.docker(t, "ps --all --no-trunc --format", "{{.ID}} {{.Names}}")) {
 		id, name, _ := strings.Cut(strings.TrimSpace(line), " ")
-		ids, renames = append(ids, id), append(renames, id, name, id[:12], "id of "+name)
+		ids = append(ids, id)
+		renames = append(renames, id, name, id[:12], "id of "+name)
 	}
 	text := strings.NewReplacer(renames...).Replace(e.docker(t, "inspect", ids...))
 	byName := model.Object{}
@@ -108,9 +109,11 @@ var (
 // settingsOf takes from an inspection its ids, timestamps and whatever else a
 // start hands out, and spells alike what clients spell differently.
 func settingsOf(container model.Object) model.Value {
-	config, host := container.Object("Config"), container.Object("HostConfig")
+	config := container.Object("Config")
+	host := container.Object("HostConfig")
 	settings := container.Pick("Name", "Image", "Path", "Args", "Platform", "Config", "HostConfig", "Mounts")
-	settings["Running"], settings["Ports"] = container.At("State.Running"), container.At("NetworkSettings.Ports")
+	settings["Running"] = container.At("State.Running")
+	settings["Ports"] = container.At("NetworkSettings.Ports")
 	networks := model.Object{}
 	for name, v := range container.Object("NetworkSettings.Networks") {
 		endpoint, _ := v.(model.Object)
@@ -127,12 +130,15 @@ func settingsOf(container model.Object) model.Value {
 	}
 	// The provider spells these otherwise. Their effects are in Mounts and Ports.
 	delete(config, "Volumes")
-	if delete(host, "Binds"); !model.IsZero(settings["Ports"]) {
+	delete(host, "Binds")
+	if !model.IsZero(settings["Ports"]) {
 		delete(host, "PortBindings")
 	}
 	for _, mount := range container.Objects("Mounts") {
-		if delete(mount, "Mode"); anonymousVolume.MatchString(mount.Text("Name")) {
-			mount["Name"], mount["Source"] = nil, nil
+		delete(mount, "Mode")
+		if anonymousVolume.MatchString(mount.Text("Name")) {
+			mount["Name"] = nil
+			mount["Source"] = nil
 		}
 	}
 	for binding := range model.Find[model.Object](settings) {
@@ -146,8 +152,10 @@ func settingsOf(container model.Object) model.Value {
 	for _, port := range settings.Object("Ports").Keys() {
 		settings.Object("Ports")[port] = sorted(settings.Object("Ports")[port])
 	}
-	config["Env"], settings["Mounts"] = sorted(config["Env"]), sorted(settings["Mounts"])
-	host["Mounts"], host["Devices"] = sorted(host["Mounts"]), sorted(host["Devices"])
+	config["Env"] = sorted(config["Env"])
+	settings["Mounts"] = sorted(settings["Mounts"])
+	host["Mounts"] = sorted(host["Mounts"])
+	host["Devices"] = sorted(host["Devices"])
 	return withoutZeros(settings)
 }
 
@@ -169,7 +177,8 @@ func withoutZeros(v model.Value) model.Value {
 	case model.Object:
 		for name, member := range v {
 			// A port, which counts even if it holds nothing.
-			if v[name] = withoutZeros(member); strings.Contains(name, "/") {
+			v[name] = withoutZeros(member)
+			if strings.Contains(name, "/") {
 				v[name] = model.List{model.String(name), v[name]}
 			}
 		}

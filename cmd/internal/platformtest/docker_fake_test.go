@@ -87,7 +87,8 @@ func (f *fakeDocker) run(t *testing.T, command string, args ...string) clitest.R
 }
 
 func TestAContainerThatDisappearsIsDroppedQuietly(t *testing.T) {
-	f, out := serveDocker(t), clitest.NewOut(t)
+	f := serveDocker(t)
+	out := clitest.NewOut(t)
 	f.answers["/containers/json"] = `[{"Id": "c1"}, {"Id": "vanished"}, {"Id": "leaving"}]`
 	f.answers["/containers/leaving/json"] = `{"Id": "leaving", "State": {"Status": "removing"}}`
 	generated := f.run(t, "generate", "--out", out, "--strict").Want(t, 0, "1 container")
@@ -108,7 +109,8 @@ func TestWhatDockerCouldNotListIsNotTakenToBeGone(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			f, out := serveDocker(t), clitest.NewOut(t)
+			f := serveDocker(t)
+			out := clitest.NewOut(t)
 			f.run(t, "generate", "--out", out).Want(t, 0)
 			before := clitest.ReadFile(t, out, "imports.tf")
 			spoil(f)
@@ -121,16 +123,19 @@ func TestWhatDockerCouldNotListIsNotTakenToBeGone(t *testing.T) {
 }
 
 func TestAnotherEngineDoesNotShowTheFirstOnesObjectsAsDeleted(t *testing.T) {
-	f, out := serveDocker(t), clitest.NewOut(t)
+	f := serveDocker(t)
+	out := clitest.NewOut(t)
 	f.run(t, "generate", "--out", out).Want(t, 0)
-	f.answers["/info"], f.answers["/containers/json"] = `{"ID": "e2", "Name": "laptop"}`, "[]"
+	f.answers["/info"] = `{"ID": "e2", "Name": "laptop"}`
+	f.answers["/containers/json"] = "[]"
 	f.run(t, "generate", "--out", out)
 	clitest.WantText(t, "containers.tf", clitest.ReadFile(t, out, "containers.tf"), `"docker_container" "shop"`,
 		`"docker_container" "blog"`)
 }
 
 func TestALabelNarrowsARunAndDeletesNothing(t *testing.T) {
-	f, out := serveDocker(t), clitest.NewOut(t)
+	f := serveDocker(t)
+	out := clitest.NewOut(t)
 	f.run(t, "generate", "--out", out, "--label", "project=shop").Want(t, 0, "do not match --label")
 	clitest.WantText(t, "containers.tf", clitest.ReadFile(t, out, "containers.tf"), `docker_network.front.name`,
 		`volume_name = "data"`)
@@ -147,7 +152,9 @@ func TestALabelNarrowsARunAndDeletesNothing(t *testing.T) {
 }
 
 func TestADockerSnapshotIsStableAndHoldsNoSecret(t *testing.T) {
-	f, live, replayed := serveDocker(t), clitest.NewOut(t), clitest.NewOut(t)
+	f := serveDocker(t)
+	live := clitest.NewOut(t)
+	replayed := clitest.NewOut(t)
 	snapshot := f.run(t, "snapshot", "--output", "-").Want(t, 0, "MODE=live").Stdout
 	clitest.WantNoText(t, "the snapshot", snapshot, "-secret", "x1y")
 

@@ -12,7 +12,8 @@ import (
 
 func TestDockerIsAdoptedAndRebuilt(t *testing.T) {
 	plantest.EachTool(t, dockerProvider(), func(t *testing.T, tool plantest.Tool) {
-		engine, out := startDocker(t), clitest.NewOut(t)
+		engine := startDocker(t)
+		out := clitest.NewOut(t)
 		tool = tool.With(engine.variables)
 		engine.populate(t)
 		originals := engine.inspections(t)
@@ -59,7 +60,8 @@ func TestDockerIsAdoptedAndRebuilt(t *testing.T) {
 // smallEstate is a container with a secret, a port, a network and a volume, and one beside it.
 func smallEstate(t *testing.T) (*dockerEngine, plantest.Tool) {
 	t.Helper()
-	tool, engine := plantest.Need(t, "tofu", dockerProvider()), startDocker(t)
+	tool := plantest.Need(t, "tofu", dockerProvider())
+	engine := startDocker(t)
 	engine.docker(t, "network create front")
 	engine.docker(t,
 		"run -d --name web --network front -p 18090:80 -p 9000 -v data:/data -e DB_PASSWORD=hunter2 --memory "+
@@ -70,7 +72,8 @@ func smallEstate(t *testing.T) (*dockerEngine, plantest.Tool) {
 
 func TestDockerIsVerifiedAndItsDriftIsSeen(t *testing.T) {
 	engine, tool := smallEstate(t)
-	out, env := clitest.NewOut(t), tool.Env
+	out := clitest.NewOut(t)
+	env := tool.Env
 	clitest.Run(t, env, "generate", "--platform", "docker", "--out", out).Want(t, 0)
 	clitest.Run(t, env, "verify", out).Want(t, 0, "4 to import unchanged")
 	tool.Adopt(t, out)
@@ -106,7 +109,9 @@ func TestDockerIsPatched(t *testing.T) {
 func TestADockerModuleAdoptsItsSourceAndFillsAnEmptyEngine(t *testing.T) {
 	engine, tool := smallEstate(t)
 	dir := t.TempDir()
-	module, live, elsewhere := filepath.Join(dir, "module"), filepath.Join(dir, "live"), filepath.Join(dir, "elsewhere")
+	module := filepath.Join(dir, "module")
+	live := filepath.Join(dir, "live")
+	elsewhere := filepath.Join(dir, "elsewhere")
 	clitest.Run(t, tool.Env, "module", "--platform", "docker", "--out", module, "--adopt", live).Want(t, 0)
 	clitest.WantNoText(t, "the module", clitest.ConfigText(t, module), "hunter2")
 	tool.Plan(t, live).WantImports(t, 4)

@@ -49,7 +49,8 @@ func resourceBlocks(t *testing.T, dir string) (blocks []*hclsyntax.Block) {
 
 // writtenAndIgnored returns the attributes that a block sets, and those in its ignore_changes.
 func writtenAndIgnored(block *hclsyntax.Block) (written, ignored map[string]bool) {
-	written, ignored = map[string]bool{}, map[string]bool{}
+	written = map[string]bool{}
+	ignored = map[string]bool{}
 	for name := range block.Body.Attributes {
 		written[name] = true
 	}
@@ -76,7 +77,8 @@ func TestEveryOvirtBlockFitsTheProvidersAttributes(t *testing.T) {
 	for _, block := range resourceBlocks(t, out) {
 		written, ignored := writtenAndIgnored(block)
 		for _, entry := range strings.Fields(ovirtAttributes[block.Labels[0]]) {
-			name, unread := strings.TrimRight(entry, "*!-"), strings.Contains(entry, "-")
+			name := strings.TrimRight(entry, "*!-")
+			unread := strings.Contains(entry, "-")
 			switch {
 			case strings.Contains(entry, "*") && !written[name]:
 				t.Errorf("%s lacks the required %s", block.Labels, name)

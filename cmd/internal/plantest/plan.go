@@ -1,20 +1,18 @@
 package plantest
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
-// Plan is a real plan. It is read apart from the product's own reader of plans,
-// so that the two cannot share a mistake.
+// Plan is a real plan.
 type Plan struct {
 	Changes []Change
 	// Errors holds each error as one line. With any, there may be no Changes.
@@ -25,23 +23,19 @@ type Plan struct {
 
 // Change is what a plan would do to one resource.
 type Change struct {
-	Address string `json:"address"`
-	Moved   string `json:"previous_address"`
-	Type    string `json:"type"`
-	Mode    string `json:"mode"`
-	Change  struct {
-		Actions   []string     `json:"actions"`
-		Before    model.Object `json:"before"`
-		After     model.Object `json:"after"`
-		Unknown   model.Object `json:"after_unknown"`
-		Importing *struct {
-			ID string `json:"id"`
-		} `json:"importing"`
-	} `json:"change"`
+	run.ResourceChange
+	// Moved is PreviousAddress.
+	Moved string
 }
 
 // Action is "no-op", "update", "delete+create" and so on.
-func (c Change) Action() string { return strings.Join(c.Change.Actions, "+") }
+func (c Change) Action() string {
+	var actions []string
+	for _, action := range c.Change.Actions {
+		actions = append(actions, string(action))
+	}
+	return strings.Join(actions, "+")
+}
 
 // IsCleanImport reports whether the change is an import and nothing else.
 func (c Change) IsCleanImport() bool { return c.Action() == "no-op" && c.Change.Importing != nil }
@@ -64,34 +58,29 @@ func (tool Tool) TryPlan(t *testing.T, dir string, args ...string) Plan {
 	tool.Init(t, dir)
 	plan := Plan{File: filepath.Join(t.TempDir(), "plan")}
 	events, err := tool.Try(t, dir, append([]string{"plan", "-json", "-out=" + plan.File}, args...)...)
-	if plan.Errors = errorsIn(events); err != nil {
+	for _, diagnostic := range run.ErrorsIn(events) {
+		plan.Errors = append(plan.Errors, oneLine(diagnostic))
+	}
+	if err != nil {
 		plan.Errors = append(plan.Errors, err.Error())
 		return plan
 	}
-	var shown struct {
-		Changes []Change `json:"resource_changes"`
-	}
-	if err := json.Unmarshal(tool.Run(t, dir, "show", "-json", plan.File), &shown); err != nil {
+	shown, err := tool.binary(t).Show(t.Context(), dir, plan.File, args)
+	if err != nil {
 		t.Fatal(err)
 	}
-	plan.Changes = slices.DeleteFunc(shown.Changes, func(c Change) bool { return c.Mode != "managed" })
+	for _, change := range shown.Changes {
+		plan.Changes = append(plan.Changes, Change{ResourceChange: change, Moved: change.PreviousAddress})
+	}
 	return plan
 }
 
-func errorsIn(events []byte) []string {
-	var found []string
-	for line := range bytes.Lines(events) {
-		var event struct {
-			Diagnostic struct {
-				Severity, Summary, Detail, Address string
-				Snippet                            struct{ Context string }
-			}
-		}
-		if d := &event.Diagnostic; json.Unmarshal(line, &event) == nil && d.Severity == "error" {
-			found = append(found, fmt.Sprintf("%.600s", strings.Join(strings.Fields(d.Address+" "+d.Snippet.Context+" "+d.Summary+": "+d.Detail), " ")))
-		}
+func oneLine(d run.Diagnostic) string {
+	subject := d.Address
+	if d.Snippet != nil && d.Snippet.Context != nil {
+		subject += " " + *d.Snippet.Context
 	}
-	return found
+	return fmt.Sprintf("%.600s", strings.Join(strings.Fields(subject+" "+d.Text()), " "))
 }
 
 // Plan is TryPlan for a plan that must succeed.
@@ -126,7 +115,8 @@ func (p Plan) WantNoChanges(t *testing.T) {
 // WantImports is WantNoChanges for a plan that must have a number of clean imports.
 func (p Plan) WantImports(t *testing.T, count int) {
 	t.Helper()
-	if p.WantNoChanges(t); p.Imports() != count {
+	p.WantNoChanges(t)
+	if p.Imports() != count {
 		t.Errorf("%d clean imports, want %d", p.Imports(), count)
 	}
 }

@@ -32,8 +32,11 @@ func Mirror() string {
 // providers from the mirror alone. It writes their settings into home.
 func MirrorOnly(home string) (console.Env, error) {
 	settings := filepath.Join(home, "cli.tfrc")
-	env := console.Env{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "TF_CLI_CONFIG_FILE=" + settings, "CHECKPOINT_DISABLE=1"}
-	return env, os.WriteFile(settings, fmt.Appendf(nil, "provider_installation {\n  filesystem_mirror { path = %q }\n}\n", Mirror()), 0o600)
+	env := console.Env{
+		"PATH=" + os.Getenv("PATH"), "HOME=" + home, "TF_CLI_CONFIG_FILE=" + settings, "CHECKPOINT_DISABLE=1",
+	}
+	text := fmt.Appendf(nil, "provider_installation {\n  filesystem_mirror { path = %q }\n}\n", Mirror())
+	return env, os.WriteFile(settings, text, 0o600)
 }
 
 // Provider names a release of a provider.
@@ -100,7 +103,12 @@ func (tool Tool) With(variables map[string]string) Tool {
 // Try runs the tool in a directory, and returns its standard output.
 func (tool Tool) Try(t *testing.T, dir string, args ...string) ([]byte, error) {
 	t.Helper()
-	return (&run.Binary{Path: NeedProgram(t, tool.Name), Env: tool.Env}).Run(t.Context(), dir, args...)
+	return tool.binary(t).Run(t.Context(), dir, args...)
+}
+
+func (tool Tool) binary(t *testing.T) *run.Binary {
+	t.Helper()
+	return &run.Binary{Path: NeedProgram(t, tool.Name), Env: tool.Env}
 }
 
 // Run is Try for a command that must succeed.

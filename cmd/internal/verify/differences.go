@@ -40,17 +40,18 @@ const longestValue = 200
 
 // plannedChange is the two values of a resource in a plan, and the places that the plan marks.
 type plannedChange struct {
-	before, after model.Value
+	before, after model.Object
 	unknown       []model.Path
 	// sensitive are the places that either side marks, and remarked those of them that only one does.
 	sensitive, remarked []model.Path
 }
 
 func plannedChangeOf(change run.ResourceChange) plannedChange {
-	was, is := change.Change["before_sensitive"], change.Change["after_sensitive"]
+	was, is := change.Change.BeforeSensitive, change.Change.AfterSensitive
 	planned := plannedChange{
-		before: change.Change["before"], after: change.Change["after"],
-		unknown:   model.MarkedPaths(change.Change["after_unknown"]),
+		before:    change.Change.Before,
+		after:     change.Change.After,
+		unknown:   model.MarkedPaths(change.Change.Unknown),
 		sensitive: slices.Concat(model.MarkedPaths(was), model.MarkedPaths(is)),
 	}
 	for _, path := range planned.sensitive {

@@ -16,10 +16,12 @@ type holder struct {
 
 // duplicates finds each live object that the plan, or the state, has at several addresses.
 func duplicates(changes []run.ResourceChange, catalogs []*mappings.Catalog) (findings []Finding) {
-	direct, overlapping := map[mappings.ID][]holder{}, []holder{}
+	direct := map[mappings.ID][]holder{}
+	var overlapping []holder
 	for _, change := range changes {
 		for _, claim := range claimsOf(change, catalogs) {
-			if id := identityOf(change, claim, catalogs); claim.Direct {
+			if claim.Direct {
+				id := identityOf(change, claim, catalogs)
 				direct[id] = append(direct[id], holder{change, claim})
 			} else {
 				overlapping = append(overlapping, holder{change, claim})
@@ -54,7 +56,7 @@ func addressesOf(holders, overlapping []holder) (addresses []string) {
 
 // claimsOf falls back on the import id for a type that no catalog knows.
 func claimsOf(change run.ResourceChange, catalogs []*mappings.Catalog) (claims []mappings.Claim) {
-	before := change.Change.Object("before")
+	before := change.Change.Before
 	if before == nil || change.Action() == "forget" {
 		return nil
 	}
@@ -65,16 +67,19 @@ func claimsOf(change run.ResourceChange, catalogs []*mappings.Catalog) (claims [
 	claims = slices.DeleteFunc(claims, func(claim mappings.Claim) bool {
 		return claim.ImportID == "" || strings.HasSuffix(claim.ImportID, "/")
 	})
-	if id := change.Change.Text("importing.id"); id != "" && !slices.ContainsFunc(claims, func(claim mappings.Claim) bool { return claim.Direct }) {
-		claims = append(claims, mappings.Claim{ID: mappings.ID{Type: change.Type, ImportID: id}, Direct: true})
+	hasDirect := slices.ContainsFunc(claims, func(claim mappings.Claim) bool { return claim.Direct })
+	if importing := change.Change.Importing; importing != nil && importing.ID != "" && !hasDirect {
+		id := mappings.ID{Type: change.Type, ImportID: importing.ID}
+		claims = append(claims, mappings.Claim{ID: id, Direct: true})
 	}
 	return claims
 }
 
 // identityOf sees through the two import ids of an object that two roots list.
 func identityOf(change run.ResourceChange, claim mappings.Claim, catalogs []*mappings.Catalog) mappings.ID {
+	id := change.Change.Before.Text("id")
 	for _, catalog := range catalogs {
-		if t, id := catalog.Type(claim.Type), change.Change.Text("before.id"); t != nil && t.AcrossRoots && id != "" {
+		if t := catalog.Type(claim.Type); t != nil && t.AcrossRoots && id != "" {
 			return mappings.ID{Type: claim.Type, ImportID: id}
 		}
 	}

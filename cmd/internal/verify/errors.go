@@ -10,16 +10,17 @@ import (
 
 	"github.com/import-infra/import-infra/cmd/internal/report"
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
-	"github.com/import-infra/import-infra/cmd/internal/terraform"
 	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/mappings"
 )
 
 // explainer finds the objects that a plan's errors are about.
 type explainer struct {
-	outline  *terraform.Outline
+	outline  *outline
 	catalogs []*mappings.Catalog
 	known    report.Secrets
+	// sensitive names the root module's sensitive variables.
+	sensitive []string
 }
 
 const longestMessage = 1000
@@ -34,27 +35,36 @@ var (
 // explain returns a finding for each object that an error names, or one without an address.
 func (e explainer) explain(d run.Diagnostic) []Finding {
 	message := strings.Join(strings.Fields(loopback.ReplaceAllString(e.known.Mask(d.Text()), "")), " ")
-	finding := Finding{Kind: Failure, Message: console.Shortened(message, longestMessage), Place: d.Place(), eachValue: d.EachValue()}
-	finding.Address, finding.attribute = e.outline.Locate(d)
-	if finding.Address = cmp.Or(d.Address, finding.Address); finding.Address != "" {
+	address, attribute := e.outline.locate(d)
+	finding := Finding{
+		Address:   cmp.Or(d.Address, address),
+		Kind:      Failure,
+		Message:   console.Shortened(message, longestMessage),
+		Place:     d.Place(),
+		attribute: attribute,
+		eachValue: d.EachValue(),
+	}
+	if finding.Address != "" {
 		return []Finding{finding}
 	}
 	addresses := e.named(d.Text())
 	if len(addresses) == 0 {
 		addresses = e.requested(d.Text())
 	}
-	findings := make([]Finding, max(len(addresses), 1))
-	for i := range findings {
-		if findings[i] = finding; i < len(addresses) {
-			findings[i].Address = addresses[i]
-		}
+	if len(addresses) == 0 {
+		return []Finding{finding}
+	}
+	var findings []Finding
+	for _, address := range addresses {
+		finding.Address = address
+		findings = append(findings, finding)
 	}
 	return findings
 }
 
 // named returns the imports whose address an error quotes.
 func (e explainer) named(text string) (addresses []string) {
-	for _, block := range e.outline.Imports {
+	for _, block := range e.outline.imports {
 		if strings.Contains(text, `"`+block.Address+`"`) || strings.Contains(text, strconv.Quote(block.Address)) {
 			addresses = append(addresses, block.Address)
 		}
@@ -71,18 +81,26 @@ func (e explainer) requested(text string) (addresses []string) {
 		return nil
 	}
 	values := map[string][]string{}
-	for _, block := range e.outline.Imports {
+	for _, block := range e.outline.imports {
 		if _, seen := values[block.Type]; !seen {
 			values[block.Type] = e.valuesIn(request[1], block.Type)
 		}
-		parts := segments(block.ID)
-		if wanted := values[block.Type]; len(wanted) > 0 && !slices.ContainsFunc(wanted, func(value string) bool {
-			return !slices.Contains(parts, value) && !slices.Contains(parts, value+"s") // the kind of root is singular in a template
-		}) {
+		if holdsAll(segments(block.ID), values[block.Type]) {
 			addresses = append(addresses, block.Address)
 		}
 	}
 	return addresses
+}
+
+// holdsAll reports whether the parts of an import id hold all of one or more values. The kind of
+// root is singular in an endpoint ("zone") and plural in an id.
+func holdsAll(parts, values []string) bool {
+	for _, value := range values {
+		if !slices.Contains(parts, value) && !slices.Contains(parts, value+"s") {
+			return false
+		}
+	}
+	return len(values) > 0
 }
 
 // valuesIn returns what a path has in place of the placeholders of a type's endpoint, or nil if it does not fit.
@@ -97,7 +115,8 @@ func (e explainer) valuesIn(path, typeName string) []string {
 		for i, literal := range literals {
 			literals[i] = regexp.QuoteMeta(literal)
 		}
-		if match := regexp.MustCompile(strings.Join(literals, `([^/]+)`) + `/?$`).FindStringSubmatch(path); len(match) > 1 {
+		endpoint := regexp.MustCompile(strings.Join(literals, `([^/]+)`) + `/?$`)
+		if match := endpoint.FindStringSubmatch(path); len(match) > 1 {
 			return segments(strings.Join(match[1:], "/"))
 		}
 	}

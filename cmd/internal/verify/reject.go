@@ -22,18 +22,19 @@ func (s *Session) Rejections(ctx context.Context, result *Result) (map[mappings.
 	if err != nil || lock == nil || result.Clean() {
 		return nil, err
 	}
-	reader := run.StateReader{User: &console.Console{Env: s.env}, Binary: s.options.Binary}
-	states, err := reader.ReadAll(ctx, []string{result.Dir})
+	reader := run.StateReader{User: &console.Console{Env: s.env}, Binary: s.options.Binary, PlanArgs: s.options.Args}
+	state, err := reader.ReadSelected(ctx, result.Dir)
 	if err != nil {
 		return nil, err
 	}
-	return blame(result.Findings, s.unimported(lock, states[0])), nil
+	return blame(result.Findings, s.unimported(lock, state)), nil
 }
 
 // unimported returns, by address, the lock file's objects that have no place in the state.
 func (s *Session) unimported(lock *workspace.Lock, state run.State) map[string]*workspace.Entry {
-	occupied, claimed := map[string]bool{}, map[mappings.ID]bool{}
-	for _, instance := range state.Instances {
+	occupied := map[string]bool{}
+	claimed := map[mappings.ID]bool{}
+	for _, instance := range state.Managed() {
 		occupied[instance.Address] = true
 		for _, catalog := range s.catalogs {
 			for _, claim := range catalog.Claims(instance.Type, instance.Attributes) {
@@ -41,9 +42,10 @@ func (s *Session) unimported(lock *workspace.Lock, state run.State) map[string]*
 			}
 		}
 	}
+	isOccupied := func(address string) bool { return occupied[address] }
 	entries := map[string]*workspace.Entry{}
 	for i, entry := range lock.Objects {
-		inState := claimed[entry.ID()] || occupied[entry.Address] || slices.ContainsFunc(entry.Former, func(former string) bool { return occupied[former] })
+		inState := claimed[entry.ID()] || occupied[entry.Address] || slices.ContainsFunc(entry.Former, isOccupied)
 		if entry.Status == workspace.Managed && len(entry.Holds) == 0 && !inState {
 			entries[entry.Address] = &lock.Objects[i]
 		}
@@ -51,6 +53,8 @@ func (s *Session) unimported(lock *workspace.Lock, state run.State) map[string]*
 	return entries
 }
 
+// blame returns the reason for each entry that findings are about. Entries that may only
+// follow another's change are returned only if there are no others.
 func blame(findings []Finding, entries map[string]*workspace.Entry) map[mappings.ID]string {
 	certain, doubtful := map[mappings.ID]string{}, map[mappings.ID]string{}
 	waitsOnOthers := func(f Finding, entry *workspace.Entry) bool {
@@ -89,14 +93,17 @@ func subjectsOf(finding Finding, entries map[string]*workspace.Entry) (subjects 
 	})
 	instances = narrow(instances, func(attributes model.Object) bool { return attributes[finding.attribute] != nil })
 	for _, name := range finding.eachValue.Keys() {
-		instances = narrow(instances, func(attributes model.Object) bool { return model.Equal(attributes.At(name), finding.eachValue[name]) })
+		instances = narrow(instances, func(attributes model.Object) bool {
+			return model.Equal(attributes.At(name), finding.eachValue[name])
+		})
 	}
 	return instances
 }
 
 // narrow keeps the entries whose model fits, or all if none does.
 func narrow(entries []*workspace.Entry, fits func(model.Object) bool) []*workspace.Entry {
-	if fitting := slices.DeleteFunc(slices.Clone(entries), func(entry *workspace.Entry) bool { return !fits(entry.Model) }); len(fitting) > 0 {
+	fitting := slices.DeleteFunc(slices.Clone(entries), func(entry *workspace.Entry) bool { return !fits(entry.Model) })
+	if len(fitting) > 0 {
 		return fitting
 	}
 	return entries

@@ -78,7 +78,10 @@ func (r *Result) writeText(user *console.Console) {
 }
 
 func (r *Result) counts() string {
-	parts := []string{fmt.Sprintf("%d to import unchanged", r.Imports), fmt.Sprintf("%d already managed and unchanged", r.Unchanged)}
+	parts := []string{
+		fmt.Sprintf("%d to import unchanged", r.Imports),
+		fmt.Sprintf("%d already managed and unchanged", r.Unchanged),
+	}
 	if r.Moved > 0 {
 		parts[1] += fmt.Sprintf(" (%d moved)", r.Moved)
 	}

@@ -71,13 +71,19 @@ func (r *Result) fill(changes []run.ResourceChange, known report.Secrets, others
 		case change.Imports():
 			r.Imports++
 		default:
-			if r.Unchanged++; change.PreviousAddress != "" {
+			r.Unchanged++
+			if change.PreviousAddress != "" {
 				r.Moved++
 			}
 		}
 	}
 	slices.SortFunc(r.Findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.Address, b.Address), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Message, b.Message), cmp.Compare(a.Place, b.Place))
+		return cmp.Or(
+			cmp.Compare(a.Address, b.Address),
+			cmp.Compare(a.Kind, b.Kind),
+			cmp.Compare(a.Message, b.Message),
+			cmp.Compare(a.Place, b.Place),
+		)
 	})
 }
 
@@ -89,7 +95,8 @@ func (f Finding) Headline() string {
 	case Duplicate:
 		return f.Message
 	}
-	verb := cmp.Or(map[string]string{"create": "created", "update": "updated", "replace": "replaced", "delete": "destroyed"}[f.Kind], f.Kind)
+	verbs := map[string]string{"create": "created", "update": "updated", "replace": "replaced", "delete": "destroyed"}
+	verb := cmp.Or(verbs[f.Kind], f.Kind)
 	if f.Importing {
 		return "would be imported and then " + verb
 	}

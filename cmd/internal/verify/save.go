@@ -2,6 +2,7 @@ package verify
 
 import (
 	"archive/zip"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/import-infra/import-infra/cmd/internal/textfile"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 )
 
@@ -30,8 +32,10 @@ func Modules(dir string, lock *workspace.Lock, planFile string) []Module {
 	var modules []Module
 	for _, part := range slices.Sorted(maps.Values(lock.Parts)) {
 		module := Module{filepath.Join(dir, filepath.FromSlash(part)), planFile}
-		if extension := filepath.Ext(planFile); planFile != "" && len(lock.Parts) > 1 {
-			module.PlanFile = strings.TrimSuffix(planFile, extension) + "." + strings.ReplaceAll(part, "/", "-") + extension
+		if planFile != "" && len(lock.Parts) > 1 {
+			extension := filepath.Ext(planFile)
+			name := strings.ReplaceAll(part, "/", "-")
+			module.PlanFile = strings.TrimSuffix(planFile, extension) + "." + name + extension
 		}
 		modules = append(modules, module)
 	}
@@ -51,15 +55,37 @@ func CheckPlanFile(path string) error {
 
 // DiscardPlan removes an earlier plan, which could be taken for this run's. Any other file stays.
 func DiscardPlan(path string) error {
+	if isRegularFile(path) && (isPlainPlan(path) || isEncryptedPlan(path)) {
+		return os.Remove(path)
+	}
+	return nil
+}
+
+func isRegularFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+func isPlainPlan(path string) bool {
 	archive, err := zip.OpenReader(path)
 	if err != nil {
-		return nil
+		return false
 	}
+	defer archive.Close()
 	_, err = fs.Stat(archive, "tfplan")
-	if _ = archive.Close(); err != nil {
-		return nil
+	return err == nil
+}
+
+// isEncryptedPlan knows OpenTofu's envelope. An encrypted state has the same one, but with its
+// serial and lineage in the clear, and must never be removed.
+func isEncryptedPlan(path string) bool {
+	content, err := textfile.ReadBytes(path, textfile.MaxSize)
+	var members map[string]json.RawMessage
+	if err != nil || json.Unmarshal(content, &members) != nil {
+		return false
 	}
-	return os.Remove(path)
+	isEncrypted := members["encrypted_data"] != nil && members["encryption_version"] != nil
+	return isEncrypted && members["serial"] == nil && members["lineage"] == nil
 }
 
 // Save keeps a clean plan, for its owner's eyes only. It does nothing with any
@@ -69,7 +95,8 @@ func (r *Result) Save(path string) error {
 		return nil
 	}
 	if err := copyPrivately(r.file, path); err != nil {
-		return fmt.Errorf("the plan is clean, but cannot be saved as %s: %w; check the path, its permissions and free space", path, err)
+		return fmt.Errorf("the plan is clean, but cannot be saved as %s: %w; "+
+			"check the path, its permissions and free space", path, err)
 	}
 	r.SavedPlan = path
 	return nil

@@ -4,18 +4,12 @@
 package verify
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/cmd/internal/survey"
-	"github.com/import-infra/import-infra/cmd/internal/terraform"
 	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/discover"
@@ -73,14 +67,19 @@ func OpenFor(ctx context.Context, user *console.Console, from *survey.Survey, op
 	return open(ctx, user, from.Env, []*providers.Platform{from.Platform}, options)
 }
 
-func open(ctx context.Context, user *console.Console, env console.Env, platforms []*providers.Platform, options Options) (_ *Session, err error) {
-	s := &Session{user: user, env: env, options: options}
-	if s.options.Args, err = s.checkArgs(options.Args); err != nil {
+func open(
+	ctx context.Context, user *console.Console, env console.Env, platforms []*providers.Platform, options Options,
+) (*Session, error) {
+	args, err := checkArgs(user, options.Args)
+	if err != nil {
 		return nil, err
 	}
-	if s.scratch, err = os.MkdirTemp("", "import-infra-"); err != nil {
+	options.Args = args
+	scratch, err := os.MkdirTemp("", "import-infra-")
+	if err != nil {
 		return nil, err
 	}
+	s := &Session{user: user, env: env, options: options, scratch: scratch}
 	for _, platform := range platforms {
 		if err := s.add(ctx, platform); err != nil {
 			s.Close()
@@ -90,27 +89,21 @@ func open(ctx context.Context, user *console.Console, env console.Env, platforms
 	return s, nil
 }
 
-func (s *Session) checkArgs(args []string) (kept []string, err error) {
+// checkArgs returns the user's arguments that are handed to plan.
+func checkArgs(user *console.Console, args []string) ([]string, error) {
+	var kept []string
 	for _, arg := range args {
-		switch name, _ := splitOption(arg); name {
+		switch name := run.ParseOption(arg).Name; name {
 		case "out":
 			return nil, errors.New("-out would keep a plan that is not clean; use --save-plan FILE")
 		case "detailed-exitcode": // it would make a plan with imports look like a failure
 			continue
 		case "target", "target-file", "exclude", "exclude-file", "refresh", "refresh-only":
-			s.user.Warn("with -" + name + " the result may not hold for a full plan")
+			user.Warn("with -" + name + " the result may not hold for a full plan")
 		}
 		kept = append(kept, arg)
 	}
 	return kept, nil
-}
-
-// splitOption takes apart -name=value and --name=value. Anything else has no name.
-func splitOption(arg string) (name, value string) {
-	if strings.HasPrefix(arg, "-") {
-		name, value, _ = strings.Cut(strings.TrimLeft(arg, "-"), "=")
-	}
-	return name, value
 }
 
 func (s *Session) add(ctx context.Context, platform *providers.Platform) error {
@@ -118,15 +111,20 @@ func (s *Session) add(ctx context.Context, platform *providers.Platform) error {
 	if err != nil {
 		return err
 	}
-	if s.catalogs = append(s.catalogs, catalog); platform.Guard == nil {
+	s.catalogs = append(s.catalogs, catalog)
+	if platform.Guard == nil {
 		return nil
 	}
-	access := discover.Access{Kinds: catalog.Kinds(catalog.Types), Getenv: s.env.Get, Trace: s.user.Trace, Notify: s.user.Note}
+	access := discover.Access{
+		Kinds: catalog.Kinds(catalog.Types), Getenv: s.env.Get, Trace: s.user.Trace, Notify: s.user.Note,
+	}
 	guard, err := platform.Guard(ctx, access, !s.options.NoCache)
 	if err != nil {
 		return err
 	}
-	s.guards, s.guarded, s.env = append(s.guards, guard), append(s.guarded, catalog.Prefix+"_"), s.env.With(guard.Env())
+	s.guards = append(s.guards, guard)
+	s.guarded = append(s.guarded, catalog.Prefix+"_")
+	s.env = s.env.With(guard.Env())
 	return nil
 }
 
@@ -135,7 +133,8 @@ func (s *Session) Close() {
 	for _, guard := range s.guards {
 		_ = guard.Close() // nothing depends on it any more
 	}
-	if os.RemoveAll(s.scratch); s.own != nil {
+	os.RemoveAll(s.scratch)
+	if s.own != nil {
 		s.own.Close()
 	}
 }
@@ -143,73 +142,9 @@ func (s *Session) Close() {
 // Requests counts those that the plans so far made of a guard, and those that reached an API from there.
 func (s *Session) Requests() (received, sent int) {
 	for _, guard := range s.guards {
-		r, f := guard.Requests()
-		received, sent = received+r, sent+f
+		fromPlans, toAPI := guard.Requests()
+		received += fromPlans
+		sent += toAPI
 	}
 	return received, sent
-}
-
-// Plan plans one root module, which may be a copy of a directory. A plan that
-// fails on an object has a finding; the error is for one that fails as a whole.
-func (s *Session) Plan(ctx context.Context, dir string) (*Result, error) {
-	if names, err := terraform.ConfigFiles(dir); err != nil || len(names) == 0 {
-		return nil, cmp.Or(err, fmt.Errorf("%s holds no .tf files; name the directory of a root module", dir))
-	}
-	binary, err := run.Find(s.options.Binary, dir, s.env)
-	if err != nil {
-		return nil, err
-	}
-	s.plans++
-	result := &Result{Dir: dir, Tool: binary.Name()}
-	if result.file, err = filepath.Abs(filepath.Join(s.scratch, fmt.Sprintf("%d.tfplan", s.plans))); err != nil {
-		return nil, err
-	}
-	s.user.Note("Planning " + dir + " with " + binary.Name() + ".")
-	outline := terraform.ReadOutline(dir)
-	known := variableSecrets(dir, outline, s.env, s.options.Args)
-	before, _ := s.Requests()
-	plan, err := binary.Plan(ctx, dir, result.file, s.options.Args)
-	if err != nil {
-		return nil, fmt.Errorf("in %s, %s", dir, known.Mask(err.Error()))
-	}
-	addPlanSecrets(known, plan, outline)
-	after, _ := s.Requests()
-	failures, err := s.failures(plan, explainer{outline, s.catalogs, known}, after > before)
-	if err != nil {
-		return nil, fmt.Errorf("%s cannot plan %s: %w", binary.Name(), dir, err)
-	}
-	if after == before && slices.ContainsFunc(plan.Changes, s.readsThroughGuard) {
-		s.user.Warn("the plan did not go through the proxy, and so was not paced: a provider block sets its own address, or the plan ran remotely")
-	}
-	result.fill(plan.Changes, known, append(failures, duplicates(plan.Changes, s.catalogs)...))
-	return result, nil
-}
-
-func (s *Session) readsThroughGuard(change run.ResourceChange) bool {
-	return change.Imports() && slices.ContainsFunc(s.guarded, func(prefix string) bool { return strings.HasPrefix(change.Type, prefix) })
-}
-
-// failures turns a plan's errors into findings, unless no object is to blame.
-// A provider's failure to import names no place, but comes after a read.
-func (s *Session) failures(plan *run.Plan, e explainer, didRead bool) ([]Finding, error) {
-	if len(plan.Errors) == 0 {
-		return nil, nil
-	}
-	for _, guard := range s.guards {
-		if err := guard.Trouble(); err != nil {
-			return nil, err
-		}
-	}
-	var findings []Finding
-	for _, diagnostic := range plan.Errors {
-		findings = append(findings, e.explain(diagnostic)...)
-	}
-	if slices.ContainsFunc(findings, func(f Finding) bool { return f.Address != "" || (didRead && f.Place == "") }) {
-		return findings, nil
-	}
-	var text strings.Builder
-	for _, finding := range findings {
-		text.WriteString("\n  " + strings.TrimPrefix(finding.Place+": ", ": ") + finding.Message)
-	}
-	return nil, errors.New(console.Count(len(findings), "error") + text.String())
 }

@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"encoding/json"
 	"maps"
 	"os"
 	"path/filepath"
@@ -10,36 +9,44 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/import-infra/import-infra/cmd/internal/report"
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
-	"github.com/import-infra/import-infra/cmd/internal/terraform"
 	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
 func TestDifferencesShowWhatChangesAndNoSecret(t *testing.T) {
-	for change, want := range map[string]string{
-		`"before":{"a":1,"at":"x"},"after":{"a":2},"after_unknown":{"at":true}`:                   `a: 1 -> 2`,
-		`"before":{"at":"x"},"after":{},"after_unknown":{"at":true}`:                              `at: "x" -> (known after apply)`,
-		`"before":{"a":null,"r":[{"h":{"a b":0}}]},"after":{"a":[],"r":[{"h":{"a b":false}}]}`:    `a: null -> []; r[0].h["a b"]: 0 -> false`,
-		`"before":{"a":"x"},"after":{"a":"x"},"after_sensitive":{"a":true}`:                       `a: (sensitive) -> (sensitive)`,
-		`"before":{"a":null},"after":{"a":{"key":"x"}},"after_sensitive":{"a":{"key":true}}`:      `a: (sensitive) -> (sensitive)`,
-		`"before":{"a":"Bearer rotated"},"after":{"a":"Bearer hush"}`:                             `a: (sensitive) -> (sensitive)`,
-		`"before":{"b":[{"t":"rotated"},{"t":"open"}]},"after":{"b":[{"t":"open"},{"t":"hush"}]}`: `b[0].t: (sensitive) -> (sensitive); b[1].t: (sensitive) -> (sensitive)`,
+	const hidden = "(sensitive) -> (sensitive)"
+	for _, test := range []struct{ change, want string }{
+		{`"before":{"a":1,"at":"x"},"after":{"a":2},"after_unknown":{"at":true}`, `a: 1 -> 2`},
+		{`"before":{"at":"x"},"after":{},"after_unknown":{"at":true}`, `at: "x" -> (known after apply)`},
+		{
+			`"before":{"a":null,"r":[{"h":{"a b":0}}]},"after":{"a":[],"r":[{"h":{"a b":false}}]}`,
+			`a: null -> []; r[0].h["a b"]: 0 -> false`,
+		},
+		{`"before":{"a":"x"},"after":{"a":"x"},"after_sensitive":{"a":true}`, "a: " + hidden},
+		{`"before":{"a":null},"after":{"a":{"key":"x"}},"after_sensitive":{"a":{"key":true}}`, "a: " + hidden},
+		{`"before":{"a":"Bearer rotated"},"after":{"a":"Bearer hush"}`, "a: " + hidden},
+		{
+			`"before":{"b":[{"t":"rotated"},{"t":"open"}]},"after":{"b":[{"t":"open"},{"t":"hush"}]}`,
+			"b[0].t: " + hidden + "; b[1].t: " + hidden,
+		},
 	} {
-		var planned run.ResourceChange
-		if err := json.Unmarshal([]byte(`{"change":{`+change+`}}`), &planned); err != nil {
+		text := `{"planned_values":{},"resource_changes":[{"mode":"managed","change":{` + test.change + `}}]}`
+		plan, err := run.ParsePlan([]byte(text))
+		if err != nil {
 			t.Fatal(err)
 		}
-		found, _ := differences(planned, report.Secrets{"hush": true})
+		found, _ := differences(plan.Changes[0], report.Secrets{"hush": true})
 		var got []string
 		for _, difference := range found {
 			got = append(got, difference.String())
 		}
-		if strings.Join(got, "; ") != want {
-			t.Errorf("%s\n got %q\nwant %s", change, got, want)
+		if strings.Join(got, "; ") != test.want {
+			t.Errorf("%s\n got %q\nwant %s", test.change, got, test.want)
 		}
 	}
 }
@@ -57,8 +64,15 @@ func TestSensitiveVariablesAreMaskedWhereverTheyAreSet(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	known := variableSecrets(dir, terraform.ReadOutline(dir), console.Env{"TF_VAR_s=in env", "TF_CLI_ARGS_plan=-var='j=ab'"}, []string{"-var-file", "named.tfvars", "--var=s=by flag"})
-	got := known.Mask(`by default, two\nlines, in json, in%20a%2Ffile, in env, by flag, "ab", about public`)
+	session := &Session{
+		env:     console.Env{"TF_VAR_s=in env", "TF_CLI_ARGS_plan=-var='j=ab'"},
+		options: Options{Args: []string{"-var-file", "named.tfvars", "--var=s=by flag"}},
+	}
+	e, err := session.newExplainer(dir, &run.Binary{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := e.known.Mask(`by default, two\nlines, in json, in%20a%2Ffile, in env, by flag, "ab", about public`)
 	if want := strings.Repeat(report.Masked+", ", 7) + "about public"; got != want {
 		t.Errorf("got %s\nwant %s", got, want)
 	}
@@ -74,17 +88,20 @@ func TestBlameFallsOnAsFewObjectsAsItCan(t *testing.T) {
 		entry.Address = address
 	}
 	dependent := Finding{Address: `t.b["x"]`, Kind: "replace", unknown: []string{"parent_id"}}
+	inOne := Finding{Address: "t.b", Kind: Failure, attribute: "rare"}
+	cause := Finding{Address: "t.parent", Kind: "replace", unknown: []string{"id"}}
+	twice := Finding{Address: "t.a", Kind: Duplicate, Others: []string{`t.b["y"]`}}
 	for name, test := range map[string]struct {
 		findings []Finding
 		want     []string
 	}{
-		"an attribute that one instance sets": {[]Finding{{Address: "t.b", Kind: Failure, attribute: "rare"}}, []string{"x"}},
+		"an attribute that one instance sets": {[]Finding{inOne}, []string{"x"}},
 		"the whole block":                     {[]Finding{{Address: "t.b", Kind: Failure}}, []string{"x", "y"}},
 		"an instance that is in the state":    {[]Finding{{Address: `t.b["z"]`, Kind: Failure}}, nil},
 		"no address":                          {[]Finding{{Kind: Failure}}, nil},
-		"a cause before its effects":          {[]Finding{dependent, {Address: "t.parent", Kind: "replace", unknown: []string{"id"}}}, []string{"parent"}},
+		"a cause before its effects":          {[]Finding{dependent, cause}, []string{"parent"}},
 		"an effect that is left":              {[]Finding{dependent}, []string{"x"}},
-		"the generated one of two addresses":  {[]Finding{{Address: "t.a", Kind: Duplicate, Others: []string{`t.b["y"]`}}}, []string{"y"}},
+		"the generated one of two addresses":  {[]Finding{twice}, []string{"y"}},
 	} {
 		var got []string
 		for id := range maps.Keys(blame(test.findings, entries)) {
@@ -99,16 +116,24 @@ func TestBlameFallsOnAsFewObjectsAsItCan(t *testing.T) {
 
 func TestOutlineLocatesErrorsInBothSyntaxes(t *testing.T) {
 	for name, text := range map[string]string{
-		"main.tf":      "resource \"t\" \"a\" {\n  ttl = 1\n}\nresource \"t\" \"b\" {\n  ttl = \"here\"\n  lifecycle {}\n}\n",
+		"main.tf": "resource \"t\" \"a\" {\n  ttl = 1\n}\nresource \"t\" \"b\" {\n  ttl = \"here\"\n  lifecycle " +
+			"{}\n}\n",
 		"main.tf.json": `{"resource":{"t":{"a":{"ttl":1},"b":{"ttl":"here","lifecycle":{}}}}}`,
 	} {
 		dir := t.TempDir()
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		var d run.Diagnostic
-		d.Range.Filename, d.Range.Start.Byte = name, strings.Index(text, "here")
-		if address, attribute := terraform.ReadOutline(dir).Locate(d); address != "t.b" || attribute != "ttl" {
+		e, err := (&Session{}).newExplainer(dir, &run.Binary{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		before, _, _ := strings.Cut(text, "here")
+		start := tfjson.Pos{
+			Line: 1 + strings.Count(before, "\n"), Column: len(before) - strings.LastIndex(before, "\n"),
+		}
+		d := run.Diagnostic{Diagnostic: tfjson.Diagnostic{Range: &tfjson.Range{Filename: name, Start: start}}}
+		if address, attribute := e.outline.locate(d); address != "t.b" || attribute != "ttl" {
 			t.Errorf("%s: the error is in %q of %q", name, attribute, address)
 		}
 	}

@@ -120,6 +120,9 @@ func (s scope) apply(name string, args []cty.Value) (cty.Value, error) {
 	if !s.hasOrigins() {
 		return f.Call(args)
 	}
+	if len(args) == 1 && (name == "flatten" || name == "one") {
+		args[0] = setsAsTuples(args[0], name == "flatten")
+	}
 	if carrying, rearranges := rearranging[name]; rearranges {
 		return s.rearrange(f, args, carrying)
 	}
@@ -144,6 +147,23 @@ func convertArguments(f function.Function, args []cty.Value) ([]cty.Value, error
 		converted[i] = value
 	}
 	return converted, nil
+}
+
+// setsAsTuples puts the elements of a set, with their origins, where a function can reach them.
+// With deep it does so too within lists and tuples.
+func setsAsTuples(value cty.Value, deep bool) cty.Value {
+	ty := value.Type()
+	switch {
+	case isLeaf(value), ty.IsObjectType(), ty.IsMapType(), ty.IsSetType() && !value.IsWhollyKnown():
+		return value
+	case !deep:
+		return cty.TupleVal(membersOf(value))
+	}
+	elements := slices.Clone(membersOf(value))
+	for i, element := range elements {
+		elements[i] = setsAsTuples(element, true)
+	}
+	return cty.TupleVal(elements)
 }
 
 // rearrange calls a function that keeps the marks of its arguments' elements.

@@ -57,8 +57,8 @@ type Config struct {
 	loader  *Loader
 	overlay map[string][]byte
 	sources map[string]*source
-	// assignments holds what the variable files set, by variable.
-	assignments hcl.Attributes
+	// assignments holds what the variable files set each variable to, in the order of VarFiles.
+	assignments map[string][]hcl.Expression
 }
 
 // Load reads a root module. A directory that does not exist is an empty module. The error

@@ -43,8 +43,19 @@ func NewLoader(dir string, options Options) *Loader {
 // Load reads the configuration as if the files named in overlay had that content, or did not
 // exist where it is nil. The overlay covers variable files and data files too.
 func (l *Loader) Load(overlay map[string][]byte) (*Config, error) {
+	c := l.newConfig(overlay)
+	tree := &moduleTree{config: c}
+	for _, step := range []func() error{c.readLocks, tree.readManifest, tree.readRoot, c.readVarFiles} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	return c, nil
+}
+
+func (l *Loader) newConfig(overlay map[string][]byte) *Config {
 	env := l.options.Env
-	c := &Config{
+	return &Config{
 		Dir:       l.dir,
 		Workspace: Workspace(l.dir, env),
 		DataDir:   DataDir(l.dir, env),
@@ -53,13 +64,6 @@ func (l *Loader) Load(overlay map[string][]byte) (*Config, error) {
 		overlay:   maps.Clone(overlay),
 		sources:   map[string]*source{},
 	}
-	tree := &moduleTree{config: c}
-	for _, step := range []func() error{c.readLocks, tree.readManifest, tree.readRoot, c.readVarFiles} {
-		if err := step(); err != nil {
-			return nil, err
-		}
-	}
-	return c, nil
 }
 
 // moduleTree reads the root module and follows its calls.
@@ -197,13 +201,15 @@ func (c *Config) readVarFiles() error {
 		}
 		c.VarFiles = append(c.VarFiles, name)
 	}
-	c.assignments = hcl.Attributes{}
+	c.assignments = map[string][]hcl.Expression{}
 	for _, name := range c.VarFiles {
 		file, err := c.parse(name)
 		if err != nil {
 			return err
 		}
-		maps.Copy(c.assignments, file.Attributes)
+		for variable, attribute := range file.Attributes {
+			c.assignments[variable] = append(c.assignments[variable], attribute.Expr)
+		}
 	}
 	return nil
 }

@@ -45,7 +45,9 @@ func wantAgreement(t *testing.T, tool plantest.Tool, dir string, plan plantest.P
 		planned[change.Address] = model.Object{"input": after["input"], "triggers_replace": after["triggers_replace"]}
 	}
 	for _, origins := range []bool{false, true} {
-		options := config.Options{Env: tool.Env, Binary: tool.Name, VarFiles: []string{"named.tfvars"}, Origins: origins}
+		options := config.Options{
+			Env: tool.Env, Binary: tool.Name, VarFiles: []string{"named.tfvars"}, Origins: origins,
+		}
 		root := load(t, dir, options).Evaluate(state)
 		evaluated := map[string]model.Object{}
 		for _, instance := range root.Instances() {

@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -99,7 +100,8 @@ func shortSource(source string) string {
 }
 
 // localName returns the module's name for the provider from a source.
-func (m *Module) localName(source, usual string) string {
+func (m *Module) localName(source string) string {
+	usual := path.Base(source)
 	for _, name := range append([]string{usual}, slices.Sorted(maps.Keys(m.RequiredProviders))...) {
 		if m.ProviderSource(name) == source {
 			return name
@@ -155,5 +157,5 @@ func (m *ModuleInstance) findProvider(ref ProviderRef) *Provider {
 	if ref.Alias != "" {
 		return provider
 	}
-	return m.Parent.Provider(ProviderRef{Name: m.Parent.Module.localName(provider.Source, ref.Name)})
+	return m.Parent.Provider(ProviderRef{Name: m.Parent.Module.localName(provider.Source)})
 }

@@ -41,8 +41,8 @@ func (m *ModuleInstance) given(variable *Variable) (cty.Value, bool) {
 		argument := m.Call.Expr(variable.Name)
 		return m.CallValue(argument), argument != nil
 	}
-	if assignment := m.config.assignments[variable.Name]; assignment != nil {
-		return m.scope().plain(assignment.Expr), true
+	if assignments := m.config.assignments[variable.Name]; len(assignments) > 0 {
+		return m.scope().plain(assignments[len(assignments)-1]), true
 	}
 	options := m.config.loader.options
 	for _, entry := range slices.Backward(options.Env) {
@@ -54,6 +54,16 @@ func (m *ModuleInstance) given(variable *Variable) (cty.Value, bool) {
 		return value, true
 	}
 	return cty.DynamicVal, false
+}
+
+// WrittenValues returns a root variable's default, and what each variable file sets it to, whichever wins.
+func (c *Config) WrittenValues(variable *Variable) []cty.Value {
+	s := c.Evaluate(nil).scope()
+	var values []cty.Value
+	for _, expr := range append([]hcl.Expression{variable.Default}, c.assignments[variable.Name]...) {
+		values = append(values, s.plain(expr))
+	}
+	return values
 }
 
 // CallValue evaluates an expression as if it stood in the module block that makes m, which must not be the root.

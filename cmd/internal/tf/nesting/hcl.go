@@ -78,6 +78,7 @@ func (s *scanner) code(linesEndItems bool) {
 			s.chain = outer
 			return
 		case '(', '[', '{':
+			s.chain++ // an index or a splat goes on from what stands before it
 			s.nested(char == '{')
 		case ',':
 			s.chain = outer

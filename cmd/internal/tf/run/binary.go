@@ -9,10 +9,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
+	"github.com/import-infra/import-infra/cmd/internal/tf/config"
 )
 
 // Binary is an installed tofu or terraform. It is run directly, not through
@@ -25,38 +27,13 @@ type Binary struct {
 // Find locates the named program, or else tofu or terraform, on the
 // environment's PATH. It prefers the one that initialised dir.
 func Find(name, dir string, env console.Env) (*Binary, error) {
-	candidates := []string{"tofu", "terraform"}
-	if lock, _ := os.ReadFile(filepath.Join(dir, ".terraform.lock.hcl")); bytes.Contains(lock, []byte(`"terraform init"`)) {
-		candidates = []string{"terraform", "tofu"}
-	}
-	if name != "" {
-		candidates = []string{name}
-	}
-	for _, candidate := range candidates {
-		if path := lookPath(candidate, env); path != "" {
-			return &Binary{Path: path, Env: env}, nil
-		}
+	if path := config.FindTool(name, dir, env); path != "" {
+		return &Binary{Path: path, Env: env}, nil
 	}
 	if name != "" {
 		return nil, fmt.Errorf("--terraform-binary %s was not found or cannot be run; check the path", name)
 	}
 	return nil, errors.New("neither tofu nor terraform is on PATH; install one, or name it with --terraform-binary")
-}
-
-func lookPath(name string, env console.Env) string {
-	dirs := filepath.SplitList(env.Get("PATH") + env.Get("Path"))
-	if filepath.Base(name) != name {
-		dirs = []string{""}
-	}
-	for _, dir := range dirs {
-		path, err := filepath.Abs(filepath.Join(dir, name))
-		if err == nil && (filepath.IsAbs(dir) || filepath.Base(name) != name) {
-			if path, err = exec.LookPath(path); err == nil {
-				return path
-			}
-		}
-	}
-	return ""
 }
 
 // Name is what the user would type to run the program.
@@ -72,13 +49,33 @@ func (b *Binary) Run(ctx context.Context, dir string, args ...string) ([]byte, e
 	command.Cancel = func() error { return command.Process.Signal(os.Interrupt) }
 	command.WaitDelay = 30 * time.Second
 	var stdout, stderr bytes.Buffer
-	command.Stdout, command.Stderr = &stdout, &stderr
+	command.Stdout = &stdout
+	command.Stderr = &stderr
 	err := command.Run()
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	if err != nil {
-		return stdout.Bytes(), fmt.Errorf("%s %s failed (%w)\n%s", b.Name(), args[0], err, bytes.TrimSpace(stderr.Bytes()))
+		err = fmt.Errorf("%s %s failed (%w)\n%s", b.Name(), args[0], err, bytes.TrimSpace(stderr.Bytes()))
 	}
-	return stdout.Bytes(), nil
+	return stdout.Bytes(), err
+}
+
+// runWithVariables runs a command other than plan with the -var and -var-file options among
+// planArgs. OpenTofu needs them for encryption, backends and module sources. Terraform, and
+// OpenTofu before 1.8, do not know these options everywhere, and need none.
+func (b *Binary) runWithVariables(
+	ctx context.Context, dir string, planArgs, command []string, operands ...string,
+) ([]byte, error) {
+	variables := variableArguments(planArgs)
+	output, err := b.Run(ctx, dir, slices.Concat(command, variables, operands)...)
+	if len(variables) > 0 && err != nil && strings.Contains(err.Error()+string(output), "not defined: -var") {
+		return b.Run(ctx, dir, slices.Concat(command, operands)...)
+	}
+	return output, err
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }

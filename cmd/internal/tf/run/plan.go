@@ -2,170 +2,146 @@ package run
 
 import (
 	"bytes"
-	"context"
-	"encoding/json"
+	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"regexp"
-	"slices"
-	"strings"
 
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/import-infra/import-infra/cmd/internal/tf/nesting"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
-// Plan is what a real plan gave. It holds secrets as they are.
+// Plan is a real plan. It holds secrets as they are.
 type Plan struct {
 	// Changes has an entry for each managed resource that was planned, changed or not.
 	Changes []ResourceChange
-	// Variables holds, by name, an object with the "value" of each root variable.
+	// Drift has an entry for each managed resource that the refresh found changed or gone.
+	Drift []ResourceChange
+	// Prior is the state after the refresh.
+	Prior State
+	// Variables holds the value of each root variable.
 	Variables model.Object
-	// Errors is not empty if the plan failed. Changes may then lack any resource.
+	// Errored says that planning failed. Changes may then lack any resource.
+	Errored bool
+	// Errors are those that the run reported. A plan that is read from a file has none.
 	Errors []Diagnostic
+
+	formatVersion    string
+	hasPlannedValues bool
 }
 
-// ResourceChange is what a plan would do to one resource.
+// ResourceChange is what a plan would do to one object.
 type ResourceChange struct {
-	Address         string `json:"address"`
-	PreviousAddress string `json:"previous_address"`
-	Mode            string `json:"mode"`
-	Type            string `json:"type"`
-	// Change is the plan's own object: actions, importing, before, after,
-	// after_unknown, before_sensitive, after_sensitive and replace_paths.
-	Change model.Object `json:"change"`
+	Address string
+	// PreviousAddress is empty unless the object moves.
+	PreviousAddress string
+	// Module is the address of its module instance, empty for the root.
+	Module     string
+	Type, Name string
+	// Deposed says that the object was replaced at its address, and is yet to be destroyed.
+	Deposed bool
+	Change  Change
+}
+
+// Change holds an object's values on both sides of a plan.
+type Change struct {
+	Actions tfjson.Actions
+	// Before is nil for an object that is created, and After for one that goes.
+	Before, After model.Object
+	// These masks have the shape of the values, and are true where one is unknown or sensitive.
+	Unknown, BeforeSensitive, AfterSensitive model.Value
+	// Importing is nil unless the object is imported.
+	Importing *tfjson.Importing
 }
 
 // Action is "no-op", "create", "update", "delete", "forget" or "replace".
 func (c ResourceChange) Action() string {
-	if actions := c.Change.List("actions"); len(actions) == 1 {
-		return model.Text(actions[0])
+	if len(c.Change.Actions) == 1 {
+		return string(c.Change.Actions[0])
 	}
 	return "replace"
 }
 
 // Imports reports whether the resource is not yet in the state, and would be imported.
-func (c ResourceChange) Imports() bool { return c.Change["importing"] != nil }
+func (c ResourceChange) Imports() bool { return c.Change.Importing != nil }
 
-// Diagnostic is an error of a plan. It may have an address, a place, both or neither.
-type Diagnostic struct {
-	Severity string `json:"severity"`
-	Summary  string `json:"summary"`
-	Detail   string `json:"detail"`
-	Address  string `json:"address"`
-	Range    struct {
-		Filename string `json:"filename"`
-		Start    struct {
-			Line int `json:"line"`
-			Byte int `json:"byte"`
-		} `json:"start"`
-	} `json:"range"`
-	Snippet struct {
-		// Values describe what the failed expression read, as in each.value.ttl, "is 900".
-		Values []struct {
-			Traversal string `json:"traversal"`
-			Statement string `json:"statement"`
-		} `json:"values"`
-	} `json:"snippet"`
+// shownPlan is the part of tfjson.Plan that is used. That type has no "errored", decodes the
+// numbers of the prior state as floats, and would hold every value three times.
+type shownPlan struct {
+	FormatVersion string                         `json:"format_version"`
+	Errored       bool                           `json:"errored"`
+	Variables     map[string]tfjson.PlanVariable `json:"variables"`
+	Changes       []tfjson.ResourceChange        `json:"resource_changes"`
+	Drift         []tfjson.ResourceChange        `json:"resource_drift"`
+	PlannedValues present                        `json:"planned_values"`
+	Prior         struct {
+		Values shownValues `json:"values"`
+	} `json:"prior_state"`
 }
 
-// Text is the summary and the detail.
-func (d Diagnostic) Text() string { return strings.TrimSuffix(d.Summary+": "+d.Detail, ": ") }
-
-// Place is the file and line, or "".
-func (d Diagnostic) Place() string {
-	if d.Range.Filename == "" {
-		return ""
+// ParsePlan reads the output of `show -json PLANFILE`. An error says what to pass instead.
+func ParsePlan(data []byte) (*Plan, error) {
+	const remedy = "pass the output of `tofu show -json PLANFILE`"
+	if bytes.HasPrefix(data, []byte("PK")) {
+		return nil, errors.New("it is a binary plan; " + remedy)
 	}
-	return fmt.Sprintf("%s:%d", d.Range.Filename, d.Range.Start.Line)
+	plan, err := decodePlan(data)
+	switch {
+	case errors.Is(err, nesting.ErrTooDeep):
+		return nil, err
+	case err != nil:
+		return nil, fmt.Errorf("it is cut short or is not a plan in JSON (%w); %s", err, remedy)
+	case !plan.hasPlannedValues:
+		return nil, errors.New("it is not a plan; " + remedy + ", or pass a state to --state")
+	}
+	return plan, nil
 }
 
-// EachValue returns what an error reveals of the attributes of each.value, which
-// may be all that tells the instances of a for_each block apart.
-func (d Diagnostic) EachValue() model.Object {
-	revealed := model.Object{}
-	for _, read := range d.Snippet.Values {
-		name, inEach := strings.CutPrefix(read.Traversal, "each.value.")
-		if value, err := model.ParseJSON(strings.TrimPrefix(read.Statement, "is ")); inEach && err == nil {
-			revealed[name] = value
-		}
-	}
-	return revealed
-}
-
-// Both tools end every complaint about a stale .terraform by naming this command.
-var asksForInit = regexp.MustCompile(`\b(tofu|terraform)\s+init\b`)
-
-// Plan plans a directory into a file, whose path must be absolute, and runs init
-// first if that is needed. The error is for a plan that gave no diagnostics to go by.
-func (b *Binary) Plan(ctx context.Context, dir, file string, args []string) (*Plan, error) {
-	if exists(filepath.Join(dir, ".terraform")) || b.Env.Get("TF_DATA_DIR") != "" {
-		plan, err := b.plan(ctx, dir, file, args)
-		if err != nil && !asksForInit.MatchString(err.Error()) {
-			return nil, err
-		}
-		if err == nil && !slices.ContainsFunc(plan.Errors, func(d Diagnostic) bool { return asksForInit.MatchString(d.Text()) }) {
-			return plan, nil
-		}
-	}
-	if _, err := b.Run(ctx, dir, "init", "-input=false", "-no-color"); err != nil {
+func decodePlan(data []byte) (*Plan, error) {
+	var shown shownPlan
+	if err := decode(data, &shown); err != nil {
 		return nil, err
 	}
-	return b.plan(ctx, dir, file, args)
+	plan := &Plan{
+		Changes:          managedChanges(shown.Changes),
+		Drift:            managedChanges(shown.Drift),
+		Variables:        model.Object{},
+		Errored:          shown.Errored,
+		formatVersion:    shown.FormatVersion,
+		hasPlannedValues: bool(shown.PlannedValues),
+	}
+	plan.Prior.addShown(shown.Prior.Values.Root)
+	for name, variable := range shown.Variables {
+		plan.Variables[name] = valueOf(variable.Value)
+	}
+	return plan, nil
 }
 
-func (b *Binary) plan(ctx context.Context, dir, file string, args []string) (*Plan, error) {
-	if err := os.RemoveAll(file); err != nil {
-		return nil, err
-	}
-	events, err := b.Run(ctx, dir, slices.Concat([]string{"plan", "-input=false", "-no-color", "-json", "-out=" + file}, args)...)
-	plan := &Plan{Errors: errorsIn(events)}
-	if err != nil && len(plan.Errors) == 0 {
-		return nil, err
-	}
-	if len(plan.Errors) > 0 && !exists(file) {
-		return plan, nil
-	}
-	// What a failed plan got done is worth having, and no more than that.
-	if err := b.show(ctx, dir, file, plan); err != nil && len(plan.Errors) == 0 {
-		return nil, err
-	}
-	return plan, ctx.Err()
-}
-
-func (b *Binary) show(ctx context.Context, dir, file string, plan *Plan) error {
-	output, err := b.Run(ctx, dir, "show", "-json", "-no-color", file)
-	if err != nil {
-		return err
-	}
-	var shown struct {
-		FormatVersion string           `json:"format_version"`
-		Errored       bool             `json:"errored"`
-		Variables     model.Object     `json:"variables"`
-		Changes       []ResourceChange `json:"resource_changes"`
-	}
-	if err := json.NewDecoder(bytes.NewReader(output[max(bytes.IndexByte(output, '{'), 0):])).Decode(&shown); err != nil {
-		return fmt.Errorf("%s show -json did not print a plan: %w; check --terraform-binary", b.Name(), err)
-	}
-	if !strings.HasPrefix(shown.FormatVersion, "1.") {
-		return fmt.Errorf("%s wrote plan format %q, which this version cannot read; use 1.7 or later, or upgrade import-infra", b.Name(), shown.FormatVersion)
-	}
-	plan.Variables = shown.Variables
-	plan.Changes = slices.DeleteFunc(shown.Changes, func(c ResourceChange) bool { return c.Mode != "managed" })
-	if shown.Errored && len(plan.Errors) == 0 {
-		return fmt.Errorf("the plan failed without saying why; run `%s plan` in %s", b.Name(), dir)
-	}
-	return nil
-}
-
-func errorsIn(events []byte) []Diagnostic {
-	var found []Diagnostic
-	for line := range bytes.Lines(events) {
-		var event struct {
-			Diagnostic Diagnostic `json:"diagnostic"`
+func managedChanges(shown []tfjson.ResourceChange) []ResourceChange {
+	var changes []ResourceChange
+	for _, resource := range shown {
+		if resource.Mode != tfjson.ManagedResourceMode || resource.Change == nil {
+			continue
 		}
-		if json.Unmarshal(line, &event) == nil && event.Diagnostic.Severity == "error" {
-			found = append(found, event.Diagnostic)
-		}
+		before, _ := valueOf(resource.Change.Before).(model.Object)
+		after, _ := valueOf(resource.Change.After).(model.Object)
+		changes = append(changes, ResourceChange{
+			Address:         resource.Address,
+			PreviousAddress: resource.PreviousAddress,
+			Module:          resource.ModuleAddress,
+			Type:            resource.Type,
+			Name:            resource.Name,
+			Deposed:         resource.DeposedKey != "",
+			Change: Change{
+				Actions:         resource.Change.Actions,
+				Before:          before,
+				After:           after,
+				Unknown:         valueOf(resource.Change.AfterUnknown),
+				BeforeSensitive: valueOf(resource.Change.BeforeSensitive),
+				AfterSensitive:  valueOf(resource.Change.AfterSensitive),
+				Importing:       resource.Change.Importing,
+			},
+		})
 	}
-	return found
+	return changes
 }

@@ -27,8 +27,9 @@ func TestAWSAgainstMoto(t *testing.T) {
 	t.Run("the policy allows each call", func(t *testing.T) { wantCallsAllowed(t, snapshot.Stderr) })
 	t.Run("a snapshot gives the same files", func(t *testing.T) {
 		offline := clitest.NewOut(t)
-		clitest.Run(t, nil, "generate", "--snapshot", saved, "--out", offline).Want(t, 0)
-		if diff := cmp.Diff(clitest.ReadTree(t, out), clitest.ReadTree(t, offline)); diff != "" {
+		clitest.Run(t, nil, "generate", "--snapshot", saved, "--out", offline, "--no-secrets").Want(t, 0)
+		live := generateAWS(t, m, "--no-secrets")
+		if diff := cmp.Diff(clitest.ReadTree(t, live), clitest.ReadTree(t, offline)); diff != "" {
 			t.Errorf("the snapshot generates other files (-live +snapshot):\n%s", diff)
 		}
 		clitest.Run(t, m.env, "drift", "--baseline", saved).Want(t, 0)

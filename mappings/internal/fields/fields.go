@@ -8,6 +8,8 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/import-infra/import-infra/mappings/internal/limits"
 	"github.com/import-infra/import-infra/mappings/internal/secret"
@@ -130,10 +132,15 @@ func IsSet(t schema.Type) bool { return t.Kind() == schema.Set || t.Kind() == sc
 func IsBlocks(t schema.Type) bool { return t.Kind() == schema.Blocks || t.Kind() == schema.BlockSet }
 
 // SortedSet returns a set's elements without repeats, in an order that depends on their values alone.
+// Elements that a snapshot has made alike by removing their secrets are no repeats.
 func SortedSet(elements model.List) model.List {
 	byText := make(model.Object, len(elements))
-	for _, element := range elements {
-		byText[model.JSON(element)] = element
+	for i, element := range elements {
+		text := model.JSON(element)
+		if strings.Contains(text, secret.Redacted) {
+			text += strconv.Itoa(i)
+		}
+		byText[text] = element
 	}
 	sorted := make(model.List, 0, len(byText))
 	for _, text := range byText.Keys() {

@@ -6,24 +6,61 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
-// hclDocument writes each top-level block as a hclwrite.File of its own. Nothing is aligned across blocks, so the
-// bytes are those of one file, and the syntax trees of 100,000 import blocks are never in memory together.
+// hclDocument formats each top-level block as a hclwrite.File of its own. Nothing is aligned across blocks, so the
+// bytes are those of one file, and the syntax trees of 100,000 blocks are never in memory together.
 func hclDocument(comment string, blocks []Block) []byte {
 	out := bytes.NewBuffer(format(commentTokens(comment)))
+	var last *hclwrite.File
 	for i, block := range blocks {
-		file := hclwrite.NewEmptyFile()
 		if i > 0 || comment != "" {
-			file.Body().AppendNewline()
+			out.WriteByte('\n')
 		}
-		appendBlock(file.Body(), block)
-		_, _ = file.WriteTo(out) // a buffer does not fail
+		// Writing to a buffer does not fail.
+		if i > 0 && differOnlyInValues(blocks[i-1], block) {
+			_, _ = withValuesOf(block, last).WriteTo(out)
+			continue
+		}
+		last = hclwrite.NewEmptyFile()
+		appendBlock(last.Body(), block)
+		_, _ = last.WriteTo(out)
 	}
 	return out.Bytes()
+}
+
+// differOnlyInValues reports whether two blocks have the same layout, as in a file of import blocks: one type, no
+// label, comment or nested block, and the same names with a string or an address each.
+func differOnlyInValues(a, b Block) bool {
+	isFlat := func(block Block) bool { return len(block.Comments)+len(block.Labels)+len(block.Blocks) == 0 }
+	isScalar := func(argument Argument) bool {
+		switch argument.Value.(type) {
+		case model.String, model.Keyword:
+			return argument.Comments == nil && argument.Entries == nil
+		}
+		return false
+	}
+	alike := func(x, y Argument) bool { return x.Name == y.Name && isScalar(x) && isScalar(y) }
+	return a.Type == b.Type && isFlat(a) && isFlat(b) && len(a.Groups) == 1 && len(b.Groups) == 1 &&
+		slices.EqualFunc(a.Groups[0], b.Groups[0], alike)
+}
+
+// withValuesOf returns the tokens of a formatted block with the values of another that differs only in those. This
+// saves the 20 KiB that hclwrite would allocate to build and align each import block.
+func withValuesOf(block Block, formatted *hclwrite.File) hclwrite.Tokens {
+	tokens := formatted.BuildTokens(nil)
+	arguments := block.Groups[0]
+	for i, token := range tokens {
+		if token.Type == hclsyntax.TokenEqual {
+			tokens[i+1].Bytes = []byte(Inline(arguments[0].Value, nil))
+			arguments = arguments[1:]
+		}
+	}
+	return tokens
 }
 
 // appendBlock adds a block to a body, with a blank line between its groups and nested blocks.

@@ -105,6 +105,38 @@ resource "acme_record" "this" {
 `)
 }
 
+func TestSuccessiveBlocksKeepTheirOwnValuesAndAlignment(t *testing.T) {
+	aliased := model.Provider{Name: "acme", Alias: "eu"}
+	blocks := []emit.Block{
+		emit.ImportBlockTo("a.a", "1"),
+		emit.ImportBlockTo("a.b", "x = ${2}"),
+		emit.ImportBlockTo("a.c", "3").Through(aliased),
+		emit.MovedBlock("a.d", "a.e"),
+	}
+	wantText(t, string(emit.HCL.Document("", blocks)), `
+import {
+  to = a.a
+  id = "1"
+}
+
+import {
+  to = a.b
+  id = "x = $${2}"
+}
+
+import {
+  to       = a.c
+  id       = "3"
+  provider = acme.eu
+}
+
+moved {
+  from = a.d
+  to   = a.e
+}
+`)
+}
+
 func TestAnExampleIsCommentedOut(t *testing.T) {
 	backend := emit.Block{Type: "backend", Labels: []string{"s3"}}
 	backend.Groups, _ = emit.Arguments(model.Object{"bucket": model.String("b"), "key": model.String("a\nb")}, nil)

@@ -132,6 +132,20 @@ func TestAnyKeyAndCommentOfAMapStayText(t *testing.T) {
 	})
 }
 
+func TestAnyMapIsAlignedAsFmtWould(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		keys := anyText().Filter(func(key string) bool { return key != "" })
+		values := model.Object(rapid.MapOfN(keys, anyValue(1), 1, 6).Draw(t, "values"))
+		var entries []emit.Argument
+		for _, key := range values.Keys() {
+			entry := emit.Argument{Name: key, Value: values[key], Tall: rapid.Bool().Draw(t, "tall")}
+			entry.Comments = rapid.SliceOfN(anyText(), 0, 1).Draw(t, "comments")
+			entries = append(entries, entry)
+		}
+		wantEvaluation(t, emit.Argument{Entries: entries}, toCty(values))
+	})
+}
+
 func TestTextAroundAReferenceStaysText(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		before, after := anyText().Draw(t, "before"), anyText().Draw(t, "after")

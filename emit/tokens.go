@@ -39,8 +39,8 @@ func punctuation(kind hclsyntax.TokenType) *hclwrite.Token {
 
 func newline() *hclwrite.Token { return punctuation(hclsyntax.TokenNewline) }
 
-// verbatim passes a key, or a value that fits on one line, as a single token. That makes a map's row four tokens,
-// however many attributes it has, and hclwrite allocates 4 KiB for each token that it measures.
+// verbatim passes a key, or a value that fits on one line, as a single token: hclwrite allocates 4 KiB each time
+// that it measures one.
 func verbatim(text string) *hclwrite.Token {
 	return &hclwrite.Token{Type: hclsyntax.TokenIdent, Bytes: []byte(text)}
 }
@@ -54,13 +54,18 @@ func appendAssignment(tokens hclwrite.Tokens, key string, argument Argument, wid
 
 // appendValue adds an argument's value: on one line if that is no longer than width, and else on several.
 func appendValue(tokens hclwrite.Tokens, argument Argument, width int) hclwrite.Tokens {
-	if argument.Tall {
-		width = 0
-	}
-	if text, fits := oneLine(argument.Value, argument.Order, width); fits && argument.Entries == nil {
+	if text, fits := argument.oneLine(width); fits {
 		return append(tokens, verbatim(text))
 	}
 	return appendMultiline(tokens, argument)
+}
+
+func (a Argument) oneLine(width int) (text string, fits bool) {
+	if a.Tall {
+		width = 0
+	}
+	text, fits = oneLine(a.Value, a.Order, width)
+	return text, fits && a.Entries == nil
 }
 
 func appendMultiline(tokens hclwrite.Tokens, argument Argument) hclwrite.Tokens {
@@ -88,14 +93,6 @@ func appendObject(tokens hclwrite.Tokens, object model.Object, order []string) h
 	tokens = append(tokens, punctuation(hclsyntax.TokenOBrace), newline())
 	for _, key := range Sorted(object, order) {
 		tokens = appendAssignment(tokens, Key(key), Argument{Value: object[key], Order: order}, lineWidth)
-	}
-	return append(tokens, punctuation(hclsyntax.TokenCBrace))
-}
-
-func appendMap(tokens hclwrite.Tokens, entries []Argument) hclwrite.Tokens {
-	tokens = append(tokens, punctuation(hclsyntax.TokenOBrace), newline())
-	for _, entry := range entries {
-		tokens = appendAssignment(tokens, model.Quote(entry.Name), entry, entryWidth)
 	}
 	return append(tokens, punctuation(hclsyntax.TokenCBrace))
 }

@@ -100,6 +100,10 @@ func (r *moduleRun) run(ctx context.Context) error {
 		return err
 	}
 	for _, state := range states {
+		if len(state.Deposed) > 0 {
+			return fmt.Errorf("%s has a deposed object, which the next apply destroys; apply first, and run again",
+				state.Deposed[0].Address)
+		}
 		r.state = state.Instances
 	}
 	s, err := survey.Take(ctx, r.user, r.scope.request())

@@ -20,6 +20,7 @@ type state struct {
 }
 
 func newState(catalog *mappings.Catalog, read run.State) *state {
+	read.Instances = read.Managed() // a deposed object must not be imported again
 	s := &state{State: read, claims: newClaims()}
 	for i := range s.Instances {
 		instance := &s.Instances[i]
@@ -83,8 +84,8 @@ func (j *Job) statesOf(t *target, named []*state) *moduleStates {
 	if !states.remote && (!j.NoState || !t.isNew() || t.lockIsMissing()) {
 		local.Source = filepath.Join(t.path, run.LocalState)
 		data, _ := textfile.Read(local.Source) // without one, the state is unknown
-		instances, err := run.ParseState(data)
-		local.Instances = instances
+		read, err := run.ParseWholeState(data)
+		local.Instances = read.Managed()
 		states.remote = len(data) > 0 && err != nil
 	}
 	states.unknown = !j.statesAreNamed() && len(local.Instances) == 0

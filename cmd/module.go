@@ -160,14 +160,15 @@ func (r *moduleRun) write(ctx context.Context, module *starter.Module) (*starter
 	return adoption, starter.Write(ctx, append(outputs, root))
 }
 
-// warnOfGaps names each type that was not read, as the module may lack objects of it.
+// warnOfGaps names each type that was not read, as the module may lack objects of it. A product that the source's
+// plan does not include is left to the README.
 func (r *moduleRun) warnOfGaps(s *survey.Survey) {
 	var types []string
 	for _, gap := range s.Gaps() {
 		if gap.Failed {
 			root := s.Inventory.Root(gap.Root)
 			r.user.Warn(fmt.Sprintf("not read: %s in %s: %s", gap.Type, root.Name, gap.Reason))
-		} else if !gap.Guessed {
+		} else if !gap.Guessed && !gap.Unavailable() {
 			types = append(types, s.Catalog.Short(gap.Type))
 		}
 	}

@@ -91,7 +91,9 @@ func TestAGapDoesNotThinAModuleSilently(t *testing.T) {
 	c.Refuse(demoZonePath + "/pagerules")
 	r, out := module()
 	r.Want(t, 0, "refused", "page_rule")
-	clitest.WantText(t, "the README", clitest.ReadFile(t, out, "README.md"), "## Not read", "`cloudflare_page_rule`")
+	clitest.WantNoText(t, "the warning", r.Stderr, "total_tls") // not in the demo's plan
+	clitest.WantText(t, "the README", clitest.ReadFile(t, out, "README.md"), "## Not read", "`cloudflare_page_rule`",
+		"`cloudflare_total_tls`")
 	for _, args := range [][]string{{"--strict"}, {"--type", "zone,page_rule"}} {
 		r, _ = module(args...)
 		r.Want(t, 3, "incomplete")

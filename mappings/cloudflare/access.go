@@ -9,7 +9,11 @@ import (
 )
 
 func accessArea() area {
-	return area{file: "access", types: slices.Concat(accessIdentityTypes(), accessRuleTypes(), accessApplicationTypes(), accessCredentialTypes(), accessMCPTypes())}
+	return area{
+		file: "access",
+		types: slices.Concat(accessIdentityTypes(), accessRuleTypes(), accessApplicationTypes(),
+			accessCredentialTypes(), accessMCPTypes()),
+	}
 }
 
 // accessIdentityTypes say how people sign in.
@@ -184,7 +188,9 @@ func accessCredentialTypes() []*mappings.Type {
 			Endpoint:    inThousands(listed(zonesOrAccounts + "/access/certificates")),
 			AcrossRoots: true,
 			Aliases:     formerly("cloudflare_access_mutual_tls_certificate"),
-			Rules:       mappings.Rules{"associated_hostnames": {mappings.AbsentAsDefault}, "certificate": {mappings.InFile(".pem")}},
+			Rules: mappings.Rules{
+				"associated_hostnames": {mappings.AbsentAsDefault}, "certificate": {mappings.InFile(".pem")},
+			},
 		},
 		{
 			// The importer takes every id for an account's, so a zone's settings are out of reach.

@@ -16,7 +16,9 @@ func accessApplicationTypes() []*mappings.Type {
 			Endpoint: discover.Endpoint{
 				List: zonesOrAccounts + "/access/apps", Get: zonesOrAccounts + "/access/apps/{id}", PerPage: 1000,
 				// These kinds have no origin, and so no certificate authority to ask for.
-				Shallow: discover.Match{Field: "type", Values: []string{"app_launcher", "biso", "bookmark", "dash_sso", "saas", "warp"}},
+				Shallow: discover.Match{
+					Field: "type", Values: []string{"app_launcher", "biso", "bookmark", "dash_sso", "saas", "warp"},
+				},
 			},
 			Permissions: appsRead,
 			AcrossRoots: true,
@@ -44,7 +46,9 @@ func accessApplicationTypes() []*mappings.Type {
 			Endpoint:    single(zonesOrAccounts + "/access/apps/{parent}/ca"),
 			Set:         map[string]string{"app_id": "{parent}"},
 			AcrossRoots: true,
-			Aliases:     []mappings.Alias{{Type: "cloudflare_access_ca_certificate", ImportID: importID("{scope}/{application_id}")}},
+			Aliases: []mappings.Alias{
+				{Type: "cloudflare_access_ca_certificate", ImportID: importID("{scope}/{application_id}")},
+			},
 		},
 		{
 			Name:        "cloudflare_zero_trust_access_tag",
@@ -56,8 +60,9 @@ func accessApplicationTypes() []*mappings.Type {
 			Name:        "cloudflare_zero_trust_access_infrastructure_target",
 			Endpoint:    inThousands(listed(accounts + "/infrastructure/targets")),
 			Permissions: zeroTrustRead,
-			Aliases:     formerly("cloudflare_infrastructure_access_target", "cloudflare_zero_trust_infrastructure_access_target"),
-			Key:         mappings.Fields("hostname"),
+			Aliases: formerly("cloudflare_infrastructure_access_target",
+				"cloudflare_zero_trust_infrastructure_access_target"),
+			Key: mappings.Fields("hostname"),
 			Rules: mappings.Rules{
 				"ip.ipv4.virtual_network_id": {mappings.Refers(virtualNetworkType)},
 				"ip.ipv6.virtual_network_id": {mappings.Refers(virtualNetworkType)},
@@ -73,16 +78,19 @@ var (
 		"app_launcher_visible":       {"self_hosted", "ssh", "vnc", "rdp", "saas", "bookmark"},
 		"http_only_cookie_attribute": {"self_hosted", "ssh", "vnc", "rdp", "mcp_portal"},
 		"self_hosted_domains":        {"self_hosted", "ssh", "vnc", "rdp", "mcp_portal"},
-		"session_duration":           {"self_hosted", "ssh", "vnc", "rdp", "mcp_portal", "mcp", "saas", "dash_sso", "app_launcher", "warp", "proxy_endpoint"},
+		"session_duration": {"self_hosted", "ssh", "vnc", "rdp", "mcp_portal", "mcp", "saas", "dash_sso",
+			"app_launcher", "warp", "proxy_endpoint"},
 	}
 	// scimSecrets names the secret of each scheme of authentication.
 	scimSecrets = map[string][]string{
-		"access_service_token": {"client_secret"}, "httpbasic": {"password"}, "oauth2": {"client_secret"}, "oauthbearertoken": {"token"},
+		"access_service_token": {"client_secret"}, "httpbasic": {"password"}, "oauth2": {"client_secret"},
+		"oauthbearertoken": {"token"},
 	}
 )
 
 func reshapeApplication(live *mappings.Live) {
-	app, kind := live.Body, live.Body.Text("type")
+	app := live.Body
+	kind := app.Text("type")
 	importedAsNull(app, "allowed_idps", "destinations", "policies", "tags")
 	dropUnsettable(app, kind)
 	authentication := app.Object("scim_config.authentication")
@@ -120,7 +128,9 @@ func adjustApplication(item *mappings.Item, live *mappings.Live) {
 		case live.Body.Text("type") == "infrastructure":
 			item.Ignore(model.PathTo("policies"), mappings.ReasonNotReadBack)
 		case policy["reusable"] == model.Bool(false):
-			item.Warn("policy " + policy.Text("id") + " is not reusable, so the provider imports its id and not its rules; convert it to a reusable policy and generate again")
+			item.Warn("policy " + policy.Text("id") +
+				" is not reusable, so the provider imports its id and not its rules; " +
+				"convert it to a reusable policy and generate again")
 		}
 	}
 	if cors := item.Attributes.Object("cors_headers"); cors != nil {
@@ -142,7 +152,8 @@ func respellApplication(expected model.Object, live *mappings.Item) {
 // settleCORS fits the settings to the provider, which takes one of each pair
 // where the API may return both, and insists on methods and origins.
 func settleCORS(item *mappings.Item, cors model.Object) {
-	const reason = "The provider takes exactly one of this setting and its counterpart, and the API returns both or neither."
+	const reason = "The provider takes exactly one of this setting and its counterpart, " +
+		"and the API returns both or neither."
 	for _, pair := range [][]string{
 		{"allow_all_headers", "allowed_headers"}, {"allow_all_methods", "allowed_methods"},
 		{"allow_all_origins", "allowed_origins"}, {"allow_credentials", "allow_all_origins"},

@@ -16,19 +16,24 @@ func accountArea() area {
 			ImportID:       importID("{id}"),
 			PreventDestroy: true,
 			Reshape:        unitFromManager,
-			Rules:          mappings.Rules{"managed_by": {mappings.Omit}, "unit": {mappings.ReadBack}, "unit.id": {mappings.Refers("cloudflare_organization")}},
+			Rules: mappings.Rules{
+				"managed_by": {mappings.Omit}, "unit": {mappings.ReadBack},
+				"unit.id": {mappings.Refers("cloudflare_organization")},
+			},
 		},
 		{
 			Name:     "cloudflare_account_subscription",
 			Endpoint: discover.Endpoint{List: accounts + "/subscriptions"},
 			Key:      mappings.Fields("rate_plan.public_name"),
-			Skip:     mappings.Unowned.Because("a zone's plan, which cloudflare_zone_subscription manages").When("zone.id"),
+			Skip: mappings.Unowned.Because("a zone's plan, which cloudflare_zone_subscription manages").
+				When("zone.id"),
 		},
 		{
 			// Organizations stand above the account, and are shared with its siblings.
 			Name: "cloudflare_organization",
 			Endpoint: discover.Endpoint{
-				List: "/organizations?containing.account={root}", Get: "/organizations/{id}", PerPage: 100, SizeParameter: "page_size",
+				List: "/organizations?containing.account={root}", Get: "/organizations/{id}", PerPage: 100,
+				SizeParameter: "page_size",
 			},
 			Roots:       []string{inAccount},
 			Permissions: []string{"User Details Read"},

@@ -13,7 +13,9 @@ func addressingArea() area {
 			Key:      mappings.Fields("description"),
 			Skip:     mappings.Unowned.Because("managed by Cloudflare").When("can_delete", "false"),
 			Reshape:  flattenMappedAddresses,
-			Rules:    mappings.Rules{"memberships.identifier": {mappings.Refers("cloudflare_zone"), mappings.Refers("cloudflare_account")}},
+			Rules: mappings.Rules{
+				"memberships.identifier": {mappings.Refers("cloudflare_zone"), mappings.Refers("cloudflare_account")},
+			},
 		},
 		{
 			Name:        "cloudflare_byo_ip_prefix",

@@ -7,7 +7,8 @@ import (
 )
 
 func aiArea() area {
-	const gateways, search = accounts + "/ai-gateway/gateways", accounts + "/ai-search"
+	const gateways = accounts + "/ai-gateway/gateways"
+	const search = accounts + "/ai-search"
 	searchRead := []string{"AI Search Read"}
 	return area{file: "ai", types: []*mappings.Type{
 		{
@@ -21,7 +22,8 @@ func aiArea() area {
 			Name:   "cloudflare_ai_gateway_dynamic_routing",
 			Parent: "cloudflare_ai_gateway",
 			Endpoint: discover.Endpoint{
-				List: gateways + "/{parent}/routes", Get: gateways + "/{parent}/routes/{id}", Items: "data.routes", Paged: true,
+				List: gateways + "/{parent}/routes", Get: gateways + "/{parent}/routes/{id}", Items: "data.routes",
+				Paged:  true,
 				Detail: true, // conditions are compared with this answer's own bytes
 			},
 			Set:   map[string]string{"gateway_id": "{parent}"},
@@ -47,21 +49,27 @@ func aiArea() area {
 			Endpoint:    knownBy("name", listed(search+"/namespaces")),
 			Permissions: searchRead,
 			ImportID:    importID("{account_id}/{name}"),
-			Skip:        mappings.Unowned.Because("the namespace that every account starts with").When("name", "default"),
+			Skip: mappings.Unowned.Because("the namespace that every account starts with").When("name",
+				"default"),
 		},
 		{
 			Name:        "cloudflare_ai_search_token",
 			Endpoint:    inPagesOf(100, search+"/tokens"),
 			Permissions: searchRead,
 			OptIn:       true,
-			Rules:       mappings.Rules{"cf_api_id": {mappings.Refers("cloudflare_account_token"), mappings.Refers("cloudflare_api_token")}},
+			Rules: mappings.Rules{
+				"cf_api_id": {mappings.Refers("cloudflare_account_token"), mappings.Refers("cloudflare_api_token")},
+			},
 		},
 	}}
 }
 
 func aiGatewayRules() mappings.Rules {
 	off := mappings.NullMeans(model.Int(0))
-	profiles := []mappings.Rule{mappings.Refers("cloudflare_zero_trust_dlp_custom_profile"), mappings.Refers("cloudflare_zero_trust_dlp_predefined_profile")}
+	profiles := []mappings.Rule{
+		mappings.Refers("cloudflare_zero_trust_dlp_custom_profile"),
+		mappings.Refers("cloudflare_zero_trust_dlp_predefined_profile"),
+	}
 	return mappings.Rules{
 		"cache_ttl":              {off},
 		"rate_limiting_interval": {off},

@@ -41,8 +41,9 @@ func apiShieldArea() area {
 			// Deprecated, but its successor has no importer.
 			Name: "cloudflare_api_shield_operation_schema_validation_settings",
 			Endpoint: discover.Endpoint{
-				List: zones + "/schema_validation/settings/operations", Get: zones + "/api_gateway/operations/{id}/schema_validation",
-				ID: "operation_id", PerPage: 50, Paged: true,
+				List: zones + "/schema_validation/settings/operations",
+				Get:  zones + "/api_gateway/operations/{id}/schema_validation",
+				ID:   "operation_id", PerPage: 50, Paged: true,
 			},
 			Set:      map[string]string{"operation_id": "{id}"},
 			ImportID: importID("{zone_id}/{operation_id}"),
@@ -75,7 +76,8 @@ func apiShieldArea() area {
 			Plain:    true,
 			Key:      mappings.Fields("title"),
 			Rules: mappings.Rules{
-				"expression":                     {mappings.RefersWithin(tokenConfigInExpression, "cloudflare_token_validation_config", "id")},
+				"expression": {mappings.RefersWithin(tokenConfigInExpression,
+					"cloudflare_token_validation_config", "id")},
 				"selector.exclude.operation_ids": {mappings.Refers("cloudflare_api_shield_operation")},
 			},
 		},

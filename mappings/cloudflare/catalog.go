@@ -49,9 +49,10 @@ func Catalog() (*mappings.Catalog, error) {
 		Table: parsed, Prefix: "cloudflare", Unsupported: map[string]string{},
 		BasePermissions: map[string][]string{inZone: {"Zone Read"}, inAccount: {"Account Settings Read"}},
 		Label:           label, Partition: inZone,
-		ProviderComment: "Credentials come from CLOUDFLARE_API_TOKEN, or from CLOUDFLARE_API_KEY with CLOUDFLARE_EMAIL.",
-		Drift:           platformDrift(),
-		Starter:         starter(),
+		ProviderComment: "Credentials come from CLOUDFLARE_API_TOKEN, " +
+			"or from CLOUDFLARE_API_KEY with CLOUDFLARE_EMAIL.",
+		Drift:   platformDrift(),
+		Starter: starter(),
 	}
 	for _, a := range areas() {
 		for _, t := range a.types {

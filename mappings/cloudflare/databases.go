@@ -10,7 +10,10 @@ func databasesArea() area {
 		{
 			Name: "cloudflare_d1_database",
 			// Only the detail has read_replication.
-			Endpoint:       discover.Endpoint{List: accounts + "/d1/database", Get: accounts + "/d1/database/{id}", ID: "uuid", PerPage: 1000, Detail: true},
+			Endpoint: discover.Endpoint{
+				List: accounts + "/d1/database", Get: accounts + "/d1/database/{id}", ID: "uuid", PerPage: 1000,
+				Detail: true,
+			},
 			PreventDestroy: true,
 			Rules:          mappings.Rules{"read_replication": {mappings.Offer}},
 		},
@@ -22,8 +25,9 @@ func databasesArea() area {
 			Rules: mappings.Rules{
 				"mtls.ca_certificate_id":   {mappings.Refers("cloudflare_mtls_certificate")},
 				"mtls.mtls_certificate_id": {mappings.Refers("cloudflare_mtls_certificate")},
-				"origin.access_client_id":  {mappings.RefersBy("cloudflare_zero_trust_access_service_token", "client_id")},
-				"origin.service_id":        {mappings.Refers("cloudflare_connectivity_directory_service")},
+				"origin.access_client_id": {mappings.RefersBy("cloudflare_zero_trust_access_service_token",
+					"client_id")},
+				"origin.service_id": {mappings.Refers("cloudflare_connectivity_directory_service")},
 			},
 		},
 	}}

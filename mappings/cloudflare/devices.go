@@ -97,7 +97,8 @@ func formerProfile(isDefault bool, names ...string) []mappings.Alias {
 
 // dropUnusedSplitTunnel leaves out an empty list that would conflict with the other.
 func dropUnusedSplitTunnel(live *mappings.Live) {
-	if importedAsNull(live.Body, "include"); live.Body["include"] != nil {
+	importedAsNull(live.Body, "include")
+	if live.Body["include"] != nil {
 		importedAsNull(live.Body, "exclude")
 	}
 }
@@ -110,8 +111,10 @@ func deviceNetworkTypes() []*mappings.Type {
 			Aliases:  formerly("cloudflare_device_managed_networks"),
 		},
 		{
-			Name:        "cloudflare_zero_trust_device_subnet",
-			Endpoint:    discover.Endpoint{List: accounts + "/zerotrust/subnets", Get: accounts + "/zerotrust/subnets/warp/{id}", PerPage: 1000},
+			Name: "cloudflare_zero_trust_device_subnet",
+			Endpoint: discover.Endpoint{
+				List: accounts + "/zerotrust/subnets", Get: accounts + "/zerotrust/subnets/warp/{id}", PerPage: 1000,
+			},
 			Permissions: []string{"Cloudflare One Networks Read"},
 			Skip:        mappings.FirstOf(skipTombstone, skipOtherSubnet),
 		},
@@ -141,9 +144,12 @@ func devicePostureTypes() []*mappings.Type {
 			Adjust:   adjustPostureRule,
 			Drift:    mappings.Drift{Respell: respellSchedule},
 			Rules: mappings.Rules{
-				"input.certificate_id": {mappings.Refers("cloudflare_mtls_certificate"), mappings.Refers("cloudflare_zero_trust_access_mtls_certificate")},
-				"input.connection_id":  {mappings.Refers("cloudflare_zero_trust_device_posture_integration")},
-				"input.id":             {mappings.Refers(gatewayListType)},
+				"input.certificate_id": {
+					mappings.Refers("cloudflare_mtls_certificate"),
+					mappings.Refers("cloudflare_zero_trust_access_mtls_certificate"),
+				},
+				"input.connection_id": {mappings.Refers("cloudflare_zero_trust_device_posture_integration")},
+				"input.id":            {mappings.Refers(gatewayListType)},
 			},
 		},
 		{
@@ -174,11 +180,14 @@ const usualPostureSchedule = "5m"
 // two kinds of rule, and an operating system that repeats the first platform.
 func adjustPostureRule(item *mappings.Item, live *mappings.Live) {
 	rule := live.Body
-	if kind := rule.Text("type"); rule.Text("schedule") == usualPostureSchedule && (kind == "serial_number" || kind == "application") {
+	kind := rule.Text("type")
+	if rule.Text("schedule") == usualPostureSchedule && (kind == "serial_number" || kind == "application") {
 		delete(item.Attributes, "schedule")
 	}
-	system, matches := rule.Text("input.operating_system"), rule.Objects("match")
-	if len(matches) > 0 && matches[0].Text("platform") == system && slices.Contains([]string{"linux", "mac", "windows"}, system) {
+	system := rule.Text("input.operating_system")
+	matches := rule.Objects("match")
+	if len(matches) > 0 && matches[0].Text("platform") == system &&
+		slices.Contains([]string{"linux", "mac", "windows"}, system) {
 		item.Ignore(model.PathTo("input.operating_system"), mappings.ReasonNotReadBack)
 	}
 }
@@ -191,7 +200,8 @@ func respellSchedule(expected model.Object, live *mappings.Item) {
 }
 
 func maskIntegrationSecrets(live *mappings.Live) {
-	switch config := live.Body.Object("config"); live.Body.Text("type") {
+	config := live.Body.Object("config")
+	switch live.Body.Text("type") {
 	case "custom_s2s":
 		maskMissing(config, "access_client_secret")
 	case "uptycs":
@@ -220,14 +230,19 @@ func deviceExperienceTypes() []*mappings.Type {
 			},
 			Aliases: formerly("cloudflare_device_dex_test"),
 			Rules: mappings.Rules{
-				"data.host":          {mappings.SecretIf(mappings.SecretByName)},
-				"target_policies.id": {mappings.Refers("cloudflare_zero_trust_dex_rule"), mappings.Refers(deviceProfileType)},
+				"data.host": {mappings.SecretIf(mappings.SecretByName)},
+				"target_policies.id": {
+					mappings.Refers("cloudflare_zero_trust_dex_rule"), mappings.Refers(deviceProfileType),
+				},
 			},
 		},
 		{
 			Name: "cloudflare_zero_trust_dex_rule",
 			// This listing requires both the page and its size.
-			Endpoint: discover.Endpoint{List: accounts + "/dex/rules?page=1", Get: accounts + "/dex/rules/{id}", Items: "rules", PerPage: 50, Paged: true},
+			Endpoint: discover.Endpoint{
+				List: accounts + "/dex/rules?page=1", Get: accounts + "/dex/rules/{id}", Items: "rules", PerPage: 50,
+				Paged: true,
+			},
 		},
 	}
 }

@@ -23,7 +23,8 @@ func dlpArea() area {
 		file:  "dlp",
 		types: slices.Concat(dlpDetectionTypes(), dlpLabelTypes()),
 		unsupported: map[string]string{
-			"cloudflare_zero_trust_dlp_predefined_entry": "cloudflare_zero_trust_dlp_predefined_profile owns the same objects, through enabled_entries",
+			"cloudflare_zero_trust_dlp_predefined_entry": "cloudflare_zero_trust_dlp_predefined_profile owns the " +
+				"same objects, through enabled_entries",
 		},
 	}
 }
@@ -33,12 +34,15 @@ func dlpDetectionTypes() []*mappings.Type {
 	uploaded := []string{"document_fingerprint", "exact_data", "word_list"}
 	return []*mappings.Type{
 		{
-			Name:     dlpProfileType,
-			Endpoint: discover.Endpoint{List: accounts + "/dlp/profiles", Get: accounts + "/dlp/profiles/custom/{id}", Except: dlpKinds("predefined")},
-			Aliases:  formerly("cloudflare_dlp_profile", "cloudflare_zero_trust_dlp_profile"),
-			Plain:    true,
-			Skip:     mappings.Unowned.Because("made by an integration").When("type", "integration"),
-			Reshape:  reshapeSharedEntries,
+			Name: dlpProfileType,
+			Endpoint: discover.Endpoint{
+				List: accounts + "/dlp/profiles", Get: accounts + "/dlp/profiles/custom/{id}",
+				Except: dlpKinds("predefined"),
+			},
+			Aliases: formerly("cloudflare_dlp_profile", "cloudflare_zero_trust_dlp_profile"),
+			Plain:   true,
+			Skip:    mappings.Unowned.Because("made by an integration").When("type", "integration"),
+			Reshape: reshapeSharedEntries,
 			Rules: mappings.Rules{
 				"context_awareness":           {mappings.ReadBack},
 				"data_classes":                {mappings.Refers("cloudflare_zero_trust_dlp_data_class")},
@@ -54,10 +58,14 @@ func dlpDetectionTypes() []*mappings.Type {
 			Endpoint: discover.Endpoint{
 				List:   accounts + "/dlp/profiles",
 				Except: dlpKinds("custom", "integration"),
-				Parts:  []discover.Part{{Field: "config", From: single(accounts + "/dlp/profiles/predefined/{parent}/config")}},
+				Parts: []discover.Part{
+					{Field: "config", From: single(accounts + "/dlp/profiles/predefined/{parent}/config")},
+				},
 			},
-			Set:     map[string]string{"profile_id": "{id}"},
-			Aliases: []mappings.Alias{{Type: "cloudflare_zero_trust_dlp_predefined_entry", ImportID: importID("{account_id}/{profile_id}")}},
+			Set: map[string]string{"profile_id": "{id}"},
+			Aliases: []mappings.Alias{
+				{Type: "cloudflare_zero_trust_dlp_predefined_entry", ImportID: importID("{account_id}/{profile_id}")},
+			},
 			Plain:   true,
 			Skip:    skipPredefinedProfile,
 			Reshape: reshapePredefinedProfile,
@@ -66,8 +74,9 @@ func dlpDetectionTypes() []*mappings.Type {
 			Name:     dlpEntryType,
 			Endpoint: dlpEntriesExcept("predefined", "integration"),
 			Aliases:  formerly("cloudflare_zero_trust_dlp_entry"),
-			Skip:     mappings.Unimportable.Because("the provider cannot import uploaded data").When("type", uploaded...),
-			Rules:    mappings.Rules{"profile_id": {mappings.Refers(dlpProfileType)}},
+			Skip: mappings.Unimportable.Because("the provider cannot import uploaded data").When("type",
+				uploaded...),
+			Rules: mappings.Rules{"profile_id": {mappings.Refers(dlpProfileType)}},
 		},
 		{
 			Name:     "cloudflare_zero_trust_dlp_integration_entry",
@@ -110,7 +119,9 @@ func reshapeSharedEntries(live *mappings.Live) {
 	var shared model.List
 	for _, entry := range slices.Concat(live.Body.Objects("shared_entries"), live.Body.Objects("entries")) {
 		if entry.Text("type") != "" && (entry.Text("type") != "custom" || entry.Text("profile_id") != live.ID) {
-			shared = append(shared, model.Object{"entry_id": entry["id"], "entry_type": entry["type"], "enabled": entry["enabled"]})
+			shared = append(shared, model.Object{
+				"entry_id": entry["id"], "entry_type": entry["type"], "enabled": entry["enabled"],
+			})
 		}
 	}
 	live.Body["shared_entries"] = shared

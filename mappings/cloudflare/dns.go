@@ -14,16 +14,19 @@ var tunnelHost = regexp.MustCompile(`^([0-9a-f-]{36})\.cfargotunnel\.com\.?$`)
 func dnsArea() area {
 	return area{file: "dns", types: []*mappings.Type{
 		{
-			Name:     "cloudflare_dns_record",
-			Endpoint: discover.Endpoint{List: zones + "/dns_records", Get: zones + "/dns_records/{id}", PerPage: 50_000, Paged: true},
-			Aliases:  formerly("cloudflare_record"),
-			Key:      recordKey,
-			Skip:     skipRecord,
-			Adjust:   adjustRecord,
-			Order:    []string{"name", "type", "content", "data", "priority", "proxied", "ttl"},
+			Name: "cloudflare_dns_record",
+			Endpoint: discover.Endpoint{
+				List: zones + "/dns_records", Get: zones + "/dns_records/{id}", PerPage: 50_000, Paged: true,
+			},
+			Aliases: formerly("cloudflare_record"),
+			Key:     recordKey,
+			Skip:    skipRecord,
+			Adjust:  adjustRecord,
+			Order:   []string{"name", "type", "content", "data", "priority", "proxied", "ttl"},
 			Rules: mappings.Rules{
-				"comment":  {mappings.Offer},
-				"content":  {mappings.Offer, mappings.RefersWithin(tunnelHost, "cloudflare_zero_trust_tunnel_cloudflared", "id")},
+				"comment": {mappings.Offer},
+				"content": {mappings.Offer,
+					mappings.RefersWithin(tunnelHost, "cloudflare_zero_trust_tunnel_cloudflared", "id")},
 				"data":     {mappings.Offer},
 				"priority": {mappings.Offer},
 				"proxied":  {mappings.Offer},
@@ -69,8 +72,10 @@ func recordKey(live *mappings.Live) string {
 }
 
 func recordDetail(record model.Object) string {
-	content, data := record.Text("content"), record.Object("data")
-	switch kind := record.Text("type"); {
+	content := record.Text("content")
+	data := record.Object("data")
+	kind := record.Text("type")
+	switch {
 	case kind == "CNAME":
 		return ""
 	case kind == "TXT":
@@ -110,12 +115,14 @@ func textDetail(text string) string {
 // the API may set: DNSSEC is pending until the registrar has the DS record.
 func settleDNSSEC(live *mappings.Live) {
 	if status := live.Body.Text("status"); status == "pending" || status == "error" {
-		live.Body["status"], live.Body["passing_status"] = model.String("active"), model.String(status)
+		live.Body["status"] = model.String("active")
+		live.Body["passing_status"] = model.String(status)
 	}
 }
 
 func ignorePassingStatus(item *mappings.Item, live *mappings.Live) {
 	if status := live.Body.Text("passing_status"); status != "" {
-		item.Ignore(model.PathTo("status"), "The API reports "+status+", which cannot be written. Take this off the list once DNSSEC is active.")
+		item.Ignore(model.PathTo("status"),
+			"The API reports "+status+", which cannot be written. Take this off the list once DNSSEC is active.")
 	}
 }

@@ -20,9 +20,11 @@ var respellers = map[string]func(model.Object, *mappings.Item){
 	"cloudflare_dns_record":         respellRecord,
 	"cloudflare_managed_transforms": respellTransforms,
 	"cloudflare_page_rule":          respellPageRule,
-	"cloudflare_zone":               func(expected model.Object, live *mappings.Item) { respell(expected, live.Values, "name", hostName) },
-	"cloudflare_workers_script":     respellSecretBindings,
-	"cloudflare_zone_dnssec":        respellDNSSEC,
+	"cloudflare_zone": func(expected model.Object, live *mappings.Item) {
+		respell(expected, live.Values, "name", hostName)
+	},
+	"cloudflare_workers_script": respellSecretBindings,
+	"cloudflare_zone_dnssec":    respellDNSSEC,
 
 	"cloudflare_zero_trust_access_application":       respellDestinations,
 	"cloudflare_zero_trust_access_identity_provider": respellIdentityProvider,
@@ -86,7 +88,9 @@ func declareDrift(t *mappings.Type, table *schema.Table) {
 	case "cloudflare_page_rule":
 		t.Drift.Name = pageRuleName
 	}
-	if own, common := t.Drift.Respell, respellers[t.Name]; own == nil {
+	own := t.Drift.Respell
+	common := respellers[t.Name]
+	if own == nil {
 		t.Drift.Respell = common
 	} else if common != nil {
 		t.Drift.Respell = func(expected model.Object, live *mappings.Item) {

@@ -10,7 +10,8 @@ import (
 func edgeAreas() []area {
 	return []area{
 		zoneArea(), settingsArea(), dnsArea(), nameServersArea(), rulesetsArea(), rulesArea(), listsArea(), cacheArea(),
-		securityArea(), apiShieldArea(), tlsArea(), mutualTLSArea(), hostnamesArea(), loadBalancingArea(), spectrumArea(),
+		securityArea(), apiShieldArea(), tlsArea(), mutualTLSArea(), hostnamesArea(), loadBalancingArea(),
+		spectrumArea(),
 		waitingRoomsArea(), customPagesArea(), emailRoutingArea(), logsArea(), speedArea(),
 	}
 }
@@ -19,7 +20,8 @@ func edgeAreas() []area {
 // the API accepts. Zero leaves the size to the API.
 func inPagesOf(size int, path string) discover.Endpoint {
 	endpoint := listed(path)
-	endpoint.PerPage, endpoint.Paged = size, true
+	endpoint.PerPage = size
+	endpoint.Paged = true
 	return endpoint
 }
 

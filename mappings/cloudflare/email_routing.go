@@ -45,7 +45,8 @@ func emailRoutingArea() area {
 			},
 		},
 		unsupported: map[string]string{
-			"cloudflare_email_routing_dns": "cloudflare_email_routing_settings owns the same object: each switches Email Routing on",
+			"cloudflare_email_routing_dns": "cloudflare_email_routing_settings owns the same object: " +
+				"each switches Email Routing on",
 		},
 	}
 }

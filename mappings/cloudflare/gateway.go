@@ -33,10 +33,13 @@ func gatewayArea() area {
 			Aliases:     formerly("cloudflare_teams_account"),
 			Skip:        skipEmptyGatewaySettings,
 			Rules: mappings.Rules{
-				"settings.block_page.read_only":              {mappings.Omit},
-				"settings.block_page.source_account":         {mappings.Omit},
-				"settings.block_page.version":                {mappings.Omit},
-				"settings.certificate.id":                    {mappings.Refers("cloudflare_zero_trust_gateway_certificate"), mappings.Refers("cloudflare_mtls_certificate")},
+				"settings.block_page.read_only":      {mappings.Omit},
+				"settings.block_page.source_account": {mappings.Omit},
+				"settings.block_page.version":        {mappings.Omit},
+				"settings.certificate.id": {
+					mappings.Refers("cloudflare_zero_trust_gateway_certificate"),
+					mappings.Refers("cloudflare_mtls_certificate"),
+				},
 				"settings.custom_certificate.binding_status": {mappings.Omit},
 				"settings.custom_certificate.id":             {mappings.Refers("cloudflare_mtls_certificate")},
 				"settings.custom_certificate.updated_at":     {mappings.Omit},
@@ -53,7 +56,8 @@ func gatewayArea() area {
 			Permissions: zeroTrustRead,
 			Plain:       true,
 			Key:         gatewayCertificateKey,
-			Skip:        mappings.Unowned.Because("uploaded, and so a cloudflare_mtls_certificate").When("type", "custom"),
+			Skip: mappings.Unowned.Because("uploaded, and so a cloudflare_mtls_certificate").When("type",
+				"custom"),
 			Reshape: func(live *mappings.Live) {
 				status := live.Body.Text("binding_status")
 				live.Body["activate"] = model.Bool(status == "available" || status == "pending_deployment")
@@ -89,18 +93,26 @@ func gatewayPolicyType() *mappings.Type {
 		Permissions: zeroTrustRead,
 		Aliases:     formerly("cloudflare_teams_rule"),
 		Plain:       true,
-		Order:       []string{"name", "description", "enabled", "precedence", "filters", "action", "traffic", "identity", "device_posture"},
-		Skip:        mappings.FirstOf(skipTombstone, mappings.Unowned.Because("shared by another account").When("read_only")),
-		Reshape:     func(live *mappings.Live) { spellSessionDuration(live.Body) },
-		Drift:       mappings.Drift{Respell: func(expected model.Object, _ *mappings.Item) { spellSessionDuration(expected) }},
+		Order: []string{
+			"name", "description", "enabled", "precedence", "filters", "action", "traffic", "identity",
+			"device_posture",
+		},
+		Skip: mappings.FirstOf(skipTombstone,
+			mappings.Unowned.Because("shared by another account").When("read_only")),
+		Reshape: func(live *mappings.Live) { spellSessionDuration(live.Body) },
+		Drift: mappings.Drift{
+			Respell: func(expected model.Object, _ *mappings.Item) { spellSessionDuration(expected) },
+		},
 		Rules: mappings.Rules{
 			"device_posture":            {mappings.RefersWithin(quotedID, postureRuleType, "id")},
 			"enabled":                   {mappings.Keep},
 			"identity":                  {lists},
 			"rule_settings.add_headers": {mappings.SecretIf(mappings.SecretByName)},
-			"rule_settings.dns_resolvers.ipv4.vnet_id":     {mappings.Refers(virtualNetworkType)},
-			"rule_settings.dns_resolvers.ipv6.vnet_id":     {mappings.Refers(virtualNetworkType)},
-			"rule_settings.resolve_dns_internally.view_id": {mappings.Refers("cloudflare_account_dns_settings_internal_view")},
+			"rule_settings.dns_resolvers.ipv4.vnet_id": {mappings.Refers(virtualNetworkType)},
+			"rule_settings.dns_resolvers.ipv6.vnet_id": {mappings.Refers(virtualNetworkType)},
+			"rule_settings.resolve_dns_internally.view_id": {
+				mappings.Refers("cloudflare_account_dns_settings_internal_view"),
+			},
 			"traffic": traffic,
 		},
 	}
@@ -119,7 +131,8 @@ func spellSessionDuration(policy model.Object) {
 func warnOfUnreadItems(item *mappings.Item, live *mappings.Live) {
 	count, _ := live.Body["count"].(model.Number)
 	if shown := len(live.Body.List("items")); count.Float() > float64(shown) {
-		item.Warn(fmt.Sprintf("has %s items, of which the API shows the provider %d; the others are not in the configuration", count, shown))
+		item.Warn(fmt.Sprintf("has %s items, of which the API shows the provider %d; "+
+			"the others are not in the configuration", count, shown))
 	}
 }
 

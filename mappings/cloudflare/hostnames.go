@@ -25,9 +25,11 @@ func hostnamesArea() area {
 			},
 		},
 		{
-			Name:     "cloudflare_custom_hostname_fallback_origin",
-			Endpoint: discover.Endpoint{Get: zones + "/custom_hostnames/fallback_origin", Absent: []int{noFallbackOrigin}},
-			Skip:     mappings.FirstOf(skipWithdrawn, offWithout("origin")),
+			Name: "cloudflare_custom_hostname_fallback_origin",
+			Endpoint: discover.Endpoint{
+				Get: zones + "/custom_hostnames/fallback_origin", Absent: []int{noFallbackOrigin},
+			},
+			Skip: mappings.FirstOf(skipWithdrawn, offWithout("origin")),
 		},
 		{
 			Name:     "cloudflare_regional_hostname",
@@ -47,7 +49,8 @@ func quoteMetadata(live *mappings.Live) {
 	metadata := live.Body.Object("custom_metadata")
 	for key, value := range metadata {
 		if _, isText := value.(model.String); !isText && value != nil {
-			metadata[key], live.Body["quoted_metadata"] = model.String(model.JSON(value)), model.Bool(true)
+			metadata[key] = model.String(model.JSON(value))
+			live.Body["quoted_metadata"] = model.Bool(true)
 		}
 	}
 }

@@ -21,7 +21,12 @@ func kvArea() area {
 			Endpoint: discover.Endpoint{
 				List: namespaces + "/{parent}/keys", ID: "name", PerPage: 1000, SizeParameter: "limit",
 				Shallow: discover.Match{Field: "expiration"},
-				Parts:   []discover.Part{{Field: "stored", From: discover.Endpoint{Get: namespaces + "/{parent.parent}/values/{parent}", Raw: true}}},
+				Parts: []discover.Part{
+					{
+						Field: "stored",
+						From:  discover.Endpoint{Get: namespaces + "/{parent.parent}/values/{parent}", Raw: true},
+					},
+				},
 			},
 			OptIn:    true,
 			Reads:    2,

@@ -17,15 +17,20 @@ func listsArea() area {
 			Name: "cloudflare_list",
 			Endpoint: discover.Endpoint{
 				List: lists, Get: lists + "/{id}",
-				Parts: []discover.Part{{Field: "items", From: discover.Endpoint{List: lists + "/{parent}/items", PerPage: 500}}},
+				Parts: []discover.Part{
+					{Field: "items", From: discover.Endpoint{List: lists + "/{parent}/items", PerPage: 500}},
+				},
 			},
 			Aliases: []mappings.Alias{{Type: "cloudflare_list_item", ImportID: importID("{account_id}/{list_id}")}},
 			Plain:   true,
 			Reads:   2,
 			Reshape: dropEmptyItemParts,
 			Adjust:  holdRefusedItems,
-			Order:   []string{"name", "kind", "description", "ip", "asn", "hostname", "redirect", "url_hostname", "source_url", "target_url"},
-			Rules:   mappings.Rules{"items": {mappings.OmitEmpty}},
+			Order: []string{
+				"name", "kind", "description", "ip", "asn", "hostname", "redirect", "url_hostname", "source_url",
+				"target_url",
+			},
+			Rules: mappings.Rules{"items": {mappings.OmitEmpty}},
 		}},
 		unsupported: map[string]string{
 			"cloudflare_list_item": "cloudflare_list owns the same objects: importing a list loads all its items",
@@ -54,7 +59,8 @@ func holdRefusedItems(item *mappings.Item, _ *mappings.Live) {
 		}
 		const flag = "exclude_exact_hostname"
 		hostname := entry.Object("hostname")
-		switch wildcard := strings.HasPrefix(hostname.Text("url_hostname"), "*"); {
+		wildcard := strings.HasPrefix(hostname.Text("url_hostname"), "*")
+		switch {
 		case wildcard && hostname[flag] == nil:
 			hostname[flag] = model.Bool(true) // what the API takes when none is sent
 			item.AddHold(mappings.Hold{Attribute: "items.hostname." + flag, From: "null", To: "true"})

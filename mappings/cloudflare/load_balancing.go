@@ -13,18 +13,24 @@ func loadBalancingArea() area {
 			Name:     "cloudflare_load_balancer",
 			Endpoint: listed(zones + "/load_balancers"),
 			Plain:    true,
-			Order:    []string{"name", "description", "enabled", "proxied", "steering_policy", "default_pools", "fallback_pool", "condition"},
-			Rules:    poolReferences(),
+			Order: []string{
+				"name", "description", "enabled", "proxied", "steering_policy", "default_pools", "fallback_pool",
+				"condition",
+			},
+			Rules: poolReferences(),
 		},
 		{
 			Name:     "cloudflare_load_balancer_pool",
 			Endpoint: listed(accounts + "/load_balancers/pools"),
 			Plain:    true,
 			Rules: mappings.Rules{
-				"monitor":                    {mappings.Refers("cloudflare_load_balancer_monitor")},
-				"monitor_group":              {mappings.Refers("cloudflare_load_balancer_monitor_group")},
-				"origins.address":            {mappings.RefersWithin(tunnelHost, "cloudflare_zero_trust_tunnel_cloudflared", "id")},
-				"origins.virtual_network_id": {mappings.Refers("cloudflare_zero_trust_tunnel_cloudflared_virtual_network")},
+				"monitor":       {mappings.Refers("cloudflare_load_balancer_monitor")},
+				"monitor_group": {mappings.Refers("cloudflare_load_balancer_monitor_group")},
+				"origins.address": {mappings.RefersWithin(tunnelHost,
+					"cloudflare_zero_trust_tunnel_cloudflared", "id")},
+				"origins.virtual_network_id": {
+					mappings.Refers("cloudflare_zero_trust_tunnel_cloudflared_virtual_network"),
+				},
 			},
 		},
 		{

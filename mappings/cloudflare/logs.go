@@ -16,8 +16,9 @@ func logsArea() area {
 			Permissions: []string{"Logs Read"},
 			Plain:       true,
 			Key:         mappings.Fields("dataset", "name"),
-			Skip:        mappings.Unowned.Because("an Instant Logs session, which ends by itself").When("kind", "instant-logs"),
-			Order:       []string{"name", "dataset", "enabled", "destination_conf"},
+			Skip: mappings.Unowned.Because("an Instant Logs session, which ends by itself").When("kind",
+				"instant-logs"),
+			Order: []string{"name", "dataset", "enabled", "destination_conf"},
 			Rules: mappings.Rules{
 				"dataset":          {mappings.Keep},
 				"destination_conf": {mappings.SecretIf(secretInDestination)},
@@ -38,7 +39,8 @@ var (
 // secretInDestination shows only what is known to be public: a bucket, its path
 // and its region. Other services take credentials anywhere in the URL, even in its path.
 func secretInDestination(_, text string) (start, end int) {
-	if start = len(bucketDestination.FindString(text)); start > 0 {
+	start = len(bucketDestination.FindString(text))
+	if start > 0 {
 		start += len(publicParameters.FindString(text[start:]))
 	}
 	return start, len(text)

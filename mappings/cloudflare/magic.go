@@ -40,7 +40,9 @@ func magicRoutingTypes() []*mappings.Type {
 			Aliases:     formerly("cloudflare_static_route"),
 			Key:         mappings.Fields("prefix", "nexthop"),
 			Order:       []string{"prefix", "nexthop", "priority"},
-			Rules:       mappings.Rules{"description": {mappings.Offer}, "scope": {mappings.Offer}, "weight": {mappings.Offer}},
+			Rules: mappings.Rules{
+				"description": {mappings.Offer}, "scope": {mappings.Offer}, "weight": {mappings.Offer},
+			},
 		},
 	}
 }
@@ -48,7 +50,8 @@ func magicRoutingTypes() []*mappings.Type {
 // magicWrapped is the endpoint of a collection whose answers are wrapped in its noun.
 func magicWrapped(noun string) discover.Endpoint {
 	endpoint := listed(magicBase + "/" + noun + "s")
-	endpoint.Items, endpoint.Single = noun+"s", noun
+	endpoint.Items = noun + "s"
+	endpoint.Single = noun
 	return endpoint
 }
 
@@ -60,7 +63,8 @@ func magicTunnels(noun string) discover.Endpoint {
 }
 
 func magicSiteTypes() []*mappings.Type {
-	connector, lan := mappings.Refers("cloudflare_magic_transit_connector"), mappings.Refers("cloudflare_magic_transit_site_lan")
+	connector := mappings.Refers("cloudflare_magic_transit_connector")
+	lan := mappings.Refers("cloudflare_magic_transit_site_lan")
 	return []*mappings.Type{
 		{
 			Name:     "cloudflare_magic_transit_connector",

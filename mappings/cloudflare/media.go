@@ -6,13 +6,16 @@ import (
 )
 
 func mediaArea() area {
-	const images, stream = accounts + "/images/v1", accounts + "/stream"
+	const images = accounts + "/images/v1"
+	const stream = accounts + "/stream"
 	return area{
 		file: "media",
 		types: []*mappings.Type{
 			{
-				Name:           "cloudflare_image",
-				Endpoint:       discover.Endpoint{List: images, Get: images + "/{id}", Items: "images", PerPage: 1000, Paged: true},
+				Name: "cloudflare_image",
+				Endpoint: discover.Endpoint{
+					List: images, Get: images + "/{id}", Items: "images", PerPage: 1000, Paged: true,
+				},
 				OptIn:          true,
 				Key:            mappings.Fields("filename"),
 				PreventDestroy: true,
@@ -45,8 +48,9 @@ func mediaArea() area {
 			{
 				Name: "cloudflare_moq_relay",
 				Endpoint: discover.Endpoint{
-					List: accounts + "/moq/relays?asc=true", Get: accounts + "/moq/relays/{id}", ID: "uid", Detail: true,
-					After: discover.After{Parameter: "created_after", Field: "created"},
+					List: accounts + "/moq/relays?asc=true", Get: accounts + "/moq/relays/{id}", ID: "uid",
+					Detail: true,
+					After:  discover.After{Parameter: "created_after", Field: "created"},
 				},
 				Permissions: []string{"MoQ Read"},
 				// A relay's token travels in its URL.

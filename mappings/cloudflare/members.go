@@ -13,12 +13,14 @@ func membersArea() area {
 		{
 			Name:     "cloudflare_account_member",
 			Endpoint: inPagesOf(50, accounts+"/members"),
-			Key:      func(live *mappings.Live) string { return cmp.Or(live.Body.Text("email"), live.Body.Text("user.email")) },
-			Skip:     skipMemberWithoutAccess,
-			Reshape:  reshapeMember,
-			Adjust:   adjustMember,
-			Order:    []string{"email"},
-			Rules:    mappings.Rules{"roles": {mappings.ReadBack, mappings.Offer}, "policies": {mappings.Offer}},
+			Key: func(live *mappings.Live) string {
+				return cmp.Or(live.Body.Text("email"), live.Body.Text("user.email"))
+			},
+			Skip:    skipMemberWithoutAccess,
+			Reshape: reshapeMember,
+			Adjust:  adjustMember,
+			Order:   []string{"email"},
+			Rules:   mappings.Rules{"roles": {mappings.ReadBack, mappings.Offer}, "policies": {mappings.Offer}},
 		},
 		{
 			Name:     "cloudflare_user_group",
@@ -28,12 +30,16 @@ func membersArea() area {
 			Name:   "cloudflare_user_group_members",
 			Parent: "cloudflare_user_group",
 			Endpoint: discover.Endpoint{
-				Get:   accounts + "/iam/user_groups/{parent}/members",
-				Parts: []discover.Part{{Field: "all", From: discover.Endpoint{List: accounts + "/iam/user_groups/{parent}/members"}}},
+				Get: accounts + "/iam/user_groups/{parent}/members",
+				Parts: []discover.Part{
+					{Field: "all", From: discover.Endpoint{List: accounts + "/iam/user_groups/{parent}/members"}},
+				},
 			},
-			Set:   map[string]string{"user_group_id": "{parent}"},
-			Skip:  mappings.FirstOf(offWithout("items"), skipPagedMembers),
-			Rules: mappings.Rules{"members": {mappings.From("items")}, "members.id": {mappings.Refers("cloudflare_account_member")}},
+			Set:  map[string]string{"user_group_id": "{parent}"},
+			Skip: mappings.FirstOf(offWithout("items"), skipPagedMembers),
+			Rules: mappings.Rules{
+				"members": {mappings.From("items")}, "members.id": {mappings.Refers("cloudflare_account_member")},
+			},
 		},
 	}}
 }
@@ -63,7 +69,8 @@ func reshapeMember(live *mappings.Live) {
 		member["status"] = model.String("pending")
 	}
 	if member["email"] == nil {
-		member["email"], member["email_is_the_users"] = member.At("user.email"), model.Bool(true)
+		member["email"] = member.At("user.email")
+		member["email_is_the_users"] = model.Bool(true)
 	}
 }
 
@@ -78,7 +85,8 @@ func adjustMember(item *mappings.Item, live *mappings.Live) {
 
 func skipPagedMembers(live *mappings.Live) mappings.Skip {
 	if len(live.Body.List("all")) > len(live.Body.List("items")) {
-		return mappings.Unimportable.Because("the provider reads only the first page of members, and an update would remove the rest")
+		return mappings.Unimportable.Because("the provider reads only the first page of members, " +
+			"and an update would remove the rest")
 	}
 	return mappings.Skip{}
 }

@@ -45,7 +45,9 @@ func mutualTLSArea() area {
 			Reshape: func(live *mappings.Live) {
 				live.Body["config"] = model.List{live.Body.Pick("hostname", "cert_id", "enabled")}
 			},
-			Rules: mappings.Rules{"config.cert_id": {mappings.Refers("cloudflare_authenticated_origin_pulls_hostname_certificate")}},
+			Rules: mappings.Rules{
+				"config.cert_id": {mappings.Refers("cloudflare_authenticated_origin_pulls_hostname_certificate")},
+			},
 		},
 		{
 			Name:     "cloudflare_client_certificate",
@@ -68,9 +70,10 @@ func mutualTLSArea() area {
 			Endpoint:    listed(accounts + "/mtls_certificates"),
 			Permissions: []string{"Account: SSL and Certificates Read"},
 			Plain:       true,
-			Skip:        mappings.Unowned.Because("managed by Zero Trust").When("type", "gateway_managed", "access_managed"),
-			Adjust:      ignoreLeafKey,
-			Rules:       mappings.Rules{"certificates": {mappings.InFile(".pem")}},
+			Skip: mappings.Unowned.Because("managed by Zero Trust").When("type", "gateway_managed",
+				"access_managed"),
+			Adjust: ignoreLeafKey,
+			Rules:  mappings.Rules{"certificates": {mappings.InFile(".pem")}},
 		},
 	}}
 }
@@ -93,6 +96,7 @@ func skipVoidAssociation(live *mappings.Live) mappings.Skip {
 // ignoreLeafKey lets the user add the key that was uploaded with a leaf certificate, without replacing it.
 func ignoreLeafKey(item *mappings.Item, live *mappings.Live) {
 	if !live.Body.Flag("ca") {
-		item.Ignore(model.PathTo("private_key"), "The API does not reveal this key. Supply it before you make the certificate again.")
+		item.Ignore(model.PathTo("private_key"),
+			"The API does not reveal this key. Supply it before you make the certificate again.")
 	}
 }

@@ -39,7 +39,9 @@ func nameServersArea() area {
 		{
 			Name:     "cloudflare_dns_zone_transfers_peer",
 			Endpoint: listed(accounts + "/secondary_dns/peers"),
-			Rules:    mappings.Rules{"tsig_id": {mappings.Offer, mappings.Refers("cloudflare_dns_zone_transfers_tsig")}},
+			Rules: mappings.Rules{
+				"tsig_id": {mappings.Offer, mappings.Refers("cloudflare_dns_zone_transfers_tsig")},
+			},
 		},
 		zoneTransfers("incoming"),
 		zoneTransfers("outgoing"),
@@ -62,7 +64,8 @@ func zoneTransfers(direction string) *mappings.Type {
 // usualDNSSettings are what a zone starts with.
 var usualDNSSettings = map[string]string{
 	"flatten_all_cnames": "false", "foundation_dns": "false", "multi_provider": "false", "secondary_overrides": "false",
-	"internal_dns.reference_zone_id": "", "nameservers.type": "cloudflare.standard", "ns_ttl": "86400", "zone_mode": "standard",
+	"internal_dns.reference_zone_id": "", "nameservers.type": "cloudflare.standard", "ns_ttl": "86400",
+	"zone_mode":  "standard",
 	"soa.expire": "604800", "soa.min_ttl": "1800", "soa.refresh": "10000", "soa.retry": "2400", "soa.ttl": "3600",
 	"soa.rname": "dns.cloudflare.com",
 }

@@ -41,13 +41,16 @@ func pageRuleTarget(rule model.Object) string {
 }
 
 // switchActions are on by being present.
-var switchActions = []string{"always_use_https", "disable_apps", "disable_performance", "disable_security", "disable_zaraz"}
+var switchActions = []string{
+	"always_use_https", "disable_apps", "disable_performance", "disable_security", "disable_zaraz",
+}
 
 // reshapePageRule turns the lists of targets and actions into one string and one object.
 func reshapePageRule(live *mappings.Live) {
 	actions := model.Object{}
 	for _, action := range live.Body.Objects("actions") {
-		switch id := action.Text("id"); {
+		id := action.Text("id")
+		switch {
 		case slices.Contains(switchActions, id) || action["value"] == nil:
 			actions[id] = model.Bool(true)
 		default:
@@ -75,7 +78,8 @@ func warnOfLostPageRuleParts(item *mappings.Item, live *mappings.Live) {
 	}
 	for side, value := range live.Body.Object("actions.cache_key_fields.query_string") {
 		if value == model.String("*") && side == "exclude" {
-			item.Warn("the provider cannot say that the cache key excludes the whole query string, and will drop that at the next update")
+			item.Warn("the provider cannot say that the cache key excludes the whole query string, " +
+				"and will drop that at the next update")
 		}
 	}
 }

@@ -29,7 +29,9 @@ func pipelinesArea() area {
 			Endpoint: listed(base + "/sinks"),
 			Plain:    true,
 			Adjust:   ignoreSinkCredentials,
-			Rules:    mappings.Rules{"config.account_id": {mappings.Refers("cloudflare_account")}, "config.bucket": {refersToBucket}},
+			Rules: mappings.Rules{
+				"config.account_id": {mappings.Refers("cloudflare_account")}, "config.bucket": {refersToBucket},
+			},
 		},
 		{
 			Name:     "cloudflare_pipeline_stream",
@@ -45,6 +47,7 @@ func ignoreSinkCredentials(item *mappings.Item, live *mappings.Live) {
 		attribute = "config.token"
 	}
 	if item.Attributes["config"] != nil {
-		item.Ignore(model.PathTo(attribute), "The API does not reveal this. Supply it before any edit: every edit replaces the sink.")
+		item.Ignore(model.PathTo(attribute),
+			"The API does not reveal this. Supply it before any edit: every edit replaces the sink.")
 	}
 }

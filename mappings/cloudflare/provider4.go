@@ -46,7 +46,8 @@ func provider4(t *mappings.Type, known attributeTable) []mappings.Translation {
 
 // formerPath returns where a resource of provider 4 has an attribute.
 func formerPath(old model.Object, path model.Path) model.Path {
-	switch name := path.String(); {
+	name := path.String()
+	switch {
 	case name == "content" && old.Text("content") == "" && old.Text("value") != "":
 		return model.PathTo("value")
 	case name == "name" && old["zone"] != nil:

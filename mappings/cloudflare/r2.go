@@ -31,18 +31,23 @@ func r2Area() area {
 			ImportID:       bucketImportID,
 			Key:            bucketKey,
 			PreventDestroy: true,
-			Rules:          mappings.Rules{"jurisdiction": {mappings.ReadBack, mappings.Offer}, "storage_class": {mappings.Offer}},
+			Rules: mappings.Rules{
+				"jurisdiction": {mappings.ReadBack, mappings.Offer}, "storage_class": {mappings.Offer},
+			},
 		},
 		{
-			Name:     "cloudflare_r2_data_catalog",
-			Endpoint: discover.Endpoint{List: accounts + "/r2-catalog", Get: accounts + "/r2-catalog/{id}", ID: "bucket", Items: "warehouses"},
+			Name: "cloudflare_r2_data_catalog",
+			Endpoint: discover.Endpoint{
+				List: accounts + "/r2-catalog", Get: accounts + "/r2-catalog/{id}", ID: "bucket", Items: "warehouses",
+			},
 			Set:      map[string]string{"bucket_name": "{id}"},
 			ImportID: importID("{account_id}/{bucket_name}"),
 			Key:      mappings.Fields("bucket"),
 			Skip:     skipOff.When("status", "inactive"),
 			Rules:    mappings.Rules{"bucket_name": {refersToBucket}},
 		},
-		bucketSetting("cloudflare_r2_bucket_cors", discover.Endpoint{Get: bucket + "/cors", Absent: []int{codeNoCORS}}, offWithout("rules")),
+		bucketSetting("cloudflare_r2_bucket_cors", discover.Endpoint{Get: bucket + "/cors", Absent: []int{codeNoCORS}},
+			offWithout("rules")),
 		bucketSetting("cloudflare_r2_bucket_lifecycle", single(bucket+"/lifecycle"), skipUsualLifecycle),
 		bucketSetting("cloudflare_r2_bucket_lock", single(bucket+"/lock"), offWithout("rules")),
 		bucketSetting("cloudflare_r2_bucket_sippy", single(bucket+"/sippy"), offWithout("enabled")),
@@ -50,7 +55,8 @@ func r2Area() area {
 		bucketCollection("cloudflare_r2_custom_domain", "domain", "domain",
 			discover.Endpoint{List: bucket + "/domains/custom", ID: "domain", Items: "domains"}),
 		bucketCollection("cloudflare_r2_bucket_event_notification", "queue_id", "queueName", discover.Endpoint{
-			List: accounts + "/event_notifications/r2/{parent}/configuration", ID: "queueId", Items: "queues", Absent: []int{codeNoNotifications},
+			List: accounts + "/event_notifications/r2/{parent}/configuration", ID: "queueId", Items: "queues",
+			Absent: []int{codeNoNotifications},
 		}),
 	}}
 }

@@ -26,9 +26,13 @@ func rulesetsArea() area {
 				inZone: {
 					"Bot Management Read", "Cache Settings Read", "Config Settings Read", "Custom Errors Read",
 					"Dynamic URL Redirects Read", "HTTP DDoS Managed Ruleset Read", "Logs Read", "Managed headers Read",
-					"Origin Read", "Response Compression Read", "Sanitize Read", "Zone Transform Rules Read", "Zone WAF Read",
+					"Origin Read", "Response Compression Read", "Sanitize Read", "Zone Transform Rules Read",
+					"Zone WAF Read",
 				},
-				inAccount: {"Account Rulesets Read", "Account WAF Read", "L4 DDoS Managed Ruleset Read", "Magic Firewall Read", "Mass URL Redirects Read"},
+				inAccount: {
+					"Account Rulesets Read", "Account WAF Read", "L4 DDoS Managed Ruleset Read", "Magic Firewall Read",
+					"Mass URL Redirects Read",
+				},
 			},
 			AcrossRoots: true,
 			Plain:       true,
@@ -61,7 +65,8 @@ func rulesetKey(live *mappings.Live) string {
 }
 
 func skipRuleset(live *mappings.Live) mappings.Skip {
-	switch kind := live.Body.Text("kind"); {
+	kind := live.Body.Text("kind")
+	switch {
 	case kind == "managed":
 		return mappings.Unowned.Because("managed by Cloudflare")
 	case kind == "root" && live.Root.Kind == inZone:
@@ -103,10 +108,12 @@ func dropEmptyRuleParts(item *mappings.Item) {
 		if model.IsEmpty(rule["logging"]) {
 			delete(rule, "logging") // computed, so the imported value stays
 		}
-		if parameters := rule.Object("action_parameters"); parameters["overrides"] != nil && model.IsEmpty(parameters["overrides"]) {
+		parameters := rule.Object("action_parameters")
+		if parameters["overrides"] != nil && model.IsEmpty(parameters["overrides"]) {
 			delete(parameters, "overrides")
 			item.Ignore(model.PathTo("rules").Index(i).Attribute("action_parameters").Attribute("overrides"),
-				"The API returns this empty, which the provider does not accept. Take it off this list before you add overrides or move the rule.")
+				"The API returns this empty, which the provider does not accept. "+
+					"Take it off this list before you add overrides or move the rule.")
 		}
 	}
 }

@@ -10,7 +10,8 @@ import (
 )
 
 func securityArea() area {
-	const ownedByRuleset = "the provider has deprecated this type, and cloudflare_ruleset owns the rules that replace it"
+	const ownedByRuleset = "the provider has deprecated this type, " +
+		"and cloudflare_ruleset owns the rules that replace it"
 	const leakedCredentials = zones + "/leaked-credential-checks"
 	const contentScanning = zones + "/content-upload-scan"
 	return area{
@@ -22,15 +23,17 @@ func securityArea() area {
 				Rules:    mappings.Rules{"cf_robots_variant": {mappings.NotReadBack}},
 			},
 			{
-				Name:          "cloudflare_access_rule",
-				Endpoint:      inPagesOf(100, zonesOrAccounts+"/firewall/access_rules/rules"),
-				PermissionsIn: map[string][]string{inZone: {"Firewall Services Read"}, inAccount: {"Account Firewall Access Rules Read"}},
-				Key:           mappings.Fields("configuration.target", "configuration.value"),
-				Skip:          skipInheritedAccessRule,
-				Reshape:       unescapeNotes,
-				Adjust:        expandIPv6,
-				Order:         []string{"mode", "configuration", "notes"},
-				Rules:         mappings.Rules{"notes": {mappings.Offer}},
+				Name:     "cloudflare_access_rule",
+				Endpoint: inPagesOf(100, zonesOrAccounts+"/firewall/access_rules/rules"),
+				PermissionsIn: map[string][]string{
+					inZone: {"Firewall Services Read"}, inAccount: {"Account Firewall Access Rules Read"},
+				},
+				Key:     mappings.Fields("configuration.target", "configuration.value"),
+				Skip:    skipInheritedAccessRule,
+				Reshape: unescapeNotes,
+				Adjust:  expandIPv6,
+				Order:   []string{"mode", "configuration", "notes"},
+				Rules:   mappings.Rules{"notes": {mappings.Offer}},
 			},
 			{
 				Name:     "cloudflare_zone_lockdown",
@@ -61,8 +64,9 @@ func securityArea() area {
 				Skip:        skipOff.When("value", "disabled", ""),
 			},
 			{
-				Name:        "cloudflare_content_scanning_expression",
-				Endpoint:    switchedBy(contentScanning+"/settings", "value", "disabled", listed(contentScanning+"/payloads")),
+				Name: "cloudflare_content_scanning_expression",
+				Endpoint: switchedBy(contentScanning+"/settings", "value", "disabled",
+					listed(contentScanning+"/payloads")),
 				Permissions: []string{"Zone WAF Read"},
 				Key:         mappings.Fields("payload"),
 			},
@@ -134,7 +138,8 @@ func expandIPv6(item *mappings.Item, _ *mappings.Live) {
 	text := configuration.Text("value")
 	if address, err := netip.ParseAddr(text); err == nil && !address.Unmap().Is4() && address.StringExpanded() != text {
 		configuration["value"] = model.String(address.StringExpanded())
-		item.Ignore(model.PathTo("configuration.value"), "The API shortens this address, and the provider accepts only the long form.")
+		item.Ignore(model.PathTo("configuration.value"),
+			"The API shortens this address, and the provider accepts only the long form.")
 	}
 }
 
@@ -142,7 +147,8 @@ var lastQuoted = regexp.MustCompile(`"([^"]+)"[^"]*$`)
 
 // detectionKey names the two fields of a request that a detection looks at.
 func detectionKey(live *mappings.Live) string {
-	username, password := lastQuoted.FindStringSubmatch(live.Body.Text("username")), lastQuoted.FindStringSubmatch(live.Body.Text("password"))
+	username := lastQuoted.FindStringSubmatch(live.Body.Text("username"))
+	password := lastQuoted.FindStringSubmatch(live.Body.Text("password"))
 	if username == nil || password == nil {
 		return mappings.Fields("username", "password")(live)
 	}

@@ -30,7 +30,9 @@ const knownSettings = `0rtt aegis always_online always_use_https automatic_https
 	csam_scanner_third_party ssl_automatic_mode
 	brotli cname_flattening development_mode mirage ssl_recommender waf`
 
-var retiredSettings = []string{"brotli", "cname_flattening", "minify", "mirage", "mobile_redirect", "privacy_pass", "server_side_exclude", "waf"}
+var retiredSettings = []string{
+	"brotli", "cname_flattening", "minify", "mirage", "mobile_redirect", "privacy_pass", "server_side_exclude", "waf",
+}
 
 func settingsArea() area {
 	const undefinedSetting = 1003

@@ -31,7 +31,8 @@ func sharesArea() area {
 				// The API leaves resources out unless it is asked for them, and the provider does not ask.
 				"resources":                     {mappings.NotReadBack},
 				"resources.resource_account_id": {mappings.Refers("cloudflare_account")},
-				"resources.resource_id":         {mappings.Refers("cloudflare_ruleset"), mappings.Refers("cloudflare_zero_trust_gateway_policy")},
+				"resources.resource_id": {mappings.Refers("cloudflare_ruleset"),
+					mappings.Refers("cloudflare_zero_trust_gateway_policy")},
 			},
 		}},
 		unsupported: map[string]string{"cloudflare_share_recipient": inline, "cloudflare_share_resource": inline},
@@ -56,7 +57,8 @@ func reshapeShare(live *mappings.Live) {
 
 // settleSharedResources drops the resources that have left the share, and orders the rest.
 func settleSharedResources(item *mappings.Item, live *mappings.Live) {
-	written, kept := item.Attributes.List("resources"), model.List{}
+	written := item.Attributes.List("resources")
+	kept := model.List{}
 	for i, resource := range live.Body.Objects("resources") {
 		if status := resource.Text("status"); status != "deleting" && status != "deleted" {
 			kept = append(kept, written[i])

@@ -41,7 +41,8 @@ func skipDistantSchedule(live *mappings.Live) mappings.Skip {
 // reshapeSchedule makes a schedule of a tested page. The provider puts the URL in a path as it stands.
 func reshapeSchedule(live *mappings.Live) {
 	live.Body["url"] = model.String(url.PathEscape(live.Body.Text("url")))
-	live.Body["frequency"], live.Body["region"] = live.Body["scheduleFrequency"], live.Body.At("region.value")
+	live.Body["frequency"] = live.Body["scheduleFrequency"]
+	live.Body["region"] = live.Body.At("region.value")
 }
 
 // scheduleImportID keeps a page's schedules in other regions apart from the one that can be imported.

@@ -16,11 +16,14 @@ func starter() mappings.Starter {
 	return mappings.Starter{
 		Subject: &mappings.Subject{
 			Kind: inZone, Type: "cloudflare_zone", IDPattern: starterIDPattern,
-			Attributes: model.Object{"name": model.Code("var.domain"), "account": model.Object{"id": model.Code("var.account_id")}},
-			Outputs:    map[string]string{"name_servers": "The name servers to set at the registrar."},
+			Attributes: model.Object{
+				"name": model.Code("var.domain"), "account": model.Object{"id": model.Code("var.account_id")},
+			},
+			Outputs: map[string]string{"name_servers": "The name servers to set at the registrar."},
 			Ready: mappings.Condition{
-				Test:    `it.status == "active"`,
-				Message: model.String("The zone is not active yet. Set its name servers at the registrar: see the output name_servers."),
+				Test: `it.status == "active"`,
+				Message: model.String("The zone is not active yet. Set its name servers at the registrar: " +
+					"see the output name_servers."),
 			},
 		},
 		OwnerPattern: starterIDPattern,
@@ -30,8 +33,10 @@ func starter() mappings.Starter {
 		Origin:       holdsOrigin,
 		Assigned:     isAssignedRef,
 		Portable:     isPortable,
-		Parts:        map[string]mappings.Parts{"cloudflare_ruleset": {Attribute: "rules", Noun: "rule", Names: []string{"ref", "description", "action"}}},
-		Guards:       recordGuards,
+		Parts: map[string]mappings.Parts{
+			"cloudflare_ruleset": {Attribute: "rules", Noun: "rule", Names: []string{"ref", "description", "action"}},
+		},
+		Guards: recordGuards,
 	}
 }
 
@@ -45,9 +50,13 @@ func outsideAnyModule(item *mappings.Item) string {
 // ownedTypes gives, for each reason, the types whose every object is its owner's.
 var ownedTypes = map[string]*regexp.Regexp{
 	"a certificate or key of the source's owner": regexp.MustCompile(
-		`_(certificate|certificate_pack|custom_ssl|custom_csr|custom_origin_trust_store|tsig|signing_key|stream_key|authenticated_origin_pulls)$`),
-	"a person or credential of the source's owner":                    regexp.MustCompile(`_(account_member|account_token|api_token|email_routing_address|user_group_members)$`),
-	"a domain, address, device or subscription of the source's owner": regexp.MustCompile(`_(custom_hostname|registrar_domain|sso_connector|subscription|byo_ip_prefix|address_map|google_tag_gateway|magic_transit_connector)$`),
+		`_(certificate|certificate_pack|custom_ssl|custom_csr|custom_origin_trust_store|tsig|` +
+			`signing_key|stream_key|authenticated_origin_pulls)$`),
+	"a person or credential of the source's owner": regexp.MustCompile(
+		`_(account_member|account_token|api_token|email_routing_address|user_group_members)$`),
+	"a domain, address, device or subscription of the source's owner": regexp.MustCompile(
+		`_(custom_hostname|registrar_domain|sso_connector|subscription|byo_ip_prefix|address_map|` +
+			`google_tag_gateway|magic_transit_connector)$`),
 }
 
 func ownersAlone(item *mappings.Item) string {
@@ -87,7 +96,9 @@ func isAssignedRef(item *mappings.Item, at model.Path, text string) bool {
 	if item.Type.Name != "cloudflare_ruleset" || len(at) != 3 || !strings.HasSuffix(at.String(), "].ref") {
 		return false
 	}
-	return slices.ContainsFunc(item.Values.Objects("rules"), func(rule model.Object) bool { return rule.Text("id") == text })
+	return slices.ContainsFunc(item.Values.Objects("rules"), func(rule model.Object) bool {
+		return rule.Text("id") == text
+	})
 }
 
 // sameEverywhere are the lists whose ids are Cloudflare's own: managed rules,

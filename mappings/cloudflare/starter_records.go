@@ -12,19 +12,26 @@ import (
 var (
 	// proofText starts the TXT records by which services know who controls a domain.
 	proofText = regexp.MustCompile(`(?i)^([\w.-]*(verif|validat|challenge|ownership|token|site-auth)[\w.-]*\s*[=:_]|` +
-		`(ms|docusign|pardot\w*|amazonses|brevo-code|sendinblue-code|mailchimp|zoho|d365mktkey|sfmc|ca3)[=:-]|v=verifydomain)`)
+		`(ms|docusign|pardot\w*|amazonses|brevo-code|sendinblue-code|mailchimp|zoho|d365mktkey|sfmc|` +
+		`ca3)[=:-]|v=verifydomain)`)
 	// proofName matches the names that exist only to hold such a proof.
-	proofName = regexp.MustCompile(`(?i)^(_[\w-]*(verif|validat|challenge|dnsauth|amazonses|cf-custom-hostname)[\w-]*|asuid|cloudflare-verify|zendeskverification)\.`)
+	proofName = regexp.MustCompile(
+		`(?i)^(_[\w-]*(verif|validat|challenge|dnsauth|amazonses|cf-custom-hostname)[\w-]*|asuid|` +
+			`cloudflare-verify|zendeskverification)\.`)
 	// tokenName matches a name that is itself the token, and proofTarget where such a CNAME points.
 	tokenName   = regexp.MustCompile(`(?i)^_?[0-9a-f]{32}\.`)
-	proofTarget = regexp.MustCompile(`(?i)(\.acm-validations\.aws|\.dv\.googlehosted\.com|\.(sectigo|comodoca)\.com|dcv\.(digicert|cloudflare)\.com|verify\.bing\.com|zmverify\.zoho\.\w+|\.dkim\.amazonses\.com)\.?$`)
+	proofTarget = regexp.MustCompile(
+		`(?i)(\.acm-validations\.aws|\.dv\.googlehosted\.com|\.(sectigo|comodoca)\.com|dcv\.(digicert|` +
+			`cloudflare)\.com|verify\.bing\.com|zmverify\.zoho\.\w+|\.dkim\.amazonses\.com)\.?$`)
 	// bareToken is a TXT record that is nothing but a long random word.
 	bareToken = regexp.MustCompile(`^[A-Za-z0-9+/_-]{20,}={0,2}$`)
 )
 
 // ownedRecord gives the reason why a record is of no use under another domain, or "".
 func ownedRecord(record model.Object) string {
-	name, kind, content := strings.ToLower(record.Text("name")), record.Text("type"), strings.Trim(record.Text("content"), `"`)
+	name := strings.ToLower(record.Text("name"))
+	kind := record.Text("type")
+	content := strings.Trim(record.Text("content"), `"`)
 	switch {
 	case strings.HasPrefix(name, "_acme-challenge."):
 		return "an ACME token"
@@ -62,8 +69,10 @@ func starterKey(item *mappings.Item) string {
 
 func portableRecordKey(item *mappings.Item) string {
 	name, _, _ := strings.Cut(item.Identity, "/")
-	kind, owned := item.Values.Text("type"), ownedRecord(item.Values) != ""
-	switch topic := textTopic.FindString(strings.Trim(item.Values.Text("content"), `"`)); {
+	kind := item.Values.Text("type")
+	owned := ownedRecord(item.Values) != ""
+	topic := textTopic.FindString(strings.Trim(item.Values.Text("content"), `"`))
+	switch {
 	case owned && isNamedByToken(item.Values):
 		return "verification/" + kind
 	case owned && len(topic) > len("v=") && proofText.MatchString(topic):
@@ -81,21 +90,30 @@ func portableRecordKey(item *mappings.Item) string {
 func recordGuards(items []*mappings.Item) []mappings.Guard {
 	const (
 		name      = `lower(trimsuffix(each.value.name, ".${var.domain}"))`
-		addresses = `length([for type in local.record_types[` + name + `] : type if contains(["A", "AAAA", "CNAME"], type)]) == 1`
+		addresses = `length([for type in local.record_types[` +
+			name + `] : type if contains(["A", "AAAA", "CNAME"], type)]) == 1`
 	)
 	test := addresses
 	if !hasCrowdedAlias(items) {
-		test = `contains([var.domain, "@"], each.value.name) || try(each.value.proxied, false) == true` + "\n? " + addresses +
+		test = `contains([var.domain, "@"], each.value.name) || try(each.value.proxied, false) == true` + "\n? " +
+			addresses +
 			"\n: length(local.record_types[" + name + "]) == 1"
 	}
 	record := func(kind, content string) model.Object {
-		return model.Object{"name": model.String("clash"), "type": model.String(kind), "content": model.String(content), "ttl": model.Int(1)}
+		return model.Object{
+			"name": model.String("clash"), "type": model.String(kind), "content": model.String(content),
+			"ttl": model.Int(1),
+		}
 	}
 	return []mappings.Guard{{
 		Type: "cloudflare_dns_record", Name: "a_cname_beside_another_record",
 		Condition: mappings.Condition{
-			Test:    model.Code(`try(each.value.type != "CNAME" || (` + "\n" + test + "\n), true)"),
-			Message: model.Template{model.Code("each.key"), model.String(" is a CNAME beside another record of the same name. Remove one of them, by setting its key to null.")},
+			Test: model.Code(`try(each.value.type != "CNAME" || (` + "\n" + test + "\n), true)"),
+			Message: model.Template{
+				model.Code("each.key"),
+				model.String(" is a CNAME beside another record of the same name. Remove one of them, " +
+					"by setting its key to null."),
+			},
 		},
 		Locals: model.Object{"record_types": model.Code("{\nfor record in local.dns_records :\n" +
 			`try(lower(trimsuffix(record.name, ".${var.domain}")), "") => try(record.type, "")...` + "\n}")},
@@ -106,7 +124,9 @@ func recordGuards(items []*mappings.Item) []mappings.Guard {
 func hasCrowdedAlias(items []*mappings.Item) bool {
 	records := map[string]int{}
 	place := func(item *mappings.Item) string { return item.Root.ID + strings.ToLower(item.Values.Text("name")) }
-	items = slices.DeleteFunc(slices.Clone(items), func(item *mappings.Item) bool { return item.Type.Name != "cloudflare_dns_record" })
+	items = slices.DeleteFunc(slices.Clone(items), func(item *mappings.Item) bool {
+		return item.Type.Name != "cloudflare_dns_record"
+	})
 	for _, item := range items {
 		records[place(item)]++
 	}

@@ -15,7 +15,8 @@ import (
 var (
 	readCertificates = []string{"SSL and Certificates Read"}
 	// skipWithdrawn is for certificates and hostnames, which stay listed for a while.
-	skipWithdrawn = mappings.Deleted.Because("deleted or revoked").When("status", "deleted", "pending_deletion", "revoked", "pending_revocation")
+	skipWithdrawn = mappings.Deleted.Because("deleted or revoked").When("status", "deleted", "pending_deletion",
+		"revoked", "pending_revocation")
 )
 
 func tlsArea() area {
@@ -49,12 +50,14 @@ func tlsArea() area {
 				Rules:       mappings.Rules{"custom_csr_id": {mappings.Refers("cloudflare_custom_csr")}},
 			},
 			{
-				Name:          "cloudflare_custom_csr",
-				Endpoint:      inPagesOf(50, zonesOrAccounts+"/custom_csrs"),
-				PermissionsIn: map[string][]string{inZone: readCertificates, inAccount: {"Account: SSL and Certificates Read"}},
-				AcrossRoots:   true,
-				Key:           mappings.Fields("common_name", "name"),
-				Rules:         mappings.Rules{"key_type": {mappings.Keep}},
+				Name:     "cloudflare_custom_csr",
+				Endpoint: inPagesOf(50, zonesOrAccounts+"/custom_csrs"),
+				PermissionsIn: map[string][]string{
+					inZone: readCertificates, inAccount: {"Account: SSL and Certificates Read"},
+				},
+				AcrossRoots: true,
+				Key:         mappings.Fields("common_name", "name"),
+				Rules:       mappings.Rules{"key_type": {mappings.Keep}},
 			},
 			{
 				Name:        "cloudflare_keyless_certificate",
@@ -64,13 +67,18 @@ func tlsArea() area {
 				Key:         mappings.Fields("host", "name"),
 				Skip:        skipWithdrawn,
 				Reshape:     neverConfigured("bundle_method"),
-				Rules:       mappings.Rules{"tunnel.vnet_id": {mappings.Refers("cloudflare_zero_trust_tunnel_cloudflared_virtual_network")}},
+				Rules: mappings.Rules{
+					"tunnel.vnet_id": {mappings.Refers("cloudflare_zero_trust_tunnel_cloudflared_virtual_network")},
+				},
 			},
 			{
 				Name:  "cloudflare_origin_ca_certificate",
 				Roots: []string{inZone},
 				// What the provider will find missing shows only in the answer for one certificate.
-				Endpoint:    discover.Endpoint{List: "/certificates?zone_id={root}", Get: "/certificates/{id}", PerPage: 50, Paged: true, Detail: true},
+				Endpoint: discover.Endpoint{
+					List: "/certificates?zone_id={root}", Get: "/certificates/{id}", PerPage: 50, Paged: true,
+					Detail: true,
+				},
 				Permissions: readCertificates,
 				AcrossRoots: true,
 				Set:         map[string]string{"zone_id": ""},
@@ -102,7 +110,8 @@ func tlsArea() area {
 			},
 		},
 		unsupported: map[string]string{
-			"cloudflare_hostname_tls_setting": "its importer cannot work: the import id names no hostname, so the provider would replace the setting",
+			"cloudflare_hostname_tls_setting": "its importer cannot work: the import id names no hostname, " +
+				"so the provider would replace the setting",
 		},
 	}
 }

@@ -17,7 +17,9 @@ var (
 func tokensArea() area {
 	// A user's tokens belong to no account, and are read along with the one in scope.
 	ofUser := apiTokenType("cloudflare_api_token", "/user/tokens")
-	ofUser.Roots, ofUser.Set, ofUser.ImportID = []string{inAccount}, map[string]string{"account_id": ""}, importID("{id}")
+	ofUser.Roots = []string{inAccount}
+	ofUser.Set = map[string]string{"account_id": ""}
+	ofUser.ImportID = importID("{id}")
 	return area{file: "tokens", types: []*mappings.Type{
 		apiTokenType("cloudflare_account_token", accounts+"/tokens"),
 		ofUser,
@@ -37,8 +39,9 @@ func apiTokenType(name, path string) *mappings.Type {
 		Endpoint: inPagesOf(50, path),
 		OptIn:    true,
 		Plain:    true,
-		Skip:     mappings.Unimportable.Because("the provider takes an expired or revoked token to be gone").When("status", "expired", "revoked (exposed)"),
-		Adjust:   sortTokenPolicies,
+		Skip: mappings.Unimportable.Because("the provider takes an expired or revoked token to be gone").
+			When("status", "expired", "revoked (exposed)"),
+		Adjust: sortTokenPolicies,
 		Rules: mappings.Rules{"policies.resources": {
 			mappings.JSONText,
 			mappings.RefersWithin(accountInPolicy, "cloudflare_account", "id"),

@@ -86,7 +86,9 @@ func tunnelsArea() area {
 			Name:        "cloudflare_connectivity_directory_service",
 			Endpoint:    identifiedBy("service_id", listed(accounts+"/connectivity/directory/services")),
 			Permissions: []string{"Connectivity Directory Read"},
-			Rules:       mappings.Rules{"host.network.tunnel_id": anyTunnel, "host.resolver_network.tunnel_id": anyTunnel},
+			Rules: mappings.Rules{
+				"host.network.tunnel_id": anyTunnel, "host.resolver_network.tunnel_id": anyTunnel,
+			},
 		},
 	}}
 }

@@ -42,7 +42,8 @@ func webAnalyticsArea() area {
 }
 
 func skipCatchAllAnalyticsRule(live *mappings.Live) mappings.Skip {
-	if rule := live.Body; rule.Text("host") == "*" && rule.Flag("inclusive") && model.Equal(rule["paths"], model.Strings("*")) {
+	rule := live.Body
+	if rule.Text("host") == "*" && rule.Flag("inclusive") && model.Equal(rule["paths"], model.Strings("*")) {
 		return mappings.Unowned.Because("the rule that every site starts with")
 	}
 	return mappings.Skip{}

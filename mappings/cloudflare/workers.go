@@ -53,9 +53,11 @@ func workersArea() area {
 				Name:        "cloudflare_workers_for_platforms_dispatch_namespace",
 				Endpoint:    knownBy("namespace_name", listed(accounts+"/workers/dispatch/namespaces")),
 				Permissions: []string{"Workers Scripts Read"},
-				Aliases:     []mappings.Alias{{Type: "cloudflare_workers_for_platforms_namespace", ImportID: importID("{account_id}/{name}")}},
-				Key:         mappings.Fields("namespace_name"),
-				Rules:       mappings.Rules{"name": {mappings.From("namespace_name")}},
+				Aliases: []mappings.Alias{
+					{Type: "cloudflare_workers_for_platforms_namespace", ImportID: importID("{account_id}/{name}")},
+				},
+				Key:   mappings.Fields("namespace_name"),
+				Rules: mappings.Rules{"name": {mappings.From("namespace_name")}},
 			},
 			{
 				Name:        "cloudflare_workflow",

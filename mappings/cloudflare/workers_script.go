@@ -40,23 +40,27 @@ func workerScript() *mappings.Type {
 			"bindings":    {mappings.From("settings.bindings")},
 			"content":     {mappings.From("content"), mappings.InFile(".js")},
 
-			"bindings.app_id":                  {mappings.Refers("cloudflare_flagship_app")},
-			"bindings.bucket_name":             {refersToBucket},
-			"bindings.certificate_id":          {mappings.Refers("cloudflare_mtls_certificate")},
-			"bindings.database_id":             {mappings.Refers("cloudflare_d1_database")},
-			"bindings.id":                      {mappings.Refers("cloudflare_d1_database"), mappings.Refers("cloudflare_hyperdrive_config")},
-			"bindings.instance_name":           {mappings.Refers("cloudflare_ai_search_instance")},
-			"bindings.namespace":               {mappings.RefersBy("cloudflare_workers_for_platforms_dispatch_namespace", "namespace_name")},
+			"bindings.app_id":         {mappings.Refers("cloudflare_flagship_app")},
+			"bindings.bucket_name":    {refersToBucket},
+			"bindings.certificate_id": {mappings.Refers("cloudflare_mtls_certificate")},
+			"bindings.database_id":    {mappings.Refers("cloudflare_d1_database")},
+			"bindings.id": {mappings.Refers("cloudflare_d1_database"),
+				mappings.Refers("cloudflare_hyperdrive_config")},
+			"bindings.instance_name": {mappings.Refers("cloudflare_ai_search_instance")},
+			"bindings.namespace": {
+				mappings.RefersBy("cloudflare_workers_for_platforms_dispatch_namespace", "namespace_name"),
+			},
 			"bindings.namespace_id":            {mappings.Refers("cloudflare_workers_kv_namespace")},
 			"bindings.outbound.worker.service": {refersToScript},
-			"bindings.pipeline":                {mappings.Refers("cloudflare_pipeline_stream"), mappings.Refers("cloudflare_pipeline")},
-			"bindings.queue_name":              {refersToQueue},
-			"bindings.script_name":             {refersToScript},
-			"bindings.secret_name":             {mappings.RefersBy("cloudflare_secrets_store_secret", "name")},
-			"bindings.service":                 {refersToScript},
-			"bindings.service_id":              {mappings.Refers("cloudflare_connectivity_directory_service")},
-			"bindings.store_id":                {mappings.Refers("cloudflare_secrets_store")},
-			"bindings.tunnel_id":               {mappings.Refers("cloudflare_zero_trust_tunnel_cloudflared")},
+			"bindings.pipeline": {mappings.Refers("cloudflare_pipeline_stream"),
+				mappings.Refers("cloudflare_pipeline")},
+			"bindings.queue_name":  {refersToQueue},
+			"bindings.script_name": {refersToScript},
+			"bindings.secret_name": {mappings.RefersBy("cloudflare_secrets_store_secret", "name")},
+			"bindings.service":     {refersToScript},
+			"bindings.service_id":  {mappings.Refers("cloudflare_connectivity_directory_service")},
+			"bindings.store_id":    {mappings.Refers("cloudflare_secrets_store")},
+			"bindings.tunnel_id":   {mappings.Refers("cloudflare_zero_trust_tunnel_cloudflared")},
 			// bindings.workflow_name stays literal: the workflow refers to its script, which must exist first.
 			"tail_consumers.service": {refersToScript},
 		},
@@ -83,7 +87,8 @@ func skipScript(live *mappings.Live) mappings.Skip {
 // reshapeScript lays the settings over the script, as the provider does. Those
 // of a collection or of the placement win even where they are absent.
 func reshapeScript(live *mappings.Live) {
-	script, settings := live.Body, live.Body.Object("settings")
+	script := live.Body
+	settings := live.Body.Object("settings")
 	for _, field := range []string{"compatibility_flags", "placement", "tail_consumers"} {
 		delete(script, field)
 	}
@@ -137,7 +142,8 @@ func describeModule(item *mappings.Item, body model.Object) {
 
 // leaveSecretBindings drops secret_text bindings, as the provider does on import, and asks uploads to keep them.
 func leaveSecretBindings(item *mappings.Item) {
-	bindings, isList := model.List{}, item.Attributes["bindings"] != nil
+	bindings := model.List{}
+	isList := item.Attributes["bindings"] != nil
 	for _, binding := range item.Attributes.Objects("bindings") {
 		kind := binding.Text("type")
 		if kind == "secret_text" {
@@ -146,7 +152,8 @@ func leaveSecretBindings(item *mappings.Item) {
 			bindings = append(bindings, binding)
 		}
 		if kind == "secret_text" || kind == "secret_key" {
-			item.Warn("the API does not reveal the secret " + binding.Text("name") + ", so a rebuild needs it set again")
+			item.Warn("the API does not reveal the secret " + binding.Text("name") +
+				", so a rebuild needs it set again")
 		}
 	}
 	if isList {
@@ -156,5 +163,6 @@ func leaveSecretBindings(item *mappings.Item) {
 
 func setForUploads(item *mappings.Item, attribute string, value model.Value) {
 	item.Attributes[attribute] = value
-	item.Ignore(model.PathTo(attribute), "The provider cannot read this back. Take it off this list with your first edit: every upload needs it.")
+	item.Ignore(model.PathTo(attribute),
+		"The provider cannot read this back. Take it off this list with your first edit: every upload needs it.")
 }

@@ -26,15 +26,24 @@ type proxied struct {
 func startProxied(t *testing.T, estate fake.Estate, cache bool) proxied {
 	t.Helper()
 	kinds := []discover.Kind{
-		{Type: "cloudflare_dns_record", Endpoint: &discover.Endpoint{List: "/zones/{root}/dns_records", Get: "/zones/{root}/dns_records/{id}", PerPage: 50_000, Paged: true}},
-		{Type: "cloudflare_thing", Endpoint: &discover.Endpoint{List: "/zones/{root}/things", Get: "/zones/{root}/things/{id}"}},
+		{
+			Type: "cloudflare_dns_record",
+			Endpoint: &discover.Endpoint{
+				List: "/zones/{root}/dns_records", Get: "/zones/{root}/dns_records/{id}", PerPage: 50_000, Paged: true,
+			},
+		},
+		{
+			Type:     "cloudflare_thing",
+			Endpoint: &discover.Endpoint{List: "/zones/{root}/things", Get: "/zones/{root}/things/{id}"},
+		},
 	}
 	api := fake.New(estate, kinds)
 	server, err := fake.Serve(t.Context(), fake.Unmetered(api))
 	if err != nil {
 		t.Fatal(err)
 	}
-	proxy, err := cloudflare.StartProxy(t.Context(), discover.Access{Kinds: kinds, Getenv: func(name string) string { return server.Env[name] }}, cache)
+	proxy, err := cloudflare.StartProxy(t.Context(),
+		discover.Access{Kinds: kinds, Getenv: func(name string) string { return server.Env[name] }}, cache)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -60,7 +69,8 @@ func (p proxied) ask(method, path string, headers ...string) (status int, body s
 
 func (p proxied) wantName(path, name string, headers ...string) {
 	p.t.Helper()
-	if status, body := p.ask(http.MethodGet, path, headers...); status != http.StatusOK || gjson.Get(body, "result.name").Str != name {
+	if status, body := p.ask(http.MethodGet, path, headers...); status != http.StatusOK ||
+		gjson.Get(body, "result.name").Str != name {
 		p.t.Errorf("%s: %d %s, want the name %q", path, status, body, name)
 	}
 }
@@ -124,7 +134,8 @@ func TestProxyWithoutCacheForwardsEachRead(t *testing.T) {
 
 func TestProxyKeepsCallersAndJurisdictionsApart(t *testing.T) {
 	p := startProxied(t, fake.Estate{
-		"/bucket": {Result: json.RawMessage(`{"name":"default"}`)}, "/bucket#eu": {Result: json.RawMessage(`{"name":"eu"}`)},
+		"/bucket":              {Result: json.RawMessage(`{"name":"default"}`)},
+		"/bucket#eu":           {Result: json.RawMessage(`{"name":"eu"}`)},
 		"/zones/z/dns_records": {List: namedEntries(1), Paging: "page"},
 	}, true)
 	p.wantName("/bucket", "default")
@@ -145,14 +156,16 @@ func TestProxyKeepsCallersAndJurisdictionsApart(t *testing.T) {
 func TestProxyForwardsOnlyReadsThatBringCredentials(t *testing.T) {
 	p := startProxied(t, fake.Estate{}, true)
 	for _, method := range []string{http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
-		if status, body := p.ask(method, "/zones/z"); status != http.StatusMethodNotAllowed || !strings.Contains(body, "refused this "+method) {
+		if status, body := p.ask(method, "/zones/z"); status != http.StatusMethodNotAllowed ||
+			!strings.Contains(body, "refused this "+method) {
 			t.Errorf("%s: %d %s", method, status, body)
 		}
 	}
 	if status, _ := p.ask(http.MethodGet, "/../other"); status != http.StatusBadRequest {
 		t.Errorf("a path outside the API answers %d", status)
 	}
-	if status, _ := p.ask(http.MethodGet, "/zones/z", "Authorization", ""); status != http.StatusUnauthorized || p.Trouble() == nil {
+	if status, _ := p.ask(http.MethodGet, "/zones/z", "Authorization", ""); status != http.StatusUnauthorized ||
+		p.Trouble() == nil {
 		t.Errorf("a caller without credentials gets %d, and the trouble is %v", status, p.Trouble())
 	}
 	p.wantSent(0)

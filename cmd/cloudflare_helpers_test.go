@@ -15,6 +15,8 @@ import (
 
 	"github.com/import-infra/import-infra/cmd/internal/plantest"
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
+	"github.com/import-infra/import-infra/cmd/internal/survey"
+	"github.com/import-infra/import-infra/discover"
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/cloudflare"
 	"github.com/import-infra/import-infra/providers/cloudflare/fake"
@@ -138,3 +140,36 @@ func (c *cloud) set(path, whereField, whereValue, field, value string) {
 	}
 	c.Load(c.estate)
 }
+
+// fixtureScope reads the types of the fixtures, opt-in ones too, in the fixtures' account.
+func fixtureScope(fixtures []fixture) []string {
+	args := []string{"--account", accountID, "--all-zones"}
+	for _, f := range fixtures {
+		args = append(args, "--type", f.Type)
+	}
+	return args
+}
+
+func generateFixtures(t *testing.T, c *cloud, fixtures []fixture, flags ...string) string {
+	t.Helper()
+	out := newOut(t)
+	run(t, c.env, slices.Concat([]string{"generate", "--out", out}, fixtureScope(fixtures), flags)...).want(t, 0)
+	return out
+}
+
+// fixtureItems converts every object of the fixtures.
+func fixtureItems(t *testing.T, c *cloud) []*mappings.Item {
+	t.Helper()
+	request := survey.Request{Scope: discover.Scope{"account": {accountID}, "all-zones": {"true"}}}
+	for _, f := range loadFixtures(t) {
+		request.Types = append(request.Types, f.Type)
+	}
+	s := must(survey.Take(t.Context(), &console.Console{Env: c.env, Quiet: true}, request))
+	defer s.Close()
+	for _, gap := range s.Gaps() {
+		t.Errorf("not read: %+v", gap)
+	}
+	return mappings.Deduplicate(must(s.Items(nil)), func(*mappings.Item) bool { return false })
+}
+
+var chosenFixtures = loadFixtures

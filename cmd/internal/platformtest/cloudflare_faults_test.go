@@ -1,4 +1,4 @@
-package cmd_test
+package platformtest_test
 
 import (
 	"bytes"
@@ -19,6 +19,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/import-infra/import-infra/cmd"
+	"github.com/import-infra/import-infra/cmd/internal/clitest"
 	"github.com/import-infra/import-infra/providers/cloudflare/fake"
 )
 
@@ -37,7 +38,8 @@ func halfOfBody(promised bool) requestFault {
 	return func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 		whole := httptest.NewRecorder()
 		next.ServeHTTP(whole, r)
-		if w.Header().Set("Content-Type", "application/json"); promised {
+		w.Header().Set("Content-Type", "application/json")
+		if promised {
 			w.Header().Set("Content-Length", fmt.Sprint(whole.Body.Len()))
 		}
 		_, _ = w.Write(whole.Body.Bytes()[:whole.Body.Len()/2])
@@ -55,7 +57,8 @@ var requestFaults = []requestFault{
 		(&fake.Error{Status: http.StatusOK, Code: 10000, Message: "Internal error"}).ServeHTTP(w, r)
 	},
 	func(http.ResponseWriter, *http.Request, http.Handler) { panic(http.ErrAbortHandler) }, // a reset
-	func(http.ResponseWriter, *http.Request, http.Handler) { // a short stall; discover/rest tests long ones on a fake clock
+	// A short stall; discover/rest tests long ones on a fake clock.
+	func(http.ResponseWriter, *http.Request, http.Handler) {
 		time.Sleep(200 * time.Millisecond)
 		panic(http.ErrAbortHandler)
 	},
@@ -95,20 +98,21 @@ func on(text string, step func(http.ResponseWriter, *http.Request) bool) func(ht
 var faultScope = []string{"--zone", "example.com", "--type", "zone*,dns_rec*,rule*,page_rul*,workers_rou*"}
 
 // wantCalmOrNamedGap checks that a run wrote what a calm one does, or said what it lacks.
-func wantCalmOrNamedGap(t *testing.T, calm string, c *cloud) result {
+func wantCalmOrNamedGap(t *testing.T, calm string, c *clitest.Cloud) clitest.Result {
 	t.Helper()
-	out := newOut(t)
-	r := c.generate(t, out, faultScope...)
-	switch r.code {
+	out := clitest.NewOut(t)
+	r := c.Generate(t, out, faultScope...)
+	switch r.Code {
 	case 0:
-		wantSameTree(t, readTree(t, calm), out)
+		clitest.WantSameTree(t, clitest.ReadTree(t, calm), out)
 	case 1:
-		wantAbsent(t, out)
+		clitest.WantAbsent(t, out)
 	default:
-		r.want(t, 3, "Not read")
-		written := configText(t, out)
-		for _, entry := range readLock(t, calm).Objects {
-			if !strings.Contains(written, "to = "+entry.Address) && !strings.Contains(readFile(t, out, "README.md"), "`"+entry.Type+"` | failed") {
+		r.Want(t, 3, "Not read")
+		written := clitest.ConfigText(t, out)
+		for _, entry := range clitest.ReadLock(t, calm).Objects {
+			if !strings.Contains(written, "to = "+entry.Address) &&
+				!strings.Contains(clitest.ReadFile(t, out, "README.md"), "`"+entry.Type+"` | failed") {
 				t.Errorf("%s is lost without a word", entry.Address)
 			}
 		}
@@ -118,8 +122,8 @@ func wantCalmOrNamedGap(t *testing.T, calm string, c *cloud) result {
 
 func calmRun(t *testing.T) (out string) {
 	t.Helper()
-	out = newOut(t)
-	serveZone(t).generate(t, out, faultScope...).want(t, 0)
+	out = clitest.NewOut(t)
+	clitest.ServeZone(t).Generate(t, out, faultScope...).Want(t, 0)
 	return out
 }
 
@@ -128,7 +132,7 @@ func TestOnABadDayNothingIsLostSilently(t *testing.T) {
 	for seed := range 12 {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
-			t.Log("exit code", wantCalmOrNamedGap(t, calm, serveZone(t, badDay(seed))).code)
+			t.Log("exit code", wantCalmOrNamedGap(t, calm, clitest.ServeZone(t, badDay(seed))).Code)
 		})
 	}
 }
@@ -137,83 +141,93 @@ func TestObjectsThatComeAndGoBetweenPagesHideNoOther(t *testing.T) {
 	calm := calmRun(t)
 	for name, before := range map[string]func([]json.RawMessage) []json.RawMessage{
 		"deleted": func(list []json.RawMessage) []json.RawMessage {
-			return slices.Insert(list, 0, json.RawMessage(newRecord))
+			return slices.Insert(list, 0, json.RawMessage(clitest.NewRecord))
 		},
 		"added": func(list []json.RawMessage) []json.RawMessage { return list[1:] },
 	} {
 		t.Run(name, func(t *testing.T) {
-			var c *cloud
-			settled := fixtureEstate(t, "dns_record", "zone_setting", "page_rule", "workers_route", "ruleset")
-			c = serveZone(t, on("dns_records?page=2", func(http.ResponseWriter, *http.Request) bool { c.Load(settled); return false }))
-			c.estate[recordsPath].List = before(c.estate[recordsPath].List)
-			wantCalmOrNamedGap(t, calm, c).want(t, 0)
+			var c *clitest.Cloud
+			settled := clitest.FixtureEstate(t, "dns_record", "zone_setting", "page_rule", "workers_route", "ruleset")
+			c = clitest.ServeZone(t, on("dns_records?page=2", func(http.ResponseWriter, *http.Request) bool {
+				c.Load(settled)
+				return false
+			}))
+			c.Estate[clitest.RecordsPath].List = before(c.Estate[clitest.RecordsPath].List)
+			wantCalmOrNamedGap(t, calm, c).Want(t, 0)
 		})
 	}
 }
 
 func TestACursorThatLoopsIsAFailure(t *testing.T) {
-	c := serveZone(t, on("rulesets?cursor=", func(_ http.ResponseWriter, r *http.Request) bool { r.URL.RawQuery = "per_page=50"; return false }))
-	wantCalmOrNamedGap(t, calmRun(t), c).want(t, 3, "cursor")
+	c := clitest.ServeZone(t, on("rulesets?cursor=", func(_ http.ResponseWriter, r *http.Request) bool {
+		r.URL.RawQuery = "per_page=50"
+		return false
+	}))
+	wantCalmOrNamedGap(t, calmRun(t), c).Want(t, 3, "cursor")
 }
 
 func TestATokenThatExpiresMidwayIsNoMissingPermission(t *testing.T) {
 	var requests atomic.Int32
-	c := serveZone(t, on("", func(_ http.ResponseWriter, r *http.Request) bool {
+	c := clitest.ServeZone(t, on("", func(_ http.ResponseWriter, r *http.Request) bool {
 		if requests.Add(1) > 6 {
 			r.Header.Del("Authorization")
 		}
 		return false
 	}))
-	wantCalmOrNamedGap(t, calmRun(t), c).want(t, 3, "stopped working")
+	wantCalmOrNamedGap(t, calmRun(t), c).Want(t, 3, "stopped working")
 }
 
 func TestResumeGoesOnFromWhatWasRead(t *testing.T) {
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	c := serveZone(t, on("/pagerules", func(_ http.ResponseWriter, r *http.Request) bool {
+	c := clitest.ServeZone(t, on("/pagerules", func(_ http.ResponseWriter, r *http.Request) bool {
 		if ctx.Err() == nil {
 			<-r.Context().Done() // every other listing ends while this one hangs
 		}
 		return false
 	}))
-	cache, out := t.TempDir(), newOut(t)
-	c.env = append(c.env, "XDG_CACHE_HOME="+cache)
+	cache := t.TempDir()
+	out := clitest.NewOut(t)
+	c.Env = append(c.Env, "XDG_CACHE_HOME="+cache)
 	var printed bytes.Buffer
 	go func() {
-		for !slices.ContainsFunc(c.Requests(), func(request string) bool { return strings.Contains(request, "dns_records?page=3") }) {
+		for !slices.ContainsFunc(c.Requests(),
+			func(request string) bool { return strings.Contains(request, "dns_records?page=3") }) {
 			time.Sleep(10 * time.Millisecond)
 		}
 		time.Sleep(time.Second)
 		interrupt()
 	}()
-	cmd.Run(ctx, append([]string{"generate", "--out", out}, faultScope...), c.env, nil, &printed, &printed)
-	wantText(t, "the output", printed.String(), "--resume", "interrupted")
-	wantAbsent(t, out)
-	for path, content := range readTree(t, cache) {
-		wantNoText(t, path, content, "origin-token-5d1c9e77", fake.Token)
+	cmd.Run(ctx, append([]string{"generate", "--out", out}, faultScope...), c.Env, nil, &printed, &printed)
+	clitest.WantText(t, "the output", printed.String(), "--resume", "interrupted")
+	clitest.WantAbsent(t, out)
+	for path, content := range clitest.ReadTree(t, cache) {
+		clitest.WantNoText(t, path, content, "origin-token-5d1c9e77", fake.Token)
 	}
 
 	before := len(c.Requests())
-	c.generate(t, out, "--resume").want(t, 0)
-	wantNoText(t, "the second run", strings.Join(c.Requests()[before:], "\n"), "dns_records")
-	if diff := cmp.Diff(readTree(t, calmRun(t)), readTree(t, out)); diff != "" {
+	c.Generate(t, out, "--resume").Want(t, 0)
+	clitest.WantNoText(t, "the second run", strings.Join(c.Requests()[before:], "\n"), "dns_records")
+	if diff := cmp.Diff(clitest.ReadTree(t, calmRun(t)), clitest.ReadTree(t, out)); diff != "" {
 		t.Errorf("a resumed run differs from a calm one:\n%s", diff)
 	}
-	if left := must(filepath.Glob(filepath.Join(cache, "*", "*", "*"))); len(left) > 0 {
+	if left := clitest.Must(filepath.Glob(filepath.Join(cache, "*", "*", "*"))); len(left) > 0 {
 		t.Errorf("the journal is still there: %s", left)
 	}
 }
 
 func TestNamesFromTheAPINeverLeaveTheDirectory(t *testing.T) {
-	c, parent := serveZone(t), t.TempDir()
-	c.set("/zones", "id", zoneID, "name", `"..\\..\\\u001b[2Jx"`)
-	c.set(zonePath+"/rulesets", "phase", "phase_of_the_future", "phase", `"../../../escape"`)
+	c := clitest.ServeZone(t)
+	parent := t.TempDir()
+	c.Set("/zones", "id", clitest.ZoneID, "name", `"..\\..\\\u001b[2Jx"`)
+	c.Set(clitest.ZonePath+"/rulesets", "phase", "phase_of_the_future", "phase", `"../../../escape"`)
 	for _, flags := range [][]string{{"--layout", "flat"}, {"--split", "zone"}} {
-		r := c.generate(t, filepath.Join(parent, "a", "b", flags[1]), append(flags, "--all-zones")...).want(t, 0)
-		wantNoText(t, "the output", r.output(), "\x1b")
+		r := c.Generate(t, filepath.Join(parent, "a", "b", flags[1]), append(flags, "--all-zones")...).Want(t, 0)
+		clitest.WantNoText(t, "the output", r.Output(), "\x1b")
 	}
-	for path := range readTree(t, parent) {
-		if !strings.HasPrefix(path, "a/b/flat/") && !strings.HasPrefix(path, "a/b/zone/") || strings.ContainsAny(path, "\\\x1b") {
+	for path := range clitest.ReadTree(t, parent) {
+		if !strings.HasPrefix(path, "a/b/flat/") && !strings.HasPrefix(path, "a/b/zone/") ||
+			strings.ContainsAny(path, "\\\x1b") {
 			t.Errorf("wrote %q", path)
 		}
 	}

@@ -1,4 +1,4 @@
-package cmd_test
+package platformtest_test
 
 import (
 	"flag"
@@ -9,61 +9,31 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/import-infra/import-infra/cmd/internal/clitest"
 	"github.com/import-infra/import-infra/cmd/internal/plantest"
-	"github.com/import-infra/import-infra/cmd/internal/report/console"
-	"github.com/import-infra/import-infra/cmd/internal/survey"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
-	"github.com/import-infra/import-infra/discover"
-	"github.com/import-infra/import-infra/mappings"
 )
 
-var onlyFixtures = flag.String("fixtures", "", "plan only the Cloudflare fixtures whose type matches this regular expression")
+var onlyFixtures = flag.String("fixtures", "",
+	"plan only the Cloudflare fixtures whose type matches this regular expression")
 
-// fixtureScope reads the types of the fixtures, opt-in ones too, in the fixtures' account.
-func fixtureScope(fixtures []fixture) []string {
-	args := []string{"--account", accountID, "--all-zones"}
-	for _, f := range fixtures {
-		args = append(args, "--type", f.Type)
-	}
-	return args
-}
-
-func generateFixtures(t *testing.T, c *cloud, fixtures []fixture, flags ...string) string {
-	t.Helper()
-	out := newOut(t)
-	run(t, c.env, slices.Concat([]string{"generate", "--out", out}, fixtureScope(fixtures), flags)...).want(t, 0)
-	return out
-}
-
-func chosenFixtures(t *testing.T) []fixture {
+func chosenFixtures(t *testing.T) []clitest.Fixture {
 	t.Helper()
 	pattern := regexp.MustCompile(*onlyFixtures)
-	return slices.DeleteFunc(loadFixtures(t), func(f fixture) bool { return !pattern.MatchString(f.Type) })
-}
-
-// fixtureItems converts every object of the fixtures.
-func fixtureItems(t *testing.T, c *cloud) []*mappings.Item {
-	t.Helper()
-	request := survey.Request{Scope: discover.Scope{"account": {accountID}, "all-zones": {"true"}}}
-	for _, f := range loadFixtures(t) {
-		request.Types = append(request.Types, f.Type)
-	}
-	s := must(survey.Take(t.Context(), &console.Console{Env: c.env, Quiet: true}, request))
-	defer s.Close()
-	for _, gap := range s.Gaps() {
-		t.Errorf("not read: %+v", gap)
-	}
-	return mappings.Deduplicate(must(s.Items(nil)), func(*mappings.Item) bool { return false })
+	return slices.DeleteFunc(clitest.LoadFixtures(t), func(f clitest.Fixture) bool {
+		return !pattern.MatchString(f.Type)
+	})
 }
 
 func TestEveryCloudflareTypeIsDeclaredSoundlyAndHasAFixture(t *testing.T) {
-	catalog, fixtures := cloudflareCatalog(), loadFixtures(t)
+	catalog := clitest.CloudflareCatalog()
+	fixtures := clitest.LoadFixtures(t)
 	if err := catalog.Validate(); err != nil {
 		t.Error(err)
 	}
 	for _, declared := range catalog.Types {
-		i := slices.IndexFunc(fixtures, func(f fixture) bool { return f.Type == declared.Name })
-		importable := !must(catalog.Table.Resource(declared.Name)).NoImporter && declared.BrokenImporter == ""
+		i := slices.IndexFunc(fixtures, func(f clitest.Fixture) bool { return f.Type == declared.Name })
+		importable := !clitest.Must(catalog.Table.Resource(declared.Name)).NoImporter && declared.BrokenImporter == ""
 		if i < 0 || (importable && fixtures[i].Written+fixtures[i].Held == 0) {
 			t.Errorf("%s has no fixture with an object to plan", declared.Name)
 		}
@@ -77,10 +47,12 @@ func TestEveryCloudflareTypeIsDeclaredSoundlyAndHasAFixture(t *testing.T) {
 
 func TestCloudflareFixturesAreWrittenHeldOrSkippedAsTheySay(t *testing.T) {
 	t.Parallel()
-	c, fixtures := serve(t, fixtureEstate(t)), loadFixtures(t)
-	items, text := fixtureItems(t, c), configText(t, generateFixtures(t, c, fixtures))
+	c := clitest.Serve(t, clitest.FixtureEstate(t))
+	fixtures := clitest.LoadFixtures(t)
+	items := clitest.FixtureItems(t, c)
+	text := clitest.ConfigText(t, clitest.GenerateFixtures(t, c, fixtures))
 	for _, f := range fixtures {
-		got := fixture{}
+		got := clitest.Fixture{}
 		var notes []string
 		for _, item := range items {
 			switch {
@@ -100,7 +72,7 @@ func TestCloudflareFixturesAreWrittenHeldOrSkippedAsTheySay(t *testing.T) {
 				f.Type, got.Written, got.Held, got.Skipped, f.Written, f.Held, f.Skipped, strings.Join(notes, "\n"))
 		}
 		for _, wanted := range f.Contains {
-			if !strings.Contains(squeeze(text), squeeze(wanted)) {
+			if !strings.Contains(clitest.Squeeze(text), clitest.Squeeze(wanted)) {
 				t.Errorf("%s: the output lacks %q", f.Type, wanted)
 			}
 		}
@@ -109,21 +81,24 @@ func TestCloudflareFixturesAreWrittenHeldOrSkippedAsTheySay(t *testing.T) {
 
 func TestCloudflareSecretsStayInTheirFileAndOutOfSnapshots(t *testing.T) {
 	t.Parallel()
-	c, fixtures := serve(t, fixtureEstate(t)), loadFixtures(t)
-	live := readTree(t, generateFixtures(t, c, fixtures))
-	snapshot := run(t, c.env, append([]string{"snapshot", "--verbose", "--output", "-"}, fixtureScope(fixtures)...)...).want(t, 0)
+	c := clitest.Serve(t, clitest.FixtureEstate(t))
+	fixtures := clitest.LoadFixtures(t)
+	live := clitest.ReadTree(t, clitest.GenerateFixtures(t, c, fixtures))
+	snapshot := clitest.Run(t, c.Env,
+		append([]string{"snapshot", "--verbose", "--output", "-"}, clitest.FixtureScope(fixtures)...)...).Want(t, 0)
 	delete(live, workspace.SecretsFile)
 	for _, f := range fixtures {
-		wantNoText(t, "the snapshot", snapshot.output(), f.Secrets...)
+		clitest.WantNoText(t, "the snapshot", snapshot.Output(), f.Secrets...)
 		for path, content := range live {
-			wantNoText(t, path, content, f.Secrets...)
+			clitest.WantNoText(t, path, content, f.Secrets...)
 		}
 	}
 
-	offline := newOut(t)
-	saved := writeFile(t, t.TempDir(), "snapshot.json", snapshot.stdout)
-	run(t, nil, append([]string{"generate", "--out", offline, "--snapshot", saved}, fixtureScope(fixtures)...)...).want(t, 0)
-	again := readTree(t, offline)
+	offline := clitest.NewOut(t)
+	saved := clitest.WriteFile(t, t.TempDir(), "snapshot.json", snapshot.Stdout)
+	clitest.Run(t, nil, append([]string{"generate", "--out", offline, "--snapshot", saved},
+		clitest.FixtureScope(fixtures)...)...).Want(t, 0)
+	again := clitest.ReadTree(t, offline)
 	delete(live, "README.md") // it tells which variables still need values
 	delete(again, "README.md")
 	delete(live, workspace.LockFile) // it holds the README's hash
@@ -135,46 +110,38 @@ func TestCloudflareSecretsStayInTheirFileAndOutOfSnapshots(t *testing.T) {
 
 func TestCloudflareFixturesPlanAsImportsOnly(t *testing.T) {
 	t.Parallel()
-	c, fixtures := serve(t, fixtureEstate(t)), chosenFixtures(t)
-	plantest.EachTool(t, cloudflareProvider(), func(t *testing.T, tool plantest.Tool) {
-		out := generateFixtures(t, c, fixtures)
-		plan := tool.With(c.variables).Plan(t, out)
-		plan.WantImports(t, len(readLock(t, out).Objects))
-		wantStatesRecognised(t, cloudflareCatalog(), plan)
+	c := clitest.Serve(t, clitest.FixtureEstate(t))
+	fixtures := chosenFixtures(t)
+	plantest.EachTool(t, clitest.CloudflareProvider(), func(t *testing.T, tool plantest.Tool) {
+		out := clitest.GenerateFixtures(t, c, fixtures)
+		plan := tool.With(c.Variables).Plan(t, out)
+		plan.WantImports(t, len(clitest.ReadLock(t, out).Objects))
+		wantStatesRecognised(t, clitest.CloudflareCatalog(), plan)
 		if *onlyFixtures == "" {
 			tool.Lint(t, out)
 		}
 	})
 }
 
-// wantStatesRecognised checks that the attributes which a provider stores lead
-// back to the import id: --state and drift depend on it.
-func wantStatesRecognised(t *testing.T, catalog *mappings.Catalog, plan plantest.Plan) {
-	t.Helper()
-	for _, change := range plan.Changes {
-		if importing := change.Change.Importing; importing != nil {
-			if id := catalog.Type(change.Type).ImportID(change.Change.Before); id != importing.ID {
-				t.Errorf("%s was imported as %q, but its state gives %q", change.Address, importing.ID, id)
-			}
-		}
-	}
-}
-
 // An error stops a whole plan, so the types that it names count as shown, and the rest are planned again.
 func TestHeldCloudflareFixturesWouldNotPlanClean(t *testing.T) {
 	t.Parallel()
-	c, tool := serve(t, fixtureEstate(t)), plantest.Need(t, "tofu", cloudflareProvider())
-	fixtures := slices.DeleteFunc(chosenFixtures(t), func(f fixture) bool { return f.Held == 0 })
+	c := clitest.Serve(t, clitest.FixtureEstate(t))
+	tool := plantest.Need(t, "tofu", clitest.CloudflareProvider())
+	fixtures := slices.DeleteFunc(chosenFixtures(t), func(f clitest.Fixture) bool { return f.Held == 0 })
 	for len(fixtures) > 0 {
-		out := generateFixtures(t, c, fixtures, "--include-review", "*", "--layout", "flat")
-		plan := tool.With(c.variables).TryPlan(t, out)
+		out := clitest.GenerateFixtures(t, c, fixtures, "--include-review", "*", "--layout", "flat")
+		plan := tool.With(c.Variables).TryPlan(t, out)
 		if len(plan.Errors) == 0 {
-			wantHeldToChange(t, readLock(t, out), plan)
+			wantHeldToChange(t, clitest.ReadLock(t, out), plan)
 			return
 		}
-		failures, before := strings.Join(plan.Errors, "\n"), len(fixtures)
+		failures := strings.Join(plan.Errors, "\n")
+		before := len(fixtures)
 		t.Log(failures)
-		fixtures = slices.DeleteFunc(fixtures, func(f fixture) bool { return regexp.MustCompile(f.Type + `[."]`).MatchString(failures) })
+		fixtures = slices.DeleteFunc(fixtures, func(f clitest.Fixture) bool {
+			return regexp.MustCompile(f.Type + `[."]`).MatchString(failures)
+		})
 		if len(fixtures) == before {
 			t.Fatal("the plan failed, and names no type that is held")
 		}
@@ -184,7 +151,9 @@ func TestHeldCloudflareFixturesWouldNotPlanClean(t *testing.T) {
 func wantHeldToChange(t *testing.T, lock *workspace.Lock, plan plantest.Plan) {
 	t.Helper()
 	for _, entry := range lock.Objects {
-		i := slices.IndexFunc(plan.Changes, func(change plantest.Change) bool { return change.Address == entry.Address })
+		i := slices.IndexFunc(plan.Changes, func(change plantest.Change) bool {
+			return change.Address == entry.Address
+		})
 		if len(entry.Holds) > 0 && (i < 0 || plan.Changes[i].IsCleanImport()) {
 			t.Errorf("%s is held for %q, but plans clean", entry.Address, entry.Holds)
 		}

@@ -168,6 +168,11 @@ func (g *generation) build(ctx context.Context) (*generate.Output, error) {
 	if err := g.job.Check(); err != nil {
 		return nil, err
 	}
+	for _, state := range g.job.States {
+		for _, instance := range state.Instances {
+			g.job.Survey.Expect(instance.Type, instance.Attributes)
+		}
+	}
 	if err := g.job.Survey.Read(ctx, g.user); err != nil {
 		return nil, err
 	}

@@ -51,8 +51,9 @@ func securityArea() area {
 				Permissions: []string{"Zone WAF Read"},
 			},
 			{
+				// No Switch: recorded responses show detections in a zone whose check is off.
 				Name:        "cloudflare_leaked_credential_check_rule",
-				Endpoint:    switchedBy(leakedCredentials, "enabled", "false", listed(leakedCredentials+"/detections")),
+				Endpoint:    listed(leakedCredentials + "/detections"),
 				Permissions: []string{"Zone WAF Read"},
 				Key:         detectionKey,
 				Order:       []string{"username", "password"},

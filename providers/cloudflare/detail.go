@@ -50,10 +50,11 @@ func (s *source) completeAll(
 	return objects, nil
 }
 
-// markUnread records why one object could not be read.
-func markUnread(object *discover.Object, err error) {
+// markUnread records why one object could not be read, and returns the object.
+func markUnread(object *discover.Object, err error) *discover.Object {
 	object.Refused = err.Error()
 	object.Cause = discover.CauseOf(err)
+	return object
 }
 
 // forEach reads objects side by side. It marks those that the API will not give, and

@@ -26,19 +26,20 @@ func (s *source) List(ctx context.Context, request discover.Request) ([]*discove
 	}
 	objects, err := s.list(ctx, endpoint, in)
 	if request.Parent != nil && is(err, failure) {
-		unread := &discover.Object{ID: request.Parent.ID} // the children of other parents are still read
-		markUnread(unread, err)
-		return []*discover.Object{unread}, nil
+		// The children of other parents are still read.
+		return []*discover.Object{markUnread(&discover.Object{ID: request.Parent.ID}, err)}, nil
 	}
 	return objects, err
 }
 
 // listVariants lists each variant. Most accounts are refused all but the first, which
-// means that they have nothing there, unless it is a permission that is missing.
+// means that they have nothing there, unless it is a permission that is missing. A
+// refusal of the first is that of the type, unless another variant has objects.
 func (s *source) listVariants(
 	ctx context.Context, endpoint *discover.Endpoint, in discover.Object,
 ) ([]*discover.Object, error) {
-	var all []*discover.Object
+	var found, unread []*discover.Object
+	var firstRefusal error
 	field := endpoint.Variants.Field
 	for i, value := range endpoint.Variants.Values {
 		body, err := sjson.Set("{}", field, value)
@@ -47,20 +48,23 @@ func (s *source) listVariants(
 		}
 		in.Body = body
 		objects, err := s.list(ctx, endpoint, in)
+		variant := &discover.Object{ID: field + " " + value, Guessed: i > 0}
 		switch {
 		case err == nil:
-			all = append(all, objects...)
-		case i == 0:
-			return nil, err
+			found = append(found, objects...)
+		case i == 0 && discover.IsRefusal(err):
+			firstRefusal = err
+			unread = append(unread, markUnread(variant, err))
 		case is(err, missingPermission):
-			unread := &discover.Object{ID: field + " " + value, Guessed: true}
-			markUnread(unread, err)
-			all = append(all, unread)
-		case !discover.IsRefusal(err) && !rejectsField(err, field):
+			unread = append(unread, markUnread(variant, err))
+		case i == 0, !discover.IsRefusal(err) && !rejectsField(err, field):
 			return nil, err
 		}
 	}
-	return all, nil
+	if firstRefusal != nil && len(found) == 0 {
+		return nil, firstRefusal
+	}
+	return append(found, unread...), nil
 }
 
 // rejectsField reports whether err is a bad request that blames a field.

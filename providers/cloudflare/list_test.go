@@ -122,6 +122,10 @@ func TestEveryVariantIsListed(t *testing.T) {
 		{"one is closed to the token", home + failing("~/x#us", 403, 10000), a + "(jurisdiction us?: permission)"},
 		{"one fails", home + failing("~/x#us", 400, 1), "failed"},
 		{"the first is refused", failing("~/x", 403, 10042), "refused: not_in_plan"},
+		{
+			"only the first is refused", failing("~/x", 403, 10000) + `"~/x#us": {"list": [{"id": "b"}]}`,
+			`{"id":"b","jurisdiction":"us"}(jurisdiction default: permission)`,
+		},
 	})
 }
 

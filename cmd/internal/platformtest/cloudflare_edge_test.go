@@ -6,6 +6,9 @@ import (
 	"testing"
 
 	"github.com/import-infra/import-infra/cmd/internal/clitest"
+	"github.com/import-infra/import-infra/cmd/internal/report/console"
+	"github.com/import-infra/import-infra/cmd/internal/survey"
+	"github.com/import-infra/import-infra/discover"
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
 	"github.com/import-infra/import-infra/providers/cloudflare/fake"
@@ -42,9 +45,17 @@ func TestCloudflareFeaturesThatAreOffAreNobodysWork(t *testing.T) {
 	for path, result := range off {
 		c.Route(clitest.ZonePath+path, &fake.Route{Result: json.RawMessage(result)})
 	}
+	request := survey.Request{Scope: discover.Scope{"zone": {clitest.ZoneID}}}
+	s := clitest.Must(survey.Take(t.Context(), &console.Console{Env: c.Env, Quiet: true}, request))
+	defer s.Close()
+	for _, gap := range s.Gaps() {
+		if !gap.Unavailable() {
+			t.Errorf("not read: %+v", gap)
+		}
+	}
 	seen := 0
-	for _, item := range clitest.FixtureItems(t, c) {
-		if item.Root.ID != clitest.ZoneID || item.Type.Name == "cloudflare_zone" {
+	for _, item := range clitest.Must(s.Items(nil)) {
+		if item.Type.Name == "cloudflare_zone" {
 			continue
 		}
 		seen++

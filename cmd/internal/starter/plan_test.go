@@ -1,8 +1,10 @@
 package starter_test
 
 import (
+	"encoding/json"
 	"flag"
 	"fmt"
+	"net/http"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -204,13 +206,32 @@ func chosenFixtures(t *testing.T) []clitest.Fixture {
 	return slices.DeleteFunc(clitest.LoadFixtures(t), isOther)
 }
 
+// addEmptyZone adds a zone that has every product and no object. Left alone, the fake would put it on the Free plan.
+func addEmptyZone(c *clitest.Cloud) {
+	const id = "0e5b7d1c2f3a4b5c6d7e8f9a0b1c2d3e"
+	c.Add("/zones", `{"id": "`+id+`", "name": "empty.example", "status": "active", "type": "full", "paused": false,
+		"account": {"id": "`+clitest.AccountID+`"}}`)
+	for _, listing := range []string{
+		"acm/custom_trust_store", "content-upload-scan/payloads", "custom_hostnames",
+		"leaked-credential-checks/detections",
+	} {
+		c.Route("/zones/"+id+"/"+listing, &fake.Route{List: []json.RawMessage{}})
+	}
+	notConfigured := &fake.Error{Status: http.StatusNotFound, Code: 1000, Message: "Not found"}
+	for _, singleton := range []string{
+		"acm/total_tls", "api_gateway/configuration", "argo/smart_routing", "cache/cache_reserve",
+		"cache/regional_tiered_cache",
+	} {
+		c.Route("/zones/"+id+"/"+singleton, &fake.Route{Error: notConfigured})
+	}
+}
+
 func TestModulesOfEveryCloudflareFixtureAreSoundAndAdoptTheirSource(t *testing.T) {
 	t.Parallel()
 	c := clitest.Serve(t, clitest.FixtureEstate(t))
 	fixtures := chosenFixtures(t)
 	// Beside an empty zone nothing is shared, so that every object goes in through an input.
-	c.Add("/zones", `{"id": "0e5b7d1c2f3a4b5c6d7e8f9a0b1c2d3e", "name": "empty.example", "status": "active",
-		"type": "full", "paused": false, "account": {"id": "`+clitest.AccountID+`"}}`)
+	addEmptyZone(c)
 	for name, scope := range map[string][]string{
 		"zone": {"--zone", clitest.ZoneID}, "account": {"--account", clitest.AccountID},
 		"pair": {"--zone", clitest.ZoneID, "--zone", "empty.example"},

@@ -26,53 +26,39 @@ func TestFormatOneStillOpensWhole(t *testing.T) {
 	// With a type that has no objects, everything must come from the lock file.
 	clitest.Run(t, nil, "generate", "--out", out, "--demo", "--type", "healthcheck").Want(t, 0, "kept as they were")
 	for _, entry := range before.Objects {
-		clitest.WantText(
-			t,
-			"imports.tf",
-			clitest.ReadFile(t, out, "imports.tf"),
-			"to = "+entry.Address+` id = "`+entry.ImportID,
-		)
+		clitest.WantText(t, "imports.tf", clitest.ReadFile(t, out, "imports.tf"),
+			"to = "+entry.Address+` id = "`+entry.ImportID)
 	}
-	clitest.WantText(
-		t,
-		"the configuration",
-		clitest.ConfigText(t, out),
-		`content = "192.0.2.30"`,
-		"nonsensitive(var.",
-		"moved {",
-		"prevent_destroy",
-	)
+	clitest.WantText(t, "the configuration", clitest.ConfigText(t, out), `content = "192.0.2.30"`, "nonsensitive(var.",
+		"moved {", "prevent_destroy")
 
 	fresh := clitest.NewOut(t)
-	clitest.Run(t, nil, "generate", "--snapshot", filepath.Join(formats, "snapshot-1.json"), "--config", filepath.Join(formats, "import-infra-1.hcl"), "--out", fresh).
-		Want(t, 0)
+	clitest.Run(t, nil, "generate", "--out", fresh, "--snapshot", filepath.Join(formats, "snapshot-1.json"),
+		"--config", filepath.Join(formats, "import-infra-1.hcl")).Want(t, 0)
 	clitest.WantText(t, "the configuration", clitest.ConfigText(t, fresh), `"www.example.org/CNAME" = {`)
 }
 
 func TestABadSnapshotIsExplained(t *testing.T) {
-	sample := clitest.ReadFile(t, formats, "snapshot-1.json")
-	for cause, content := range map[string]string{
-		"cut short":          sample[:len(sample)/2],
-		"newer import-infra": strings.Replace(sample, `"format_version": 1`, `"format_version": 99`, 1),
-		"not a snapshot":     clitest.ReadFile(t, formats, "directory-1/"+workspace.LockFile),
-	} {
-		clitest.Run(t, nil, "generate", "--dry-run", "--snapshot", clitest.WriteFile(t, t.TempDir(), "s.json", content)).
-			Want(t, 1, cause)
+	dryRun := func(snapshot string, flags ...string) clitest.Result {
+		path := clitest.WriteFile(t, t.TempDir(), "s.json", snapshot)
+		return clitest.Run(t, nil, append([]string{"generate", "--dry-run", "--snapshot", path}, flags...)...)
 	}
-	saved := clitest.WriteFile(t, t.TempDir(), "s.json", asPowerShellSavesIt(sample))
-	clitest.Run(t, nil, "generate", "--dry-run", "--snapshot", saved, "--zone", "https://Example.ORG/", "--type", "dns_record").
-		Want(t, 0, "5 dns_record")
-	clitest.Run(t, nil, "generate", "--dry-run", "--snapshot", saved, "--type", "page_rule").
-		Want(t, 3, "the snapshot does not hold this type")
-	clitest.Run(t, nil, "generate", "--dry-run", "--snapshot", saved, "--zone", "example.net").
-		Want(t, 1, "it holds zone example.org")
+	sample := clitest.ReadFile(t, formats, "snapshot-1.json")
+	dryRun(sample[:len(sample)/2]).Want(t, 1, "cut short")
+	dryRun(strings.Replace(sample, `"format_version": 1`, `"format_version": 99`, 1)).Want(t, 1, "newer import-infra")
+	dryRun(clitest.ReadFile(t, formats, "directory-1/"+workspace.LockFile)).Want(t, 1, "not a snapshot")
+
+	saved := clitest.AsPowerShellSavesIt(sample)
+	dryRun(saved, "--zone", "https://Example.ORG/", "--type", "dns_record").Want(t, 0, "5 dns_record")
+	dryRun(saved, "--type", "page_rule").Want(t, 3, "the snapshot does not hold this type")
+	dryRun(saved, "--zone", "example.net").Want(t, 1, "it holds zone example.org")
 }
 
 // fuzzReader checks that a reader either refuses its input with a reason, or accepts it. It must never crash.
 func fuzzReader(f *testing.F, read func(t *testing.T, text []byte) error, samples ...string) {
 	for _, sample := range samples {
 		f.Add([]byte(sample))
-		f.Add([]byte(asPowerShellSavesIt(sample)))
+		f.Add([]byte(clitest.AsPowerShellSavesIt(sample)))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		text, err := textfile.Decode(data)
@@ -92,7 +78,8 @@ func FuzzState(f *testing.F) {
 			clitest.CloudflareCatalog().Claims(instance.Type, instance.Attributes)
 		}
 		return err
-	}, stateWith(`"type": "cloudflare_record", "name": "a"`, `"index_key": "k",`, `"id": "1"`), `{"format_version": "1.0", "values": {"root_module": {}}}`)
+	}, clitest.SavedState(clitest.SavedResource(`cloudflare_record.a["k"]`, `"id": "1"`)),
+		`{"format_version": "1.0", "values": {"root_module": {}}}`)
 }
 
 func FuzzLock(f *testing.F) {

@@ -5,9 +5,11 @@ import (
 	"io/fs"
 	"net/http"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/unicode"
 )
 
 // NewRecord is a DNS record that the fixtures do not have.
@@ -53,3 +55,9 @@ func WantSameTree(t testing.TB, want map[string]string, dir string) {
 
 // Exits is the scripts' exits command, for other commands to build on.
 var Exits Command = exits
+
+// AsPowerShellSavesIt returns text in UTF-16 with its mark, and with some CRLF line ends.
+func AsPowerShellSavesIt(text string) string {
+	encoder := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder()
+	return Must(encoder.String(strings.ReplaceAll(text, ", ", ",\r\n")))
+}

@@ -34,12 +34,13 @@ func TestBadInputGetsOneLineWithTheRemedyAndWritesNothing(t *testing.T) {
 	t.Parallel()
 	c := clitest.ServeZone(t)
 	zone := "--zone example.com "
+	withToken := func(token string) console.Env { return c.Env.With(map[string]string{"CLOUDFLARE_API_TOKEN": token}) }
 	for name, bad := range map[string]struct {
 		env          console.Env
 		args, remedy string
 	}{
-		"no token":         {c.Env.With(map[string]string{"CLOUDFLARE_API_TOKEN": ""}), zone, "set CLOUDFLARE_API_TOKEN"},
-		"wrong token":      {c.Env.With(map[string]string{"CLOUDFLARE_API_TOKEN": "wrong"}), zone, "check that the token"},
+		"no token":         {withToken(""), zone, "set CLOUDFLARE_API_TOKEN"},
+		"wrong token":      {withToken("wrong"), zone, "check that the token"},
 		"no scope":         {c.Env, "", "--zone example.com"},
 		"unknown zone":     {c.Env, "--zone example.org", "check its spelling"},
 		"unknown account":  {c.Env, "--account Sample", `such as "Example"`},
@@ -64,10 +65,11 @@ func TestBadInputGetsOneLineWithTheRemedyAndWritesNothing(t *testing.T) {
 
 func TestATypeThatDoesNotArriveWholeIsLeftOutWhole(t *testing.T) {
 	t.Parallel()
-	for text, lost := range map[string]string{"dns_records?page=2": "cloudflare_dns_record", "/rulesets/": "cloudflare_ruleset"} {
+	lostTypes := map[string]string{"dns_records?page=2": "cloudflare_dns_record", "/rulesets/": "cloudflare_ruleset"}
+	for text, lost := range lostTypes {
 		out := clitest.NewOut(t)
 		clitest.ServeZone(t, failing(text)).
-			Generate(t, out, "--zone", "example.com", "--quiet").
+			Generate(t, out, "--zone", "example.com", "--type", "dns_rec*,rulese*,page_rul*", "--quiet").
 			Want(t, 3, "Not read", "HTTP 502")
 		clitest.WantNoText(t, "the configuration", clitest.ConfigText(t, out), lost)
 		clitest.WantText(t, "the configuration", clitest.ConfigText(t, out), "cloudflare_page_rule")
@@ -81,12 +83,8 @@ func TestSecretsGoToAPrivateFileOrNowhere(t *testing.T) {
 	const secret = "origin-token-5d1c9e77"
 	out := c.GenerateZone(t)
 	clitest.WantText(t, "the secrets", clitest.ReadFile(t, out, workspace.SecretsFile), secret)
-	clitest.WantText(
-		t,
-		"the rules",
-		clitest.ReadFile(t, out, "rulesets.tf"),
-		"value = nonsensitive(var.ruleset_example_com_",
-	)
+	clitest.WantText(t, "the rules", clitest.ReadFile(t, out, "rulesets.tf"),
+		"value = nonsensitive(var.ruleset_example_com_")
 	if mode := clitest.Must(os.Stat(filepath.Join(out, workspace.SecretsFile))).Mode(); mode != 0o600 {
 		t.Errorf("the secrets have mode %s", mode)
 	}
@@ -98,10 +96,9 @@ func TestSecretsGoToAPrivateFileOrNowhere(t *testing.T) {
 func TestWhatIsPrinted(t *testing.T) {
 	t.Parallel()
 	c, out := clitest.ServeZone(t), clitest.NewOut(t)
-	c.Route(
-		clitest.ZonePath+"/workers/routes",
-		&fake.Route{Error: &fake.Error{Status: http.StatusForbidden, Code: 1, Message: "\x1b[2J<b>\nno"}},
-	)
+	c.Route(clitest.ZonePath+"/workers/routes", &fake.Route{
+		Error: &fake.Error{Status: http.StatusForbidden, Code: 1, Message: "\x1b[2J<b>\nno"},
+	})
 	r := c.Generate(t, out, "--zone", "example.com", "--dry-run", "--verbose").
 		Want(t, 0, "Would write", "GET /client/v4"+clitest.RecordsPath, `\x1b[2J<b>\nno`)
 	clitest.WantNoText(t, "the output", r.Output(), fake.Token, "\x1b")
@@ -125,14 +122,8 @@ func TestAnInterruptedRunWritesNothing(t *testing.T) {
 		})
 	})
 	out, printed := clitest.NewOut(t), &bytes.Buffer{}
-	if code := cmd.Run(
-		ctx,
-		[]string{"generate", "--zone", "example.com", "--out", out},
-		c.Env,
-		nil,
-		printed,
-		printed,
-	); code != 1 {
+	if code := cmd.Run(ctx, []string{"generate", "--zone", "example.com", "--out", out}, c.Env, nil, printed,
+		printed); code != 1 {
 		t.Errorf("exit code %d", code)
 	}
 	clitest.WantText(t, "the output", printed.String(), "interrupted")

@@ -1,12 +1,14 @@
 package generate_test
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/import-infra/import-infra/cmd/internal/clitest"
 	"github.com/import-infra/import-infra/cmd/internal/plantest"
+	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/providers/cloudflare/fake"
 )
 
@@ -50,7 +52,8 @@ func TestRerunsAfterAnApplyNeverPlanAChange(t *testing.T) {
 		wantPlan(rerun("its own state", 0, "--zone", "example.com", "--state", out), 0)
 		clitest.WantText(t, "workers.tf", clitest.ReadFile(t, out, "workers.tf"), "# ours")
 
-		const from, to = `cloudflare_dns_record.example_com["www/CNAME"]`, `cloudflare_dns_record.example_com["website"]`
+		const from = `cloudflare_dns_record.example_com["www/CNAME"]`
+		const to = `cloudflare_dns_record.example_com["website"]`
 		tool.Run(t, out, "state", "mv", from, to)
 		wantPlan(rerun("the user's own refactoring", 0), 0)
 		clitest.WantText(t, "dns.tf", clitest.ReadFile(t, out, "dns.tf"), `"website"`)
@@ -117,20 +120,12 @@ func TestGeneratingBesideHandWrittenConfiguration(t *testing.T) {
 		c.Generate(t, out, "--zone", "example.com", "--force").Want(t, 1, "--state", "--no-state")
 		c.Generate(t, out, "--zone", "example.com", "--state", out).
 			Want(t, 0, `requires cf at "~> 5.22"`, "already managed")
-		clitest.WantText(
-			t,
-			"the new file",
-			clitest.ReadFile(t, out, "imported_dns.tf"),
-			"zone_id = cloudflare_zone.main.id",
-			"provider = cf",
-		)
+		clitest.WantText(t, "the new file", clitest.ReadFile(t, out, "imported_dns.tf"),
+			"zone_id = cloudflare_zone.main.id", "provider = cf")
 		clitest.WantNoText(t, "the new file", clitest.ReadFile(t, out, "imported_dns.tf"), "192.0.2.77")
 		clitest.WantAbsent(t, filepath.Join(out, "versions.tf"))
-		if plan := tool.Adopt(
-			t,
-			out,
-		); plan.Imports() != len(plan.Changes)-2 ||
-			clitest.ReadFile(t, out, "dns.tf") != handWritten {
+		plan := tool.Adopt(t, out)
+		if plan.Imports() != len(plan.Changes)-2 || clitest.ReadFile(t, out, "dns.tf") != handWritten {
 			t.Errorf("%d imports of %d objects, or the user's file changed", plan.Imports(), len(plan.Changes))
 		}
 		before := clitest.ReadTree(t, out)
@@ -168,7 +163,8 @@ func TestAnOlderSnapshotAndARenamedFilePlanOnlyImports(t *testing.T) {
 		clitest.RenameFile(t, out, "dns.tf", "records.tf")
 		c.Generate(t, out, "--force", "--layout", "flat").Want(t, 0)
 		plan := tool.Plan(t, out)
-		if plan.WantNoChanges(t); plan.Imports() != 1 || len(plan.Changes) != objects {
+		plan.WantNoChanges(t)
+		if plan.Imports() != 1 || len(plan.Changes) != objects {
 			t.Errorf("%d imports of %d objects, want 1 of %d", plan.Imports(), len(plan.Changes), objects)
 		}
 	})
@@ -186,11 +182,53 @@ func TestAForgottenZoneLeavesTheStateAndIsNotDestroyed(t *testing.T) {
 			Want(t, 0, "6 dropped")
 		plan := tool.Plan(t, out)
 		for _, change := range plan.Changes {
-			if want := map[bool]string{true: "forget", false: "no-op"}[strings.Contains(change.Address, "example_org")]; change.Action() != want {
+			want := "no-op"
+			if strings.Contains(change.Address, "example_org") {
+				want = "forget"
+			}
+			if change.Action() != want {
 				t.Errorf("%s, want %s", change, want)
 			}
 		}
 		tool.Run(t, out, "apply", plan.File)
 		clitest.WantNoText(t, "the state", string(tool.Run(t, out, "state", "list")), "example_org")
+	})
+}
+
+// The directory has its state at a path that only -state names, as under a wrapper.
+func TestAStateOutOfSightAndAZoneMadeAnewPlanNoDestroy(t *testing.T) {
+	t.Parallel()
+	plantest.EachTool(t, clitest.CloudflareProvider(), func(t *testing.T, tool plantest.Tool) {
+		c := clitest.ServeZoneWith(t, clitest.LiveHost("a"), clitest.LiveHost("b"))
+		tool = tool.With(c.Variables)
+		scope := []string{"--zone", "example.com", "--type", "zone,dns_record"}
+		out := c.GenerateZone(t, "--type", "zone,dns_record")
+		tool.Adopt(t, out)
+		state := filepath.Join(t.TempDir(), "elsewhere.tfstate")
+		if err := os.Rename(filepath.Join(out, "terraform.tfstate"), state); err != nil {
+			t.Fatal(err)
+		}
+
+		c.Set(clitest.RecordsPath, "id", "a", "content", `"192.0.2.99"`)
+		clitest.DeleteFile(t, out, workspace.LockFile)
+		c.Generate(t, out, append(scope, "--force")...).Want(t, 1, workspace.LockFile+" is missing")
+		c.Generate(t, out, append(scope, "--force", "--state", state)...).Want(t, 0)
+		tool.Plan(t, out, "-state="+state).WantNoChanges(t)
+
+		const newID = "0123456789abcdef0123456789abcdef"
+		c.Set("/zones", "name", "example.com", "id", `"`+newID+`"`)
+		c.Route("/zones/"+newID+"/dns_records", &fake.Route{List: clitest.RawEntries(clitest.LiveHost("a"))})
+		c.Route(clitest.RecordsPath, nil)
+		c.Generate(t, out).Want(t, 3, "--forget "+clitest.ZoneID)
+		c.Generate(t, out, "--forget", clitest.ZoneID).Want(t, 0)
+		plan := tool.Plan(t, out, "-state="+state)
+		for _, change := range plan.Changes {
+			if change.Action() != "forget" && !change.IsCleanImport() {
+				t.Errorf("%s, want it forgotten or imported", change)
+			}
+		}
+		if plan.Imports() != 2 {
+			t.Errorf("%d imports, want the new zone and its record", plan.Imports())
+		}
 	})
 }

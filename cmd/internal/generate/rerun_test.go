@@ -22,8 +22,13 @@ func TestAnObjectLeavesOnlyWhenItIsGone(t *testing.T) {
 		flags  string
 		code   int
 	}{
-		"refused":      {change: func(c *clitest.Cloud) { c.Refuse(clitest.RecordsPath); c.Refuse(clitest.ZonePath + "/rulesets") }, code: 3},
-		"newly locked": {change: func(c *clitest.Cloud) { c.Set(clitest.RecordsPath, "type", "A", "meta", `{"read_only": true}`) }},
+		"refused": {code: 3, change: func(c *clitest.Cloud) {
+			c.Refuse(clitest.RecordsPath)
+			c.Refuse(clitest.ZonePath + "/rulesets")
+		}},
+		"newly locked": {change: func(c *clitest.Cloud) {
+			c.Set(clitest.RecordsPath, "type", "A", "meta", `{"read_only": true}`)
+		}},
 		"newly held":   {change: func(c *clitest.Cloud) { c.Set(clitest.RecordsPath, "type", "A", "proxied", "null") }},
 		"fewer types":  {flags: "--type page_rule"},
 		"fewer keys":   {flags: "--match www/*"},
@@ -31,8 +36,9 @@ func TestAnObjectLeavesOnlyWhenItIsGone(t *testing.T) {
 		"another root": {flags: "--account Example --type ruleset"},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			api := clitest.ServeZone(t)
-			out := api.GenerateZone(t)
+			out := api.GenerateZone(t, "--type", "zone,zone_settin*,dns_rec*,rulese*,page_rul*")
 			before := clitest.ReadTree(t, out)
 			if c.change != nil {
 				c.change(api)
@@ -53,19 +59,11 @@ func TestAddressesAreTheSameAloneAndAmongOtherZones(t *testing.T) {
 	clitest.Run(t, nil, "generate", "--demo", "--out", all).Want(t, 0)
 	clitest.Run(t, nil, "generate", "--demo", "--zone", "example.com", "--out", alone).Want(t, 0)
 	for _, entry := range clitest.ReadLock(t, alone).Objects {
-		clitest.WantText(
-			t,
-			"imports.tf",
-			clitest.ReadFile(t, all, "imports.tf"),
-			"to = "+entry.Address+" id = \""+entry.ImportID,
-		)
+		clitest.WantText(t, "imports.tf", clitest.ReadFile(t, all, "imports.tf"),
+			"to = "+entry.Address+" id = \""+entry.ImportID)
 	}
-	clitest.WantText(
-		t,
-		"a zone's own file",
-		clitest.ReadFile(t, all, "zone_example_org.tf"),
-		`resource "cloudflare_dns_record" "example_org"`,
-	)
+	clitest.WantText(t, "a zone's own file", clitest.ReadFile(t, all, "zone_example_org.tf"),
+		`resource "cloudflare_dns_record" "example_org"`)
 }
 
 func TestABucketOfARefusedJurisdictionIsNotDestroyed(t *testing.T) {
@@ -123,12 +121,8 @@ func TestForgetTakesAZoneOutOnlyOnceItHasLeftTheScope(t *testing.T) {
 	c.Remove("/zones", "name", "example.org")
 	c.Generate(t, out).Want(t, 3, "--forget")
 	c.Generate(t, out, "--forget", "Example.ORG").Want(t, 0)
-	clitest.WantNoText(
-		t,
-		"the configuration",
-		clitest.ConfigText(t, out),
-		`resource "cloudflare_dns_record" "example_org"`,
-	)
+	clitest.WantNoText(t, "the configuration", clitest.ConfigText(t, out),
+		`resource "cloudflare_dns_record" "example_org"`)
 	if got := strings.Count(clitest.ConfigText(t, out), "removed {"); got != 5 {
 		t.Errorf("%d of the zone's 5 records are forgotten", got)
 	}
@@ -140,12 +134,8 @@ func TestForgetTakesAZoneOutOnlyOnceItHasLeftTheScope(t *testing.T) {
 func TestTheChildOfADeletedTunnelIsForgottenEvenIfTunnelsAreNotAskedFor(t *testing.T) {
 	t.Parallel()
 	const config = "zero_trust_tunnel_cloudflared_config"
-	c, out := clitest.Serve(
-		t,
-		clitest.FixtureEstate(t, "account", "zero_trust_tunnel_cloudflared", config),
-	), clitest.NewOut(
-		t,
-	)
+	c, out := clitest.Serve(t, clitest.FixtureEstate(t, "account", "zero_trust_tunnel_cloudflared", config)),
+		clitest.NewOut(t)
 	c.Generate(t, out, "--account", clitest.AccountID, "--type", config).Want(t, 0)
 	written := len(clitest.ReadLock(t, out).Objects)
 	c.Set("/accounts/"+clitest.AccountID+"/cfd_tunnel", "deleted_at", "", "deleted_at", `"2026-01-01T00:00:00Z"`)

@@ -55,15 +55,13 @@ func anyRecord() *rapid.Generator[record] {
 		"AAAA":  rapid.SampledFrom([]string{"2001:db8::1:2", "2001:db8:1::2", "2001:db8::1"}),
 		"CNAME": rapid.Just("example.net"),
 		"MX":    rapid.SampledFrom([]string{".", "a.b.example.net", "a-b.example.net", "a_b.example.net"}),
-		"TXT": rapid.OneOf(
-			rapid.StringMatching(`[ab.:/_=]{0,4}`),
-			rapid.StringN(0, 100, -1).Filter(func(text string) bool { return text == strings.Trim(text, `"`) }),
-		),
+		"TXT": rapid.OneOf(rapid.StringMatching(`[ab.:/_=]{0,4}`),
+			rapid.StringN(0, 100, -1).Filter(func(text string) bool { return text == strings.Trim(text, `"`) })),
 	}
 	return rapid.Custom(func(t *rapid.T) record {
 		kind := rapid.SampledFrom(slices.Sorted(maps.Keys(contents))).Draw(t, "type")
-		host := rapid.SampledFrom([]string{"", "*.", "www.", "a-b.", "a.b.", "a_b.", "ab.", "wildcard.", "apex.", "1."}).
-			Draw(t, "name")
+		hosts := []string{"", "*.", "www.", "a-b.", "a.b.", "a_b.", "ab.", "wildcard.", "apex.", "1."}
+		host := rapid.SampledFrom(hosts).Draw(t, "name")
 		return record{name: host + "example.com", kind: kind, content: contents[kind].Draw(t, "content")}
 	})
 }
@@ -86,9 +84,8 @@ func addressesOf(records []record, layout mappings.Layout) map[string]model.Addr
 			Body: model.JSON(body),
 		})
 	}
-	items := clitest.Must(
-		catalog.Convert(inventory, mappings.Selection{Types: []*mappings.Type{catalog.Type("cloudflare_dns_record")}}),
-	)
+	items := clitest.Must(catalog.Convert(inventory,
+		mappings.Selection{Types: []*mappings.Type{catalog.Type("cloudflare_dns_record")}}))
 	catalog.Assign(items, mappings.Reserved{})
 	if _, _, err := catalog.Assemble(items, layout); err != nil {
 		panic(err)
@@ -109,9 +106,7 @@ func TestAnObjectOfAnotherIdentityChangesNoOtherAddress(t *testing.T) {
 			before, after := addressesOf(records, layout), addressesOf(append(records, added), layout)
 			seen := map[model.Address]bool{}
 			for id, address := range after {
-				if parsed, err := model.ParseAddress(
-					address.String(),
-				); seen[address] || err != nil ||
+				if parsed, err := model.ParseAddress(address.String()); seen[address] || err != nil ||
 					parsed != address {
 					t.Fatalf("%s is not a unique, valid address: %v", address, err)
 				}

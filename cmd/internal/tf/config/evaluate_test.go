@@ -134,7 +134,8 @@ resource "t" "a" {
 -- override.tf.json --
 {"resource": {"t": {"a": {"dynamic": {"replaced": {"for_each": [2], "content": {"b": "${replaced.value}"}}}}}}}
 `), config.Options{}).Evaluate(nil)
-	want := `{"maybe":"?","replaced":[{"b":2}],"rule":[{"name":"first"},{"name":"k/x","port":[{"number":1},{"number":12}]}]}`
+	want := `{"maybe":"?","replaced":[{"b":2}],` +
+		`"rule":[{"name":"first"},{"name":"k/x","port":[{"number":1},{"number":12}]}]}`
 	if got := show(root.Instance(address(t, `t.a["k"]`)).Body().Value()); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}

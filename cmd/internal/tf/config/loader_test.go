@@ -86,7 +86,8 @@ removed {
   lifecycle { destroy = false }
 }
 -- override.tf.json --
-{"terraform": {"cloud": {}, "required_providers": {"aws": {"version": "6.0.0"}}}, "resource": {"t": {"no_original": {}}}}
+{"terraform": {"cloud": {}, "required_providers": {"aws": {"version": "6.0.0"}}},
+ "resource": {"t": {"no_original": {}}}}
 -- .terraform.lock.hcl --
 provider "registry.opentofu.org/cloudflare/cloudflare" { version = "4.52.0" }
 `), config.Options{})
@@ -217,8 +218,10 @@ func TestBadFilesAreRefusedWithTheirPlace(t *testing.T) {
 		dir := extract(t, `
 output "o" {
   value = [
-    [for f in fileset(".", "data.yaml") : yamldecode(file(f))], [for f in fileset(".", "data.json") : jsondecode(file(f))],
-    [for f in fileset(".", "data.csv") : csvdecode(file(f))], [for f in fileset(".", "*.tftpl") : templatefile(f, {})],
+    [for f in fileset(".", "data.yaml") : yamldecode(file(f))],
+    [for f in fileset(".", "data.json") : jsondecode(file(f))],
+    [for f in fileset(".", "data.csv") : csvdecode(file(f))],
+    [for f in fileset(".", "*.tftpl") : templatefile(f, {})],
   ]
 }`)
 		write(t, dir, test.name, test.text)

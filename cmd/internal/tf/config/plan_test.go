@@ -1,9 +1,16 @@
 package config_test
 
 import (
+	"archive/zip"
+	"bytes"
 	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,6 +19,8 @@ import (
 	"github.com/import-infra/import-infra/cmd/internal/plantest"
 	"github.com/import-infra/import-infra/cmd/internal/tf/config"
 	"github.com/import-infra/import-infra/cmd/internal/tf/run"
+	"github.com/import-infra/import-infra/mappings"
+	"github.com/import-infra/import-infra/mappings/aws"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
@@ -93,6 +102,96 @@ func indented(t *testing.T, values map[string]model.Object) string {
 		t.Fatal(err)
 	}
 	return string(text)
+}
+
+// Each resource's input changes after the apply. The plan is quiet where the merged lifecycle ignores that.
+func TestOverriddenLifecyclesAgreeWithARealPlan(t *testing.T) {
+	plantest.EachTool(t, plantest.Builtin, func(t *testing.T, tool plantest.Tool) {
+		dir := extractFile(t, "testdata/plans/lifecycles.txtar")
+		tool.Run(t, dir, "apply", "-auto-approve", "-var", "input=before")
+		loaded := load(t, dir, config.Options{Binary: tool.Name})
+		plan := tool.Plan(t, dir, "-var", "input=after")
+		for _, change := range plan.Changes {
+			ignored := loaded.Resource(address(t, change.Address)).IgnoreChanges
+			if slices.ContainsFunc(ignored, model.PathTo("input").Within) != (change.Action() == "no-op") {
+				t.Errorf("%s, and we find that it ignores %q", change, ignored)
+			}
+		}
+		if len(plan.Changes) != len(loaded.Root.Resources) {
+			t.Errorf("%d resources were planned", len(plan.Changes))
+		}
+	})
+}
+
+// A module from an archive is installed as one from a registry is, and needs no network.
+func TestInstalledModulesAndImportsAgreeWithARealPlan(t *testing.T) {
+	plantest.EachTool(t, plantest.Builtin, func(t *testing.T, tool plantest.Tool) {
+		dir := extractFile(t, "testdata/plans/installed.txtar")
+		var packed bytes.Buffer
+		archive := zip.NewWriter(&packed)
+		if err := errors.Join(archive.AddFS(os.DirFS(filepath.Join(dir, "package"))), archive.Close()); err != nil {
+			t.Fatal(err)
+		}
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			_, _ = w.Write(packed.Bytes()) // init reports what is cut short
+		}))
+		defer server.Close()
+		write(t, dir, "override.tf", fmt.Sprintf(`module "remote" { source = "%s/package.zip//sub" }`, server.URL))
+		tool = tool.With(map[string]string{"TF_DATA_DIR": t.TempDir()})
+		tool.Run(t, dir, "init")
+		tool.Run(t, dir, "workspace", "new", "staging")
+		plan := tool.Plan(t, dir)
+		wantAgreement(t, tool, dir, plan, nil)
+
+		planned, evaluated := map[string]string{}, map[string]string{}
+		for _, change := range plan.Changes {
+			if change.Imports() {
+				planned[change.Address] = change.Change.Importing.ID
+			}
+		}
+		for _, block := range load(t, dir, config.Options{Env: tool.Env}).Evaluate(nil).Imports() {
+			evaluated[block.To.String()] = block.ID.AsString()
+		}
+		if diff := cmp.Diff(planned, evaluated); diff != "" || len(planned) != 2 {
+			t.Errorf("%d imports (-plan +ours):\n%s", len(planned), diff)
+		}
+	})
+}
+
+// terraform_data has no nested blocks and no provider block, so these need a real provider.
+// It plans to create these resources without a request.
+func TestDynamicBlocksAndProvidersAgreeWithARealPlan(t *testing.T) {
+	catalog, err := aws.Catalog()
+	if err != nil {
+		t.Fatal(err)
+	}
+	provider := plantest.Provider{Source: catalog.Table.Source, Version: catalog.Table.Version}
+	plantest.EachTool(t, provider, func(t *testing.T, tool plantest.Tool) {
+		server := httptest.NewServer(http.NotFoundHandler())
+		defer server.Close()
+		tool = tool.With(map[string]string{"AWS_ENDPOINT_URL": server.URL, "HTTPS_PROXY": server.URL})
+		dir := extractFile(t, "testdata/plans/blocks.txtar")
+		root := load(t, dir, config.Options{}).Evaluate(nil)
+		plan := tool.Plan(t, dir)
+		for _, change := range plan.Changes {
+			instance := root.Instance(address(t, change.Address))
+			ours, _ := toModel(instance.Body().Value()).(model.Object)
+			settings, _ := toModel(instance.Provider().Body.Value()).(model.Object)
+			ours["region"] = settings["region"]
+			ours["tags_all"] = settings.Objects("default_tags")[0]["tags"]
+			for _, difference := range mappings.Differences(change.Change.After, ours) {
+				if difference.Live != nil || difference.Path[len(difference.Path)-1].IsIndex() {
+					t.Errorf("%s: %+v", change.Address, difference) // what is not set is the provider's to fill in
+				}
+			}
+			if len(ours.List("ordered_placement_strategy")) == 0 {
+				t.Errorf("%s has no nested blocks", change.Address)
+			}
+		}
+		if len(plan.Changes) != len(root.Instances()) {
+			t.Errorf("%d resources were planned", len(plan.Changes))
+		}
+	})
 }
 
 // extractFile is extract for an archive on disk, which starts with a comment.

@@ -1,0 +1,133 @@
+package solve
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/import-infra/import-infra/mappings/model"
+)
+
+// lacks names what an object made from the configuration would not have. A quiet plan does not show it.
+func (s *solver) lacks() []string {
+	var warnings []string
+	say := func(before string, fields []*field, after string) {
+		if len(fields) > 0 {
+			warnings = append(warnings, before+names(fields)+after)
+		}
+	}
+	all := s.best.settings
+	var deprecated, refused, differing []*field
+	for _, d := range s.lost() {
+		switch f := d.field; {
+		case all.written(f):
+			if all[f.index].form == live {
+				differing = append(differing, f)
+			}
+		case all[f.index].redundant || model.IsZero(f.value) || s.isDuplicate(f):
+		case f.Deprecated:
+			deprecated = append(deprecated, f)
+		default:
+			refused = append(refused, f)
+		}
+	}
+	say("a rebuild would lack ", s.unread(), ", which the provider needs and does not read back")
+	say("a rebuild would lack one of ", s.placeholders, ": the provider reads none of them back")
+	say("if it has a secret in ", s.withheld(), ", the import did not read that, and a rebuild would lack it")
+	say("a rebuild would not have the same ", s.issued(), ", which the platform made")
+	say("a rebuild would lack ", deprecated, ", which the provider has deprecated")
+	say("a rebuild would lack ", refused, ", which the provider does not accept as it reads it")
+	say("a rebuild would have another value of ", differing, "")
+	if len(s.createErrors) > 0 {
+		warnings = append(warnings, "a rebuild would fail: "+strings.TrimSuffix(s.createErrors[0].String(), "."))
+	}
+	return warnings
+}
+
+// isDuplicate reports whether what an absent field says is written under another name.
+func (s *solver) isDuplicate(f *field) bool {
+	for outer := f; outer != nil; outer = outer.parent {
+		if s.best.settings[outer.index].duplicate {
+			return true
+		}
+	}
+	return f.Deprecated && slices.ContainsFunc(s.tree.all, func(other *field) bool {
+		_, isBool := f.value.(model.Bool)
+		sibling := other.parent == f.parent && s.best.settings.written(other)
+		return sibling && !isBool && model.Equal(other.value, f.value)
+	})
+}
+
+// findPlaceholders looks for an optional "" that is written only because validation wants one of
+// several attributes, such as the sources of a function's code. It passes, and cannot be created.
+func (s *solver) findPlaceholders(ctx context.Context) error {
+	for _, f := range s.tree.all {
+		if !s.best.settings.written(f) || f.Required || f.value != model.Value(model.String("")) {
+			continue
+		}
+		without := s.best.settings.with(move{f, setting{}})
+		refusals, err := s.object.Validate(ctx, s.tree.arguments(without))
+		if err != nil {
+			return err
+		}
+		for _, refusal := range refusals {
+			named, _ := s.suspects(without, refusal)
+			if !slices.ContainsFunc(named, func(other *field) bool { return !other.zero() }) {
+				s.placeholders = append(s.placeholders, named...)
+			}
+		}
+	}
+	return nil
+}
+
+// unread returns the fields that have a stand-in.
+func (s *solver) unread() []*field {
+	return s.tree.where(func(f *field) bool {
+		return s.best.settings.written(f) && s.best.settings[f.index].form == standIn
+	})
+}
+
+// withheld returns the secrets that are empty after an import, whether or not the object
+// has them. A provider that has read one secret of the object is taken to read all.
+func (s *solver) withheld() []*field {
+	all := s.best.settings
+	secrets := s.tree.where(func(f *field) bool {
+		return (f.Sensitive || f.WriteOnly) && f.configurable() && all.reaches(f) && all[f.index].form != standIn
+	})
+	if slices.ContainsFunc(secrets, func(f *field) bool { return !model.IsEmpty(f.value) }) {
+		return nil
+	}
+	return secrets
+}
+
+// issued returns the secrets that no configuration can set.
+func (s *solver) issued() []*field {
+	return s.tree.where(func(f *field) bool { return f.Sensitive && !f.Required && !f.Optional && !f.zero() })
+}
+
+func names(fields []*field) string {
+	var all []string
+	for _, f := range fields {
+		all = append(all, f.path.Dotted())
+	}
+	slices.Sort(all)
+	return strings.Join(slices.Compact(all), ", ")
+}
+
+// misread lists the attributes that a provider reads as false when they are not set, although
+// they then default to true. The plan is quiet, and the next update of the object sets them to false.
+var misread = map[string][]string{
+	"kubernetes": {"automount_service_account_token", "enable_service_links"},
+}
+
+func (s *solver) misreadings() []string {
+	provider, _, _ := strings.Cut(s.object.Type(), "_")
+	fields := s.tree.where(func(f *field) bool {
+		return slices.Contains(misread[provider], f.name) && f.value == model.Value(model.Bool(false))
+	})
+	if len(fields) == 0 {
+		return nil
+	}
+	return []string{"the provider may have misread " + names(fields) + ": it reads an unset value as false, " +
+		"though that means true, and the next update would set false. Check the live object"}
+}

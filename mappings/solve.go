@@ -1,0 +1,115 @@
+package mappings
+
+import (
+	"context"
+	"slices"
+
+	"github.com/import-infra/import-infra/discover"
+	"github.com/import-infra/import-infra/mappings/internal/fields"
+	"github.com/import-infra/import-infra/mappings/internal/infer"
+	"github.com/import-infra/import-infra/mappings/internal/solve"
+	"github.com/import-infra/import-infra/mappings/model"
+	"github.com/import-infra/import-infra/mappings/schema"
+)
+
+type (
+	// Imported is an object that a running provider has read, and can validate and plan.
+	Imported = solve.Object
+	// Plan is what a provider would make of a configuration.
+	Plan = solve.Plan
+	// Diagnostic is an error that a provider reports.
+	Diagnostic = solve.Diagnostic
+	// Node is an object that InferReferences may link from or to.
+	Node = infer.Node
+)
+
+// Solution is what asking a provider gives for one object, in place of the table's two steps.
+type Solution struct {
+	// Err says why the object has no configuration. Like the warnings, it may quote one of the Secrets.
+	Err     error
+	Secrets []string
+
+	Values        model.Object
+	Configuration Configuration
+	// Replaces says that a hold forces a replacement.
+	Replaces bool
+}
+
+// Solve finds the configuration of each object, by asking its provider. It works
+// on several side by side, and calls done, from any goroutine, after each.
+func Solve(ctx context.Context, objects []Imported, done func()) []Solution {
+	const parallelism = 8
+	solutions := make([]Solution, len(objects))
+	for i, solved := range solve.All(ctx, objects, parallelism, done) {
+		solutions[i] = solutionOf(objects[i], solved)
+	}
+	return solutions
+}
+
+// SolvedSteps returns the steps that take each object's values and configuration from its solution.
+func SolvedSteps(solutionOf func(*discover.Object) *Solution) Steps {
+	return Steps{
+		Decode: func(object *discover.Object, _ model.Object) (model.Object, error) {
+			return solutionOf(object).Values, nil
+		},
+		Configure: func(object *discover.Object, _ model.Object) (Configuration, error) {
+			return solutionOf(object).Configuration, solutionOf(object).Err
+		},
+	}
+}
+
+func solutionOf(object Imported, solved solve.Solution) Solution {
+	all, err := fields.Build(schema.FromProvider(object.Schema(), nil))
+	if err != nil {
+		return Solution{Err: err}
+	}
+	solution := Solution{Err: solved.Err}
+	solution.Values, _ = model.FromCty(object.State()).(model.Object)
+	hidden := infer.Secrets(solution.Values, all)
+	for variable := range model.Find[model.Variable](hidden) {
+		solution.Secrets = append(solution.Secrets, variable.Secret)
+	}
+	slices.Sort(solution.Secrets)
+	solution.Configuration = Configuration{
+		Attributes: infer.Secrets(solved.Attributes, all),
+		Ignored:    solved.Ignored,
+		Warnings:   solved.Warnings,
+	}
+	for _, change := range solved.Changes {
+		solution.Configuration.Holds = append(solution.Configuration.Holds, holdOf(change, change.Path.In(hidden)))
+		solution.Replaces = solution.Replaces || change.Replaces
+	}
+	return solution
+}
+
+// holdOf describes a change. from is the imported value, with variables for its secrets.
+func holdOf(change solve.Change, from model.Value) Hold {
+	hold := Hold{Attribute: change.Path.Dotted(), From: Describe(from), To: Describe(change.To)}
+	switch {
+	case change.To == model.Value(model.Unknown):
+		hold.To = string(model.Unknown)
+	case model.IsZero(change.To):
+	case change.Sensitive || model.Holds[model.Variable](from):
+		hold.To = Describe(model.Variable{})
+	}
+	if change.Replaces {
+		hold.To += ", which forces a replacement"
+	}
+	return hold
+}
+
+// InferSecrets returns a copy of a state or a configuration with a Variable for each secret:
+// what the schema marks sensitive, and what the rules for names, headers and URLs find.
+func InferSecrets(attributes model.Object, described *schema.Resource) (model.Object, error) {
+	all, err := fields.Build(described)
+	if err != nil {
+		return nil, err
+	}
+	return infer.Secrets(attributes, all), nil
+}
+
+// InferReferences turns ids, ARNs and names into references between the objects of one module, where no
+// declaration says which attributes hold them. dependencies are the blocks that each block refers to already.
+func InferReferences(nodes []Node, dependencies map[model.Address]map[model.Address]bool) {
+	infer.References(nodes, dependencies)
+}

@@ -39,7 +39,8 @@ func (c collection) blocks(locals *locals, provider model.Provider) []Block {
 	resource.Groups, _ = Arguments(attributes, style.Order)
 	meta := append(providerArgument(provider), Argument{Name: "for_each", Value: localValue(local)})
 	resource.Groups = slices.Insert(resource.Groups, 0, meta)
-	resource.Blocks = LifecycleBlocks(c[0].Lifecycle, []Block{strayAttributeGuard(Sorted(passed, style.Order))})
+	guard := strayAttributeGuard("each.value", "each.key", Sorted(passed, style.Order))
+	resource.Blocks = LifecycleBlocks(c[0].Lifecycle, []Block{guard})
 	return []Block{{
 		Comments: []string{"Each key is an address in the state: edit the values, never the key."},
 		Type:     "locals",
@@ -87,10 +88,10 @@ func passedOn(entries []Argument, style *model.Style) model.Object {
 
 // strayAttributeGuard catches a misspelt attribute in an entry, which would
 // otherwise be dropped without a word.
-func strayAttributeGuard(names []string) Block {
+func strayAttributeGuard(entry, key model.Code, names []string) Block {
 	return Condition("precondition",
-		Compose("length(setsubtract(keys(each.value), _1)) == 0", model.Strings(names...)),
-		model.Template{model.Code("each.key"), model.String(" sets an attribute that this block does not pass on.")})
+		Compose("length(setsubtract(keys(_1), _2)) == 0", entry, model.Strings(names...)),
+		model.Template{key, model.String(" sets an attribute that this block does not pass on.")})
 }
 
 // localName names the map of a for_each block, such as example_com_dns_records.

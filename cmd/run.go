@@ -76,6 +76,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.driftCommand(),
 		a.patchCommand(),
 		a.moduleCommand(),
+		a.fillCommand(),
 		a.snapshotCommand(),
 		a.typesCommand(),
 		a.permissionsCommand(),

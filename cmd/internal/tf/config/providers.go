@@ -27,6 +27,8 @@ type Lock struct {
 	// Source includes the registry's host.
 	Source  string
 	Version string
+	// Hashes are the checksums of its packages, each with its scheme, as in "h1:".
+	Hashes []string
 }
 
 // Provider is an evaluated provider configuration.
@@ -122,7 +124,14 @@ func (c *Config) readLocks() error {
 	for _, block := range file.Blocks {
 		if block.Type == "provider" && len(block.Labels) == 1 {
 			source := block.Labels[0]
-			c.Locks[shortSource(source)] = Lock{Source: source, Version: LiteralText(block.Expr("version"))}
+			lock := Lock{Source: source, Version: LiteralText(block.Expr("version"))}
+			if list := block.Expr("hashes"); list != nil {
+				hashes, _ := hcl.ExprList(list)
+				for _, hash := range hashes {
+					lock.Hashes = append(lock.Hashes, LiteralText(hash))
+				}
+			}
+			c.Locks[shortSource(source)] = lock
 		}
 	}
 	return nil

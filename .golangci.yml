@@ -11,6 +11,7 @@ linters:
     - funlen
     - gocognit
     - gocritic
+    - lll
     - misspell
     - noctx
     - nolintlint
@@ -20,6 +21,7 @@ linters:
   settings:
     funlen: { lines: 60, statements: 40 }
     gocognit: { min-complexity: 25 }
+    lll: { line-length: 120, tab-width: 4 }
     misspell:
       locale: ""
     errcheck:
@@ -57,8 +59,39 @@ linters:
           deny:
             - { pkg: github.com/import-infra/import-infra, desc: the emitter reads the model alone }
             - { pkg: os, desc: the emitter returns bytes }
+        engine:
+          files: ["**/mappings/internal/**", "!$test", "!**/mappings/internal/risk/**"]
+          deny:
+            - { pkg: github.com/import-infra/import-infra/mappings$, desc: the facade is built on its parts }
+        writer:
+          files: ["!$test", "!**/emit/**", "!**/mappings/model/**"]
+          deny:
+            - { pkg: github.com/hashicorp/hcl/v2/hclwrite, desc: emit is the only writer of HCL }
+        leaves:
+          files: ["**/tf/addrs/**", "**/tf/funcs/**", "**/tf/nesting/**"]
+          list-mode: lax
+          allow:
+            - github.com/import-infra/import-infra/mappings/model
+            - github.com/import-infra/import-infra/cmd/internal/tf/addrs
+            - github.com/import-infra/import-infra/cmd/internal/tf/nesting
+          deny:
+            - { pkg: github.com/import-infra/import-infra, desc: these parts of tf depend on no other }
+        config:
+          files: ["**/tf/config/**", "!$test"]
+          deny:
+            - { pkg: github.com/import-infra/import-infra/cmd/internal/tf/run, desc: reading code runs nothing }
+        terraform:
+          files: ["**/cmd/internal/tf/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/import-infra/import-infra/mappings/model
+            - github.com/import-infra/import-infra/cmd/internal/tf/
+            - github.com/import-infra/import-infra/cmd/internal/textfile
+            - github.com/import-infra/import-infra/cmd/internal/report/console
+          deny:
+            - { pkg: github.com/import-infra/import-infra, desc: tf knows no platform and no command }
         commands:
-          files: ["**/cmd/**", "!$test", "!**/cmd/internal/bench/**"]
+          files: ["**/cmd/**", "!$test", "!**/cmd/internal/bench/**", "!**/cmd/internal/clitest/**"]
           deny:
             - { pkg: github.com/import-infra/import-infra/providers/, desc: commands know no platform's details }
             - { pkg: github.com/import-infra/import-infra/mappings/cloudflare, desc: commands know no platform's details }

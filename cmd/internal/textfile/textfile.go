@@ -13,10 +13,10 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// MaxSize is the size of the largest file that Read takes: a snapshot or a lock file of a huge estate.
+// MaxSize is the size of the largest file that Read takes: the state, snapshot or lock file of a huge estate.
 const MaxSize = 1 << 30
 
-// MaxTerraformSize is the size of the largest configuration, variable, data or state file that is read.
+// MaxTerraformSize is the size of the largest configuration, variable or data file that is read.
 const MaxTerraformSize = 64 << 20
 
 // ErrTooLarge is wrapped by the error for a file over its limit.

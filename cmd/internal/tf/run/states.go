@@ -67,9 +67,9 @@ func (r StateReader) read(ctx context.Context, source string) (State, error) {
 
 // ReadStateFile reads a state from a file. An error does not repeat the path.
 func ReadStateFile(path string) (State, error) {
-	data, err := textfile.ReadBytes(path, textfile.MaxTerraformSize)
+	data, err := textfile.ReadBytes(path, textfile.MaxSize)
 	if errors.Is(err, textfile.ErrTooLarge) {
-		return State{}, fmt.Errorf("%w; if it really is a state, pass it on standard input with --state -", err)
+		return State{}, fmt.Errorf("%w; check that it is a state, and split it if it is", err)
 	}
 	if err != nil {
 		return State{}, err

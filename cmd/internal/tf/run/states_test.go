@@ -174,10 +174,10 @@ func TestAStateOverALimitSaysSo(t *testing.T) {
 		"deep": `{"version": 4, "resources": [{"instances": [{"attributes": {"a": ` + deep + `}}]}]}`,
 		"huge": "",
 	})
-	if err := os.Truncate(filepath.Join(dir, "huge"), textfile.MaxTerraformSize+1); err != nil {
+	if err := os.Truncate(filepath.Join(dir, "huge"), textfile.MaxSize+1); err != nil {
 		t.Fatal(err)
 	}
 	reader := run.StateReader{User: &console.Console{}}
 	wantRead(t, reader, filepath.Join(dir, "deep"), "nested too deeply at line 1 (the limit is 200 levels)")
-	wantRead(t, reader, filepath.Join(dir, "huge"), "larger than the limit of 64 MiB")
+	wantRead(t, reader, filepath.Join(dir, "huge"), "larger than the limit of 1 GiB")
 }

@@ -4,78 +4,60 @@ package main
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"time"
-
-	"github.com/import-infra/import-infra/providers/cloudflare/fake"
 )
 
-// benchCase is one row of the table.
+// cases lists the rows of the table. Each command keeps its own in a file of its name.
+func cases() []benchCase {
+	return slices.Concat(
+		startCases(),
+		generateCases(),
+	)
+}
+
+// programName, as the first word of a command, stands for the program that is measured.
+const programName = "import-infra"
+
+// far is the latency of an API across the internet.
+const far = 100 * time.Millisecond
+
+// benchCase is a command to measure.
 type benchCase struct {
 	name string
-	// records is how many DNS records the zone has; with 0 it has the demo's.
-	records int
+	// size is the usual number of objects. The case also runs at ten times that, unless it is 0.
+	size int
+	// latency is added to each answer of the stage's Cloudflare API.
 	latency time.Duration
-	// prepare, if set, readies the empty directory that the command runs in.
-	prepare func(ctx context.Context, dir string, env []string, records int) error
+	// prepare, if set, readies the stage for a size. It runs once, and is not timed.
+	prepare func(ctx context.Context, s *stage, size int) error
+	// command runs in a fresh copy of the stage's directory each time.
 	command []string
+	// exit is the status that the command must end with.
+	exit int
+	// inspect, if set, fails a run that did not do its work. It may return a figure for the last column.
+	inspect func(r result) (string, error)
 }
 
-func cases(program string) []benchCase {
-	const far = 100 * time.Millisecond
-	zone := []string{program, "generate", "--zone", "example.com", "--out", "out"}
-	records := slices.Concat(zone, []string{"--type", "dns_record"})
+// result is what a run leaves behind.
+type result struct {
+	size int
+	// before is the stage's directory, and dir the copy that the command ran in.
+	before, dir string
+	// output is standard output and standard error together.
+	output string
+}
+
+func (c benchCase) sizes(onlyUsual bool) []int {
+	if c.size == 0 || onlyUsual {
+		return []int{c.size}
+	}
+	return []int{c.size, 10 * c.size}
+}
+
+func startCases() []benchCase {
 	return []benchCase{
-		{name: "`version`", command: []string{program, "version"}},
-		{name: "`--help`", command: []string{program, "--help"}},
-		{name: "a whole zone, all types", latency: far, command: zone},
-		{name: "10,000 records", records: 10_000, command: records},
-		{name: "10,000 records", records: 10_000, latency: far, command: records},
-		{name: "100,000 records", records: 100_000, latency: far, command: records},
-		{name: "500 records", records: 500, latency: far, command: records},
-		{
-			name: "500 records, `tofu plan -generate-config-out`", records: 500, latency: far,
-			prepare: prepareImports, command: []string{"tofu", "plan", "-generate-config-out=generated.tf"},
-		},
+		{name: "`version`", command: []string{programName, "version"}},
+		{name: "`--help`", command: []string{programName, "--help"}},
 	}
-}
-
-func recordID(i int) string { return fmt.Sprintf("%032x", i+1) }
-
-// estate is the demo with so many records in its first zone.
-func estate(records int) (fake.Estate, error) {
-	demo, err := fake.Demo()
-	if err != nil || records == 0 {
-		return demo, err
-	}
-	list := make([]json.RawMessage, records)
-	for i := range list {
-		list[i] = fmt.Appendf(nil, `{"id":%q,"name":"host-%d.example.com","type":"A","content":"10.%d.%d.%d","proxiable":true,"proxied":%t,"ttl":1,`+
-			`"settings":{},"meta":{},"comment":null,"tags":[],"created_on":"2026-01-01T00:00:00.000000Z","modified_on":"2026-01-01T00:00:00.000000Z"}`,
-			recordID(i), i, i>>16, i>>8&255, i&255, i%2 == 0)
-	}
-	demo["/zones/"+fake.DemoZoneID+"/dns_records"].List = list
-	return demo, nil
-}
-
-// prepareImports gives tofu what it cannot find by itself: the id of every record.
-func prepareImports(ctx context.Context, dir string, env []string, records int) error {
-	config := []byte("terraform {\n  required_providers {\n    cloudflare = { source = \"cloudflare/cloudflare\" }\n  }\n}\nprovider \"cloudflare\" {}\n")
-	for i := range records {
-		config = fmt.Appendf(config, "import {\n  to = cloudflare_dns_record.r%d\n  id = \"%s/%s\"\n}\n", i, fake.DemoZoneID, recordID(i))
-	}
-	if err := os.WriteFile(filepath.Join(dir, "main.tf"), config, 0o600); err != nil {
-		return err
-	}
-	initialise := exec.CommandContext(ctx, "tofu", "init")
-	initialise.Dir, initialise.Env = dir, env
-	if output, err := initialise.CombinedOutput(); err != nil {
-		return fmt.Errorf("tofu init: %w: %s", err, output)
-	}
-	return nil
 }

@@ -1,42 +1,55 @@
 //go:build unix
 
-// Command bench measures a built import-infra against the fake Cloudflare API on
-// loopback, and prints requests, time and peak memory as a Markdown table.
+// Command bench measures a built import-infra against stand-ins for the APIs on loopback,
+// and prints requests, time and peak memory as a Markdown table.
 //
-//	go run ./cmd/internal/bench [-runs 5] [-only REGEXP]
+//	go run ./cmd/internal/bench [-runs 5] [-only REGEXP] [-usual] [-program FILE]
 package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"regexp"
-	"time"
 )
 
 const mainPackage = "github.com/import-infra/import-infra/cmd/import-infra"
 
+type options struct {
+	runs    int
+	only    string
+	usual   bool
+	program string
+}
+
 func main() {
-	runs := flag.Int("runs", 5, "how often to run each case; the median is shown")
-	only := flag.String("only", "", "run only the cases whose name matches")
+	var o options
+	flag.IntVar(&o.runs, "runs", 5, "how often to run each case; the median is shown")
+	flag.StringVar(&o.only, "only", "", "run only the cases whose name matches")
+	flag.BoolVar(&o.usual, "usual", false, "leave out the runs at ten times the usual size")
+	flag.StringVar(&o.program, "program", "", "measure this program, and build none")
 	flag.Parse()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	var err error
 	if flag.Arg(0) == watchArgument {
-		err = watch(context.Background(), flag.Args()[1:])
+		err = watch(ctx, flag.Args()[1:])
 	} else {
-		err = run(context.Background(), *runs, *only)
+		err = run(ctx, o)
 	}
+	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
 }
 
-func run(ctx context.Context, runs int, only string) error {
-	chosen, err := regexp.Compile(only)
+func run(ctx context.Context, o options) error {
+	chosen, err := regexp.Compile(o.only)
 	if err != nil {
 		return err
 	}
@@ -45,21 +58,39 @@ func run(ctx context.Context, runs int, only string) error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	program := filepath.Join(scratch, "import-infra")
-	if output, err := exec.CommandContext(ctx, "go", "build", "-o", program, mainPackage).CombinedOutput(); err != nil {
-		return fmt.Errorf("building: %w\n%s", err, output)
+	program, err := findProgram(ctx, o.program, scratch)
+	if err != nil {
+		return err
 	}
-	fmt.Print("| Case | Latency | Requests | Time | Peak memory |\n| --- | --- | --- | --- | --- |\n")
-	for _, c := range cases(program) {
+	fmt.Print(tableHead)
+	var failures []error
+	for _, c := range cases() {
 		if !chosen.MatchString(c.name) {
 			continue
 		}
-		m, err := c.measure(ctx, scratch, max(runs, 1))
-		if err != nil {
-			fmt.Printf("| %s | not measured: %.200q | | | |\n", c.name, err)
-			continue
+		var usual measurement
+		for _, size := range c.sizes(o.usual) {
+			m, err := c.measure(ctx, program, size, max(o.runs, 1))
+			if err != nil {
+				failures = append(failures, fmt.Errorf("%s was not measured: %w", c.name, err))
+				break
+			}
+			fmt.Println(row(c, size, m, usual))
+			usual = m
 		}
-		fmt.Printf("| %s | %s | %d | %s | %d MiB |\n", c.name, c.latency, m.requests, m.took.Round(time.Millisecond), m.peak>>20)
 	}
-	return nil
+	return errors.Join(failures...)
+}
+
+// findProgram returns the absolute path of the named program, or else builds one.
+func findProgram(ctx context.Context, named, scratch string) (string, error) {
+	if named != "" {
+		return filepath.Abs(named)
+	}
+	program := filepath.Join(scratch, programName)
+	output, err := exec.CommandContext(ctx, "go", "build", "-o", program, mainPackage).CombinedOutput()
+	if err != nil {
+		return "", fmt.Errorf("building: %w\n%s", err, output)
+	}
+	return program, nil
 }

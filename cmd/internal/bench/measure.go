@@ -5,87 +5,81 @@ package main
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
-	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
-	"time"
-
-	"github.com/import-infra/import-infra/cmd/internal/plantest"
-	"github.com/import-infra/import-infra/mappings/cloudflare"
-	"github.com/import-infra/import-infra/providers/cloudflare/fake"
+	"strings"
 )
 
 type measurement struct {
+	usage
 	requests int
-	took     time.Duration
-	// peak is the resident memory of the largest process, in bytes.
-	peak int64
+	remark   string
 }
 
-// measure returns the run whose time is the median.
-func (c benchCase) measure(ctx context.Context, scratch string, runs int) (measurement, error) {
-	api, err := c.api()
+// measure returns the run whose CPU time is the median.
+func (c benchCase) measure(ctx context.Context, program string, size, runs int) (measurement, error) {
+	s, err := newStage(program, c.latency)
 	if err != nil {
 		return measurement{}, err
 	}
-	server, err := fake.Serve(ctx, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		time.Sleep(c.latency)
-		api.ServeHTTP(w, r)
-	}))
-	if err != nil {
-		return measurement{}, err
-	}
-	defer server.Close()
-	env, err := plantest.MirrorOnly(scratch)
-	if err != nil {
-		return measurement{}, err
+	defer s.close()
+	if c.prepare != nil {
+		if err := c.prepare(ctx, s, size); err != nil {
+			return measurement{}, err
+		}
 	}
 	all := make([]measurement, runs)
 	for i := range all {
-		before := len(api.Requests())
-		if all[i], err = c.once(ctx, scratch, env.With(server.Env)); err != nil {
+		all[i], err = c.once(ctx, s, size)
+		if err != nil {
 			return measurement{}, err
 		}
-		all[i].requests = len(api.Requests()) - before
 	}
-	slices.SortFunc(all, func(a, b measurement) int { return cmp.Compare(a.took, b.took) })
+	slices.SortFunc(all, func(a, b measurement) int { return cmp.Compare(a.CPU, b.CPU) })
 	return all[runs/2], nil
 }
 
-func (c benchCase) api() (*fake.API, error) {
-	catalog, err := cloudflare.Catalog()
-	if err != nil {
-		return nil, err
+func (c benchCase) once(ctx context.Context, s *stage, size int) (measurement, error) {
+	dir := filepath.Join(s.home, "run")
+	defer os.RemoveAll(dir)
+	if err := os.CopyFS(dir, os.DirFS(s.dir)); err != nil {
+		return measurement{}, err
 	}
-	served, err := estate(c.records)
-	return fake.New(served, catalog.Kinds(catalog.Types)), err
+	s.requests.Store(0)
+	used, output, err := s.watched(ctx, dir, c.command)
+	if err != nil {
+		return measurement{}, err
+	}
+	if used.Exit != c.exit {
+		return measurement{}, fmt.Errorf("exit status %d, want %d: %.2000s", used.Exit, c.exit, output)
+	}
+	m := measurement{usage: used, requests: int(s.requests.Load())}
+	if c.inspect != nil {
+		m.remark, err = c.inspect(result{size: size, before: s.dir, dir: dir, output: output})
+	}
+	return m, err
 }
 
-func (c benchCase) once(ctx context.Context, scratch string, env []string) (m measurement, err error) {
-	dir, err := os.MkdirTemp(scratch, "run")
-	if err != nil {
-		return m, err
-	}
-	defer os.RemoveAll(dir)
-	if c.prepare != nil {
-		if err := c.prepare(ctx, dir, env, c.records); err != nil {
-			return m, err
-		}
-	}
+// watched runs a command under watch, and returns what it used and what it printed.
+func (s *stage) watched(ctx context.Context, dir string, words []string) (usage, string, error) {
 	self, err := os.Executable()
 	if err != nil {
-		return m, err
+		return usage{}, "", err
 	}
-	command := exec.CommandContext(ctx, self, append([]string{watchArgument}, c.command...)...)
-	command.Dir, command.Env = dir, env
-	output, err := command.CombinedOutput()
-	if err == nil {
-		_, err = fmt.Sscan(string(output), &m.took, &m.peak)
-	}
+	var output strings.Builder
+	command := exec.CommandContext(ctx, self, slices.Concat([]string{watchArgument}, s.resolve(words))...)
+	command.Dir = dir
+	command.Env = s.env
+	command.Stderr = &output
+	report, err := command.Output()
 	if err != nil {
-		return m, fmt.Errorf("%w: %s", err, output)
+		return usage{}, "", fmt.Errorf("%w: %.2000s", err, output.String())
 	}
-	return m, nil
+	var used usage
+	err = json.Unmarshal(report, &used)
+	return used, output.String(), err
 }

@@ -4,30 +4,45 @@ package main
 
 import (
 	"context"
-	"fmt"
+	"encoding/json"
+	"os"
 	"os/exec"
 	"runtime"
 	"syscall"
 	"time"
 )
 
-// watchArgument makes this program run a command and print its time and peak
-// memory. A child's peak starts from its parent's size, and the parent that
-// holds the fake estate is large, so a fresh process stands between them.
+// watchArgument makes this program run a command and print its usage. A child's peak memory
+// starts from its parent's size, and the parent that holds the fake estate is large, so a
+// fresh process stands between them.
 const watchArgument = "watch"
 
-func watch(ctx context.Context, arguments []string) error {
-	command := exec.CommandContext(ctx, arguments[0], arguments[1:]...)
+// usage is what a command took, the processes that it waited for included.
+type usage struct {
+	Exit int
+	Wall time.Duration
+	// CPU is user and system time together.
+	CPU time.Duration
+	// Peak is the resident memory of the largest process, in bytes.
+	Peak int64
+}
+
+// watch sends all that the command prints to standard error, and its usage to standard output.
+func watch(ctx context.Context, words []string) error {
+	command := exec.CommandContext(ctx, words[0], words[1:]...)
+	command.Stdout = os.Stderr
+	command.Stderr = os.Stderr
 	start := time.Now()
-	if output, err := command.CombinedOutput(); err != nil {
-		return fmt.Errorf("%w: %s", err, output)
+	err := command.Run()
+	state := command.ProcessState
+	if state == nil {
+		return err
 	}
-	took := time.Since(start)
-	usage, _ := command.ProcessState.SysUsage().(*syscall.Rusage)
-	peak := usage.Maxrss
+	used := usage{Exit: state.ExitCode(), Wall: time.Since(start), CPU: state.UserTime() + state.SystemTime()}
+	resources, _ := state.SysUsage().(*syscall.Rusage)
+	used.Peak = resources.Maxrss
 	if runtime.GOOS != "darwin" { // which alone counts in bytes
-		peak <<= 10
+		used.Peak <<= 10
 	}
-	fmt.Println(int64(took), peak)
-	return nil
+	return json.NewEncoder(os.Stdout).Encode(used)
 }

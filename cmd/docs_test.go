@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/import-infra/import-infra/cmd/internal/clitest"
 	"github.com/import-infra/import-infra/mappings"
 )
 
@@ -13,11 +14,11 @@ var updateDocs = flag.Bool("update", false, "rewrite the generated tables in doc
 
 func TestDocsHoldTheCloudflareSupportTable(t *testing.T) {
 	const page, marker = "cloudflare.md", "<!-- types -->\n"
-	text := readFile(t, "../docs", page)
+	text := clitest.ReadFile(t, "../docs", page)
 	prose, _, _ := strings.Cut(text, marker)
-	want := prose + marker + run(t, nil, "types", "--format", "markdown").want(t, 0).stdout
+	want := prose + marker + clitest.Run(t, nil, "types", "--format", "markdown").Want(t, 0).Stdout
 	if *updateDocs {
-		writeFile(t, "../docs", page, want)
+		clitest.WriteFile(t, "../docs", page, want)
 	} else if text != want {
 		t.Errorf("docs/%s is out of date; run go test ./cmd -run Docs -update", page)
 	}
@@ -25,7 +26,8 @@ func TestDocsHoldTheCloudflareSupportTable(t *testing.T) {
 
 func TestEveryCloudflareTypeIsSupportedOrHasAReason(t *testing.T) {
 	var rows []mappings.Support
-	if err := json.Unmarshal([]byte(run(t, nil, "types", "--format", "json").want(t, 0).stdout), &rows); err != nil {
+	listed := clitest.Run(t, nil, "types", "--format", "json").Want(t, 0)
+	if err := json.Unmarshal([]byte(listed.Stdout), &rows); err != nil {
 		t.Fatal(err)
 	}
 	supported := 0
@@ -36,22 +38,24 @@ func TestEveryCloudflareTypeIsSupportedOrHasAReason(t *testing.T) {
 			t.Errorf("%s has no reason", row.Type)
 		}
 	}
-	if len(rows) != len(cloudflareCatalog().Table.Resources) || supported < 185 {
+	if len(rows) != len(clitest.CloudflareCatalog().Table.Resources) || supported < 185 {
 		t.Errorf("%d of %d types are supported", supported, len(rows))
 	}
 }
 
 func TestPermissionsAreTheLeastForTheScope(t *testing.T) {
-	if got := run(t, nil, "permissions", "--zone", "example.com", "--type", "dns_record,page_rule").want(t, 0).stdout; got != "DNS Read\nPage Rules Read\nZone Read\n" {
+	narrow := clitest.Run(t, nil, "permissions", "--zone", "example.com", "--type", "dns_record,page_rule").Want(t, 0)
+	if got := narrow.Stdout; got != "DNS Read\nPage Rules Read\nZone Read\n" {
 		t.Errorf("got:\n%s", got)
 	}
-	wantNoText(t, "a zone's permissions", run(t, nil, "permissions", "--zone", "example.com").want(t, 0, "Zone WAF Read").stdout, "Account Rulesets", "Write", "Edit")
+	whole := clitest.Run(t, nil, "permissions", "--zone", "example.com").Want(t, 0, "Zone WAF Read")
+	clitest.WantNoText(t, "a zone's permissions", whole.Stdout, "Account Rulesets", "Write", "Edit")
 }
 
 func TestTheReadmeShowsRealOutput(t *testing.T) {
-	_, sample, _ := strings.Cut(readFile(t, "..", "README.md"), "```hcl\n")
+	_, sample, _ := strings.Cut(clitest.ReadFile(t, "..", "README.md"), "```hcl\n")
 	sample, _, _ = strings.Cut(sample, "  # ...")
-	out := newOut(t)
-	run(t, nil, "generate", "--demo", "--out", out).want(t, 0)
-	wantText(t, "the demo", readFile(t, out, "zone_example_org.tf"), sample, "example_org_dns_records")
+	out := clitest.NewOut(t)
+	clitest.Run(t, nil, "generate", "--demo", "--out", out).Want(t, 0)
+	clitest.WantText(t, "the demo", clitest.ReadFile(t, out, "zone_example_org.tf"), sample, "example_org_dns_records")
 }

@@ -53,7 +53,8 @@ func (g *generation) concludeVerified(ctx context.Context, dir *workspace.Dir, w
 		verdict.WriteText(g.user)
 	}
 	if !verdict.Clean {
-		g.user.Warn("these findings cannot be moved to review/: they are in the state, were taken with --include-review, or are not a generated object's")
+		g.user.Warn("these findings cannot be moved to review/: " +
+			"they are in the state, were taken with --include-review, or are not a generated object's")
 		return exitFindings
 	}
 	return err
@@ -68,7 +69,8 @@ func (s *settling) settleAll(ctx context.Context) (*verify.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.session, err = verify.OpenFor(ctx, s.user, s.job.Survey, s.plan.Options); err != nil {
+	s.session, err = verify.OpenFor(ctx, s.user, s.job.Survey, s.plan.Options)
+	if err != nil {
 		return nil, err
 	}
 	defer s.session.Close()
@@ -84,7 +86,8 @@ func (s *settling) settle(ctx context.Context, dir string) (*verify.Result, erro
 		}
 		rejected, err := s.session.Rejections(ctx, result)
 		before := len(s.job.Rejected)
-		if maps.Copy(s.job.Rejected, rejected); err != nil || len(s.job.Rejected) == before {
+		maps.Copy(s.job.Rejected, rejected)
+		if err != nil || len(s.job.Rejected) == before {
 			return result, err
 		}
 		s.user.Note("The plan rejects " + console.Count(len(rejected), "object") + "; moving that to review/.")

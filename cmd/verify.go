@@ -20,7 +20,8 @@ type planFlags struct {
 }
 
 func (p *planFlags) add(flags *pflag.FlagSet) {
-	flags.StringVar(&p.savePlan, "save-plan", "", "keep the plan in this file, if it is clean; applying it makes no API request")
+	flags.StringVar(&p.savePlan, "save-plan", "",
+		"keep the plan in this file, if it is clean; applying it makes no API request")
 	flags.BoolVar(&p.NoCache, "no-cache", false, "send each of the plan's reads to the API, still within its budget")
 }
 
@@ -101,10 +102,14 @@ func (a *app) verify(ctx context.Context, dir string, plan *planFlags, format st
 }
 
 // planEach gets the result of each module, and then saves the plans that are clean.
-func planEach(ctx context.Context, session *verify.Session, modules []verify.Module, plan func(context.Context, string) (*verify.Result, error)) (_ *verify.Report, err error) {
+func planEach(
+	ctx context.Context, session *verify.Session, modules []verify.Module,
+	plan func(context.Context, string) (*verify.Result, error),
+) (_ *verify.Report, err error) {
 	results := make([]*verify.Result, len(modules))
 	for i, module := range modules {
-		if results[i], err = plan(ctx, module.Dir); err != nil {
+		results[i], err = plan(ctx, module.Dir)
+		if err != nil {
 			return nil, err
 		}
 	}

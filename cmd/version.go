@@ -25,7 +25,8 @@ func version() string {
 	if revision != "" {
 		revision = fmt.Sprintf("commit %.12s, ", revision)
 	}
-	return fmt.Sprintf("%s (%s%s, %s/%s)", cmp.Or(name, "(devel)"), revision, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	return fmt.Sprintf("%s (%s%s, %s/%s)",
+		cmp.Or(name, "(devel)"), revision, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }
 
 func versionCommand() *cobra.Command {

@@ -60,7 +60,8 @@ func inventoryOf(t *testing.T, s *source) (inventory *discover.Inventory) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		var err error
-		if inventory, err = discover.Run(t.Context(), s, kinds, func(discover.Progress) {}); err != nil {
+		inventory, err = discover.Run(t.Context(), s, kinds, func(discover.Progress) {})
+		if err != nil {
 			t.Fatal(err)
 		}
 	})

@@ -95,7 +95,8 @@ func reshapeVM(live *mappings.Live) {
 	if size := hugePages(vm); size == "2048" || size == "1048576" {
 		vm["huge_pages"] = model.Number(size)
 	}
-	if hosts := (model.List{}); vm["affinity"] != nil {
+	if vm["affinity"] != nil {
+		hosts := model.List{}
 		for _, host := range vm.Objects("hosts") {
 			hosts = append(hosts, host["id"])
 		}

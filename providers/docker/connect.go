@@ -30,7 +30,8 @@ func connect(ctx context.Context, access discover.Access) (*engine, error) {
 	}
 	var config *tls.Config
 	if strings.HasPrefix(host, "tcp://") {
-		if config, err = tlsOf(access.Getenv); err != nil {
+		config, err = tlsOf(access.Getenv)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -24,7 +24,8 @@ func (s *source) fetch(ctx context.Context, path string) (*rest.Response, error)
 	var token string
 	for range 3 { // a token just got by another request may expire too
 		var err error
-		if token, err = s.session.tokenAfter(ctx, token); err != nil {
+		token, err = s.session.tokenAfter(ctx, token)
+		if err != nil {
 			return nil, err
 		}
 		response, err := s.client.Get(ctx, path, http.Header{"Authorization": {"Bearer " + token}})

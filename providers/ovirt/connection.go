@@ -38,12 +38,14 @@ func connectionFrom(access discover.Access) (c connection, err error) {
 			errors.New("no oVirt credentials: set OVIRT_URL, " +
 				"OVIRT_USERNAME (such as admin@internal) and OVIRT_PASSWORD")
 	}
-	if c.engine, c.host, err = engineAddress(typed); err != nil {
+	c.engine, c.host, err = engineAddress(typed)
+	if err != nil {
 		return c, fmt.Errorf("OVIRT_URL: %w", err)
 	}
 	c.tls = &tls.Config{MinVersion: tls.VersionTLS12, InsecureSkipVerify: access.Scope.On(InsecureFlag)}
 	if path := access.Getenv("OVIRT_CAFILE"); path != "" {
-		if c.authorities, err = readAuthorities(path); err != nil {
+		c.authorities, err = readAuthorities(path)
+		if err != nil {
 			return c, fmt.Errorf("OVIRT_CAFILE: %w; it must be the engine's CA certificate in PEM form", err)
 		}
 		c.tls.RootCAs = x509.NewCertPool()

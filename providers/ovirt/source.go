@@ -46,8 +46,8 @@ func Open(ctx context.Context, access discover.Access) (discover.Source, error) 
 	s := &source{connection: c, session: newSession(c), names: map[string]string{}}
 	s.narrowed = len(access.Scope[ClusterFlag]) > 0
 	header := http.Header{"Accept": {"application/xml"}, "Version": {"4"}, "User-Agent": {"import-infra"}}
-	if s.client, err = rest.New(rest.Options{BaseURL: c.engine + "/api", Header: header, TLS: c.tls,
-		Trace: access.Trace}); err != nil {
+	s.client, err = rest.New(rest.Options{BaseURL: c.engine + "/api", Header: header, TLS: c.tls, Trace: access.Trace})
+	if err != nil {
 		return nil, err
 	}
 	if err := s.readNames(ctx, access.Scope[ClusterFlag]); err != nil {

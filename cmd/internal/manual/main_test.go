@@ -17,7 +17,8 @@ func TestPagesExplainEachCommandAndFlag(t *testing.T) {
 		"man/import-infra-generate.1":   ".TP\n\\fB\\-o, \\-\\-out string\\fR\n\\&the directory to write\n",
 		"completions/import-infra.bash": "complete ",
 	} {
-		if content, err := os.ReadFile(filepath.Join(dir, name)); err != nil || !strings.Contains(string(content), want) {
+		content, err := os.ReadFile(filepath.Join(dir, name))
+		if err != nil || !strings.Contains(string(content), want) {
 			t.Errorf("%s lacks %q: %v", name, want, err)
 		}
 	}

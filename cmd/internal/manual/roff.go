@@ -18,7 +18,8 @@ var (
 // own generator needs the command tree, which is no part of the promised API.
 func manPage(name, help string) string {
 	summary, _, _ := strings.Cut(help, "\n")
-	page := fmt.Sprintf(".TH %s 1\n.ad l\n.nh\n.SH NAME\n%s \\- %s\n.SH DESCRIPTION\n", strings.ToUpper(name), escape(name), escape(summary))
+	page := fmt.Sprintf(".TH %s 1\n.ad l\n.nh\n.SH NAME\n%s \\- %s\n.SH DESCRIPTION\n",
+		strings.ToUpper(name), escape(name), escape(summary))
 	entry := flagLine
 	for line := range strings.SplitSeq(strings.TrimSpace(help), "\n") {
 		if line == commandsHeading {

@@ -208,7 +208,8 @@ func (e *dockerEngine) importImage(t *testing.T, name string, changes ...string)
 		err = cmp.Or(err, files.WriteHeader(&tar.Header{Typeflag: tar.TypeSymlink, Name: "bin/" + applet,
 			Linkname: "busybox"}))
 	}
-	if err = cmp.Or(err, files.Close()); err != nil {
+	err = cmp.Or(err, files.Close())
+	if err != nil {
 		t.Fatal(err)
 	}
 	var args []string

@@ -22,7 +22,8 @@ func ReadSnapshot(path string) (inventory *discover.Inventory, err error) {
 }
 
 func (s *Survey) loadSnapshot() (err error) {
-	if s.Inventory, err = ReadSnapshot(s.Request.Snapshot); err != nil {
+	s.Inventory, err = ReadSnapshot(s.Request.Snapshot)
+	if err != nil {
 		return err
 	}
 	if asked := s.Request.Platform; asked != "" && asked != s.Inventory.Platform {
@@ -44,7 +45,8 @@ func (s *Survey) narrowSnapshot() error {
 	inv.Roots = roots
 	inv.Scope = Inherit(s.Platform, s.Request.Scope, inv.Scope)
 	s.Request.Scope = inv.Scope
-	if s.Selection, err = s.Selection.Within(inv.Scope); err != nil {
+	s.Selection, err = s.Selection.Within(inv.Scope)
+	if err != nil {
 		return err
 	}
 	wanted := map[discover.Listing]bool{}

@@ -84,16 +84,19 @@ func Prepare(ctx context.Context, user *console.Console, request Request) (s *Su
 			return nil, err
 		}
 	}
-	if s.Platform, err = providers.Named(s.Request.Platform); err != nil {
+	s.Platform, err = providers.Named(s.Request.Platform)
+	if err != nil {
 		return nil, err
 	}
 	if err := CheckScope(s.Platform, request.Scope); err != nil {
 		return nil, err
 	}
-	if s.Catalog, err = s.Platform.Catalog(); err != nil {
+	s.Catalog, err = s.Platform.Catalog()
+	if err != nil {
 		return nil, err
 	}
-	if s.Selection, err = s.Catalog.Select(request.Types, request.ExcludeTypes); err != nil {
+	s.Selection, err = s.Catalog.Select(request.Types, request.ExcludeTypes)
+	if err != nil {
 		return nil, err
 	}
 	if request.Demo {
@@ -120,7 +123,8 @@ func (s *Survey) startDemo(ctx context.Context) (err error) {
 	case s.Platform.Demo == nil:
 		return fmt.Errorf("there is no demo for %s; drop --platform or --demo", s.Platform.Name)
 	}
-	if s.demo, err = s.Platform.Demo(ctx, s.Catalog); err != nil {
+	s.demo, err = s.Platform.Demo(ctx, s.Catalog)
+	if err != nil {
 		return fmt.Errorf("starting the demo: %w", err)
 	}
 	s.Env = s.Env.With(s.demo.Env)
@@ -133,7 +137,8 @@ func (s *Survey) Read(ctx context.Context, user *console.Console) (err error) {
 	if s.Request.Snapshot != "" {
 		return s.narrowSnapshot()
 	}
-	if s.Selection, err = s.Selection.Within(s.Request.Scope); err != nil {
+	s.Selection, err = s.Selection.Within(s.Request.Scope)
+	if err != nil {
 		return err
 	}
 	kinds := s.Catalog.Kinds(s.Selection.Types)
@@ -149,7 +154,8 @@ func (s *Survey) Read(ctx context.Context, user *console.Console) (err error) {
 		return err
 	}
 	user.Note(s.announcement(source.Roots(), kinds))
-	if s.Inventory, err = s.discover(ctx, user, source, kinds); err != nil {
+	s.Inventory, err = s.discover(ctx, user, source, kinds)
+	if err != nil {
 		return err
 	}
 	s.Inventory.Platform = s.Platform.Name

@@ -1,4 +1,4 @@
-package cmd_test
+package platformtest_test
 
 import (
 	"fmt"

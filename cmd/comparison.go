@@ -15,6 +15,7 @@ import (
 
 	"github.com/import-infra/import-infra/cmd/internal/drift"
 	"github.com/import-infra/import-infra/cmd/internal/survey"
+	"github.com/import-infra/import-infra/cmd/internal/tf/config"
 	tfrun "github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 )
@@ -22,18 +23,22 @@ import (
 // comparison holds the flags for state, scope and ignore rules, and finds the drift that they ask about.
 type comparison struct {
 	*app
-	scope  *scopeFlags
-	states []string
-	binary string
+	scope            *scopeFlags
+	states, varFiles []string
+	binary           string
+	managedOnly      bool
 	// plan and snapshot are other baselines, for a command that has flags for them.
 	plan, snapshot string
 }
 
 func (a *app) addComparisonFlags(flags *pflag.FlagSet) *comparison {
 	c := &comparison{app: a}
-	flags.StringArrayVar(&c.states, "state", nil, "a state to use in place of the directory's: a file, show -json output, - for stdin, or an initialised directory")
+	flags.StringArrayVar(&c.states, "state", nil,
+		"a state to use in place of the directory's: "+
+			"a file, show -json output, - for stdin, or an initialised directory")
 	c.scope = addScopeFlags(flags).withSources(flags)
 	addBinaryFlag(flags, &c.binary)
+	addVarFileFlag(flags, &c.varFiles)
 	return c
 }
 
@@ -58,9 +63,16 @@ func (c *comparison) prepareAgainst(ctx context.Context, baseline *drift.Baselin
 	if err != nil {
 		return nil, err
 	}
-	check := &drift.Check{Survey: s, Baseline: baseline, ChosenKeys: asked.Match != nil, Now: time.Now()}
-	baseline.Fit(s, asked.Types != nil)
-	if err = c.applyRules(check); err == nil {
+	check := &drift.Check{
+		Survey:      s,
+		Baseline:    baseline,
+		ChosenKeys:  asked.Match != nil,
+		ManagedOnly: c.managedOnly,
+		Now:         time.Now(),
+	}
+	check.Fit(asked.Types != nil)
+	err = c.applyRules(check)
+	if err == nil {
 		err = s.Read(ctx, c.user)
 	}
 	if err != nil {
@@ -74,7 +86,10 @@ func (c *comparison) prepareAgainst(ctx context.Context, baseline *drift.Baselin
 func (c *comparison) applyRules(check *drift.Check) (err error) {
 	if locks := check.Baseline.Locks; len(locks) > 0 {
 		check.Keys = locks[0].Options.Keys
-	} else if check.Keys, err = keyTemplates(check.Survey.Catalog, c.settings.Keys); err != nil {
+	} else {
+		check.Keys, err = keyTemplates(check.Survey.Catalog, c.settings.Keys)
+	}
+	if err != nil {
 		return err
 	}
 	check.Rules, err = drift.CompileRules(check.Survey.Catalog, c.settings.Ignores)
@@ -85,20 +100,25 @@ func (c *comparison) applyRules(check *drift.Check) (err error) {
 func completeRequest(asked survey.Request, baseline *drift.Baseline) (survey.Request, error) {
 	switch platforms := baseline.Platforms(); {
 	case baseline.Snapshot != nil:
-		return survey.Repeat(survey.Request{Platform: baseline.Snapshot.Platform, Scope: baseline.Snapshot.Scope}, asked)
+		earlier := survey.Request{Platform: baseline.Snapshot.Platform, Scope: baseline.Snapshot.Scope}
+		return survey.Repeat(earlier, asked)
 	case len(baseline.Locks) > 0:
 		return baseline.Locks[0].Request(asked)
 	case asked.Platform != "" || asked.Snapshot != "" || len(platforms) == 0:
 	case len(platforms) == 1:
 		asked.Platform = platforms[0]
 	default:
-		return asked, fmt.Errorf("the state holds %s; one run checks one, so choose with --platform", strings.Join(platforms, " and "))
+		return asked, fmt.Errorf("the state holds %s; one run checks one, so choose with --platform",
+			strings.Join(platforms, " and "))
 	}
 	return asked, nil
 }
 
 func (c *comparison) baseline(ctx context.Context, dir string) (_ *drift.Baseline, err error) {
-	b := &drift.Baseline{Origin: drift.Origin{Kind: drift.FromState}}
+	b := &drift.Baseline{
+		Origin:  drift.Origin{Kind: drift.FromState},
+		Options: config.Options{Env: c.user.Env, Binary: c.binary, VarFiles: c.varFiles},
+	}
 	switch {
 	case c.snapshot != "" && (c.plan != "" || c.states != nil):
 		return nil, errors.New("--baseline stands in place of a state or a plan; drop one")
@@ -113,7 +133,8 @@ func (c *comparison) baseline(ctx context.Context, dir string) (_ *drift.Baselin
 	case err != nil:
 		return nil, err
 	case c.plan != "":
-		b.Origin.Kind, err = drift.FromPlan, b.AddPlan(c.plan, dir)
+		b.Origin.Kind = drift.FromPlan
+		err = b.AddPlan(c.plan, dir)
 	case sources == nil:
 		sources = modules
 	}
@@ -139,22 +160,26 @@ func readLocks(b *drift.Baseline, dir string) ([]string, error) {
 		return nil, nil
 	}
 	if !isDirectory(dir) {
-		return nil, fmt.Errorf("%s is not a directory; name the one with the configuration, and pass a state file to --state", dir)
+		return nil, fmt.Errorf(
+			"%s is not a directory; name the one with the configuration, and pass a state file to --state", dir)
 	}
 	lock, err := workspace.ReadLock(dir)
 	if lock == nil {
 		return []string{dir}, err
 	}
-	if b.Locks = append(b.Locks, lock); len(lock.Parts) == 0 {
+	b.Locks = append(b.Locks, lock)
+	if len(lock.Parts) == 0 {
 		return []string{dir}, nil
 	}
 	var modules []string
 	for _, part := range slices.Sorted(maps.Values(lock.Parts)) {
 		path := filepath.Join(dir, part)
-		if lock, err = workspace.ReadLock(path); err != nil {
+		lock, err = workspace.ReadLock(path)
+		if err != nil {
 			return nil, err
 		}
-		if modules = append(modules, path); lock != nil {
+		modules = append(modules, path)
+		if lock != nil {
 			b.Locks = append(b.Locks, lock)
 		}
 	}
@@ -167,15 +192,18 @@ func isDirectory(path string) bool {
 }
 
 // driftStatus warns of what a report warns of, and returns its exit code.
-func (a *app) driftStatus(report *drift.Report) error {
+func (a *app) driftStatus(report *drift.Report) error { return a.statusOf(report, report.Drifted()) }
+
+// statusOf is driftStatus for a caller that decides which findings count.
+func (a *app) statusOf(report *drift.Report, hasFindings bool) error {
 	for _, warning := range report.Warnings {
 		a.user.Warn(warning)
 	}
 	if report.Incomplete {
-		a.user.Warn("the check is incomplete: see what was not read, mend the cause, and run again")
+		a.user.Warn("the check is incomplete: see what was not read or compared, mend the cause, and run again")
 	}
 	switch {
-	case report.Drifted():
+	case hasFindings:
 		return exitFindings
 	case report.Incomplete:
 		return exitIncomplete

@@ -32,7 +32,7 @@ type Drift struct {
 	WatchedInState func(attributes model.Object) model.Object
 
 	// Name gives, from a state's attributes or an item's values, what an object keeps
-	// when it is deleted and made anew. If nil, that is its Key, or else its name.
+	// when it is deleted and made anew. If nil, that is its name, title or Name tag.
 	Name func(root discover.Root, attributes model.Object) string
 	// Risk says how a transition opens access or weakens protection, or returns "".
 	Risk func(Transition) string
@@ -80,6 +80,12 @@ func (item *Item) Chosen() model.Object {
 		}
 	}
 	return chosen
+}
+
+// IsNotReadBack reports whether an import leaves an attribute empty, whatever its value.
+func (item *Item) IsNotReadBack(attribute string) bool {
+	f := item.Type.compiled.fields.Named(attribute)
+	return f != nil && f.NotReadBack
 }
 
 // ChangedAt returns when the API says that an object last changed, or the zero time.

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/import-infra/import-infra/cmd/internal/survey"
-	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/discover"
 	"github.com/import-infra/import-infra/mappings"
+	"github.com/import-infra/import-infra/mappings/model"
 )
 
 // Check is one comparison of a survey that has been read with a baseline.
@@ -22,7 +22,9 @@ type Check struct {
 	// ChosenKeys says that --match was given for this run, and so narrows the
 	// baseline too. The lock file's does not: a renamed object is still managed.
 	ChosenKeys bool
-	Now        time.Time
+	// ManagedOnly leaves out the unmanaged objects, but for the children and the successors of managed ones.
+	ManagedOnly bool
+	Now         time.Time
 }
 
 // Result is a report with the live objects that it was made from.
@@ -32,111 +34,193 @@ type Result struct {
 	Items []*mappings.Item
 }
 
-type checker struct {
-	*Check
-	holdings
-	report   *Report
+// reading is the live side of a check.
+type reading struct {
+	// live holds each object under its import id, and under its signature.
+	live     map[mappings.ID]*mappings.Item
+	children map[parent][]*mappings.Item
 	selected map[string]bool
 	whole    map[discover.Listing]bool
 	gaps     map[discover.Listing]discover.Gap
+}
 
-	notChecked, notCompared, ignored tallies
-	// hushed are the objects of which an ignore rule hid something.
-	hushed map[mappings.ID]bool
+type checker struct {
+	*Check
+	*expectations
+	reading
+
+	findings []*Finding
+	// inSync and comparedAndHidden count the objects that were compared, and have no finding.
+	inSync, comparedAndHidden int
+	// unlisted counts the live objects of which a snapshot knows nothing, attributes those that were
+	// not compared, and ignored what the ignore rules hid.
+	unlisted, attributes, ignored tallies
+	// hidden are the objects of which an ignore rule hid something.
+	hidden map[mappings.ID]bool
 }
 
 const reasonOutside = "it is outside the scope or the filter"
 
 // Run compares. It asks the platform only for the managed objects that no listing showed.
 func (check *Check) Run() (*Result, error) {
-	c := check.start()
-	if c.Baseline.Snapshot != nil {
-		if err := c.holdSnapshot(); err != nil {
-			return nil, err
-		}
+	c := &checker{
+		Check:      check,
+		unlisted:   tallies{},
+		attributes: tallies{},
+		ignored:    tallies{},
+		hidden:     map[mappings.ID]bool{},
 	}
-	c.holdResources()
+	var err error
+	c.expectations, err = check.expect()
+	if err != nil {
+		return nil, err
+	}
 	items, err := c.Survey.ItemsWithProof(c.Keys, c.held())
 	if err != nil {
 		return nil, err
 	}
-	c.whole = c.Survey.Inventory.WholeSet()
-	for _, gap := range slices.Backward(c.Survey.Inventory.Gaps) {
-		c.gaps[gap.Listing] = gap
-	}
-	live := make(map[mappings.ID]*mappings.Item, len(items))
-	for _, item := range items {
-		if known := live[item.ID()]; known == nil || known.Skip.Class == mappings.Deleted {
-			live[item.ID()] = item
-		}
-	}
-	for _, m := range c.managed {
-		if err := c.checkManaged(m, live[m.id]); err != nil {
+	c.reading = newReading(c.Survey, items)
+	for _, e := range c.all {
+		if err := c.checkManaged(e); err != nil {
 			return nil, err
 		}
 	}
+	c.checkUntranslated()
 	items = mappings.Deduplicate(items, c.claims)
-	for _, item := range items {
-		c.checkLive(item)
+	c.checkUnmanaged(items)
+	if err := c.pairRecreated(); err != nil {
+		return nil, err
 	}
-	c.finish()
-	return &Result{Report: c.report, Items: items}, nil
+	if c.ManagedOnly {
+		c.dropUnrelated(items)
+	}
+	return &Result{Report: c.report(), Items: items}, nil
 }
 
-func (check *Check) start() *checker {
-	s := check.Survey
-	c := &checker{
-		Check: check, holdings: holdings{claimed: map[mappings.ID]bool{}, inhabited: map[string]bool{}},
-		selected: map[string]bool{}, gaps: map[discover.Listing]discover.Gap{},
-		notChecked: tallies{}, notCompared: tallies{}, ignored: tallies{}, hushed: map[mappings.ID]bool{},
-		report: &Report{
-			FormatVersion: formatVersion, CheckedAt: check.Now.UTC().Truncate(time.Second), Platform: s.Platform.Name,
-			Scope: survey.Describe(s.Inventory.Roots), Baseline: check.Baseline.Origin, Findings: []Finding{}, Warnings: []string{},
-		},
+func (check *Check) expect() (*expectations, error) {
+	if check.Baseline.Snapshot == nil {
+		return check.Baseline.expect(check.Survey.Catalog), nil
+	}
+	earlier := *check.Survey
+	earlier.Inventory = check.Baseline.Snapshot
+	items, err := earlier.Items(check.Keys)
+	return expectSnapshot(items), err
+}
+
+// held returns the managed objects that would be called missing if a listing lacked them.
+func (c *checker) held() []survey.Held {
+	var held []survey.Held
+	for _, e := range c.withInline() {
+		isSignature := e.part != nil && c.Survey.Catalog.Type(e.id.Type).Signature != nil
+		if e.isPlannedCreate() || isSignature || (e.part != nil && e.part.Optional) {
+			continue
+		}
+		for _, root := range c.possibleRoots(e) {
+			held = append(held, survey.Held{ID: e.id, Root: root.ID})
+		}
+	}
+	return held
+}
+
+func newReading(s *survey.Survey, items []*mappings.Item) reading {
+	r := reading{
+		live:     make(map[mappings.ID]*mappings.Item, len(items)),
+		children: map[parent][]*mappings.Item{},
+		selected: map[string]bool{},
+		whole:    s.Inventory.WholeSet(),
+		gaps:     map[discover.Listing]discover.Gap{},
+	}
+	for _, item := range items {
+		for _, id := range item.IDs() {
+			if known := r.live[id]; known == nil || known.Skip.Class == mappings.Deleted {
+				r.live[id] = item
+			}
+		}
+		if item.ParentID != "" {
+			under := parent{item.Type.Name, item.Root.ID, item.ParentID}
+			r.children[under] = append(r.children[under], item)
+		}
 	}
 	for _, t := range s.Selection.Types {
-		c.selected[t.Name] = true
+		r.selected[t.Name] = true
 	}
-	return c
+	for _, gap := range slices.Backward(s.Inventory.Gaps) {
+		r.gaps[gap.Listing] = gap
+	}
+	return r
 }
 
-func (c *checker) checkManaged(m managed, item *mappings.Item) error {
-	finding := Finding{Type: m.id.Type, ID: m.id.ImportID, Key: m.key, Root: m.root, Item: item}
-	if r := m.resource; r != nil {
-		finding.Address, finding.Source, finding.Instance, finding.Dir = r.Address, r.Source, &r.Instance, r.Dir
-	}
+func (r reading) whyNotRead(listing discover.Listing) string {
+	return cmp.Or(r.gaps[listing].Reason, "its type was not read")
+}
+
+func (c *checker) checkManaged(e *expectation) error {
+	item := c.live[e.id]
 	if item == nil {
-		c.checkAbsent(m, finding)
-		return nil
+		return c.checkAbsent(e)
 	}
-	switch finding.Key, finding.Root = item.Identity, item.Root; {
-	case c.outsideKeys(cmp.Or(item.Identity, item.Root.Name), item.Identity+"-"+mappings.Digest(item.ImportID), m.key):
-		c.notChecked[Tally{Type: m.id.Type, Reason: reasonOutside}]++
+	finding := c.findingFor(e)
+	finding.ID = item.ImportID
+	finding.Key = item.Identity
+	finding.Root = item.Root
+	twinKey := item.Identity + "-" + mappings.Digest(item.ImportID)
+	switch {
+	case c.outsideKeys(cmp.Or(item.Identity, item.Root.Name), twinKey, e.key):
+		c.notChecked[Tally{Type: e.id.Type, Reason: reasonOutside}]++
 		return nil
 	case item.Skip.Class == mappings.Deleted:
-		finding.Status, finding.Reason, finding.Item = Missing, item.Skip.Reason, nil
-		c.add(finding)
+		finding.Reason = item.Skip.Reason
+		return c.addMissing(finding)
+	}
+	d, err := c.compare(e, item)
+	if err == nil {
+		err = c.compareInline(d, e.resource, item)
+	}
+	if err != nil {
+		return err
+	}
+	c.noteUnchecked(e, d.unchecked)
+	finding.Item = item
+	finding.Changes = d.changes
+	finding.Reason = d.unread
+	finding.difference = d
+	switch {
+	case len(d.changes) > 0:
+		finding.Status = Changed
+	case d.unread != "":
+		finding.Status = Unknown
+	default:
+		c.inSync++
 		return nil
 	}
-	comparison, err := c.Survey.Catalog.Compare(m.expected, item)
-	c.noteUnchecked(m.id.Type, comparison)
-	for _, change := range comparison.Changes {
-		finding.Changes = append(finding.Changes, newChange(change))
-	}
-	if finding.Status = Changed; len(finding.Changes) == 0 {
-		c.report.Summary.InSync++
-	} else {
-		c.add(finding)
-	}
-	return err
+	c.add(finding)
+	return nil
 }
 
-func (c *checker) noteUnchecked(typeName string, comparison mappings.Comparison) {
+func (c *checker) findingFor(e *expectation) *Finding {
+	finding := &Finding{
+		Type:        e.id.Type,
+		ID:          e.importID(c.Survey.Catalog.Type(e.id.Type)),
+		Key:         e.key,
+		Root:        e.root,
+		Translated:  e.part != nil,
+		expectation: e,
+	}
+	finding.setResource(e.resource)
+	return finding
+}
+
+func (c *checker) noteUnchecked(e *expectation, paths []model.Path) {
+	const reason = "one side does not hold its value, or ignore_changes names it"
+	typeName := e.id.Type
+	if e.resource != nil {
+		typeName = e.resource.Type
+	}
 	noted := map[string]bool{}
-	for _, path := range comparison.Unchecked {
+	for _, path := range paths {
 		if name := path.Dotted(); !noted[name] {
 			noted[name] = true
-			c.notCompared[Tally{Type: typeName, Attribute: name, Reason: "one side does not hold its value, or ignore_changes names it"}]++
+			c.attributes[Tally{Type: typeName, Attribute: name, Reason: reason}]++
 		}
 	}
 }
@@ -148,99 +232,87 @@ func (c *checker) outsideKeys(names ...string) bool {
 	})
 }
 
-// checkAbsent settles a managed object that was not seen. It is missing only if
-// every listing that could have shown it was read whole.
-func (c *checker) checkAbsent(m managed, finding Finding) {
-	roots := c.possibleRoots(m)
-	if len(roots) == 0 || !c.selected[m.id.Type] || c.outsideKeys(m.key) {
-		c.notChecked[Tally{Type: m.id.Type, Reason: reasonOutside}]++
-		return
+// checkAbsent settles a managed object that was not seen. It is missing only if every
+// listing that could have shown it was read whole, or a read by its id found nothing.
+func (c *checker) checkAbsent(e *expectation) error {
+	roots := c.possibleRoots(e)
+	if len(roots) == 0 || !c.selected[e.id.Type] || c.outsideKeys(e.key) {
+		c.notChecked[Tally{Type: e.id.Type, Reason: reasonOutside}]++
+		return nil
 	}
-	if finding.Status = Missing; len(roots) == 1 {
+	finding := c.findingFor(e)
+	if len(roots) == 1 {
 		finding.Root = roots[0]
 	}
-	if m.creates() {
-		finding.ID, finding.Reason = "", "the plan would create it"
-	}
 	for _, root := range roots {
-		listing := discover.Listing{Type: m.id.Type, Root: root.ID}
-		if !c.whole[listing] && !c.Survey.ProvedGone(m.id, root.ID) {
-			finding.Status, finding.Reason = Unknown, cmp.Or(c.gaps[listing].Reason, "its type was not read")
+		listing := discover.Listing{Type: e.id.Type, Root: root.ID}
+		if !c.whole[listing] && !c.Survey.ProvedGone(e.id, root.ID) {
+			finding.Status = Unknown
+			finding.Reason = c.whyNotRead(listing)
+			c.add(finding)
+			return nil
 		}
 	}
-	c.add(finding)
+	if e.part != nil && e.part.Optional {
+		c.noteUnchecked(e, []model.Path{e.part.Values[0].From})
+		return nil
+	}
+	if e.isPlannedCreate() {
+		finding.Reason = "the plan would create it"
+	}
+	return c.addMissing(finding)
 }
 
 // possibleRoots returns the roots of the scope in which an object would have been
 // seen. There are none if its state ought to name its root and does not.
-func (c *checker) possibleRoots(m managed) []discover.Root {
-	t := c.Survey.Catalog.Type(m.id.Type)
-	anywhere := m.root.ID == "" && (!t.NamesRoot() || m.creates())
-	return slices.DeleteFunc(slices.Clone(c.Survey.Inventory.Roots), func(root discover.Root) bool {
-		return !slices.Contains(t.Roots, root.Kind) || (!anywhere && !strings.EqualFold(root.ID, m.root.ID))
-	})
+func (c *checker) possibleRoots(e *expectation) []discover.Root {
+	t := c.Survey.Catalog.Type(e.id.Type)
+	anywhere := e.root.ID == "" && (!t.NamesRoot() || e.isPlannedCreate())
+	var roots []discover.Root
+	for _, root := range c.Survey.Inventory.Roots {
+		if slices.Contains(t.Roots, root.Kind) && (anywhere || strings.EqualFold(root.ID, e.root.ID)) {
+			roots = append(roots, root)
+		}
+	}
+	return roots
 }
 
-// checkLive reports a live object if it is a person's work that nothing manages.
-func (c *checker) checkLive(item *mappings.Item) {
-	switch {
-	case c.claims(item), item.Skipped() && item.Skip.Class != mappings.Unimportable:
-	case c.inhabited[item.Root.ID] && c.Survey.Catalog.IsRoot(item.Type, item.Root.Kind): // configuration may only refer to its zone
-	case item.Untouched():
-	case c.seen != nil && !c.seen[discover.Listing{Type: item.Type.Name, Root: item.Root.ID}] && !c.isNewRoot(item):
-		c.notChecked[Tally{Type: item.Type.Name, Reason: "the snapshot does not hold its type"}]++
-	default:
-		finding := Finding{Status: Unmanaged, Type: item.Type.Name, ID: item.ImportID, Key: item.Identity, Root: item.Root, Item: item}
-		if finding.Reason = item.Skip.Reason; item.Held() {
-			finding.Reason = "generate holds it for review, as an import would plan a change"
+// checkUntranslated reports the resources of another major release as unknown, unless they are outside the scope.
+func (c *checker) checkUntranslated() {
+	catalog := c.Survey.Catalog
+	chosenTypes := len(c.Survey.Request.Types) > 0
+	for _, resource := range c.untranslated {
+		isSelected := func(claim mappings.Claim) bool { return c.selected[claim.Type] }
+		claims := catalog.Claims(resource.Type, resource.Attributes)
+		root, isInScope := c.rootNamedBy(resource)
+		if !isInScope || ((chosenTypes || len(claims) > 0) && !slices.ContainsFunc(claims, isSelected)) {
+			c.notChecked[Tally{Type: resource.Type, Reason: reasonOutside}]++
+			continue
 		}
+		finding := &Finding{
+			Status: Unknown,
+			Type:   resource.Type,
+			ID:     resource.Attributes.Text("id"),
+			Root:   root,
+			Reason: "its state is from another major release of the provider, and this type is not translated",
+			Next: "Move to release " + majorOf(catalog.Table.Version) +
+				" of the provider, check it with a plan, or add an ignore rule.",
+		}
+		finding.setResource(resource)
 		c.add(finding)
 	}
 }
 
-// isNewRoot reports whether an item is in a root that the snapshot's own scope would have taken in, had it existed.
-func (c *checker) isNewRoot(item *mappings.Item) bool {
-	earlier := c.Baseline.Snapshot
-	return earlier.Scope.Equal(c.Survey.Inventory.Scope) && earlier.Root(item.Root.ID).Kind == "" &&
-		slices.ContainsFunc(earlier.Whole, func(listing discover.Listing) bool { return listing.Type == item.Type.Name })
-}
-
-func (c *checker) add(finding Finding) {
-	if finding, kept := c.applyRules(finding); kept {
-		if finding.Next = c.nextStep(finding); finding.Changes == nil {
-			finding.Changes = []Change{}
+// rootNamedBy finds the root whose id a resource has in an attribute such as zone_id.
+// One that names a kind of root in the scope, and another root of it, is not in the scope.
+func (c *checker) rootNamedBy(resource *Resource) (_ discover.Root, isInScope bool) {
+	isInScope = true
+	for _, root := range c.Survey.Inventory.Roots {
+		id := resource.Attributes.Text(root.Kind + "_id")
+		if id == root.ID {
+			return root, true
 		}
-		c.report.Findings = append(c.report.Findings, finding)
-		*c.report.Summary.of(finding.Status)++
+		isInScope = isInScope && id == ""
 	}
-}
-
-func (c *checker) finish() {
-	r, notRead := c.report, tallies{}
-	for _, gap := range c.Survey.Gaps() {
-		if !gap.Guessed {
-			notRead[Tally{Type: gap.Type, Reason: gap.Reason}]++
-		}
-	}
-	held := map[discover.Listing]bool{}
-	for _, lock := range c.Baseline.Locks {
-		for _, entry := range lock.Objects {
-			listing := discover.Listing{Type: entry.Type, Root: entry.Root}
-			held[listing] = held[listing] || (entry.Status == workspace.Managed && !c.hushed[entry.ID()])
-		}
-	}
-	r.Incomplete = r.Summary.Unknown > 0 || c.Survey.Incomplete(func(gap discover.Gap) bool { return gap.Object == "" && held[gap.Listing] })
-	r.NotChecked, r.NotCompared, r.NotRead, r.Ignored = c.notChecked.sorted(), c.notCompared.sorted(), notRead.sorted(), c.ignored.sorted()
-	r.Warnings = append(r.Warnings, c.expiredRules()...)
-	if len(c.managed) == 0 {
-		r.Warnings = append(r.Warnings, "the baseline holds no "+r.Platform+" object that can be compared; if the imports are not applied yet, apply them first")
-	}
-	r.settled = c.settled
-	r.sort()
-}
-
-func (c *checker) settled(f Finding) bool {
-	listing := discover.Listing{Type: f.Type, Root: f.Root.ID}
-	return c.selected[f.Type] && (c.whole[listing] || f.Root.ID == "") &&
-		!c.hushed[mappings.ID{Type: f.Type, ImportID: f.ID}] && !c.outsideKeys(cmp.Or(f.Key, f.Root.Name))
+	return discover.Root{}, isInScope
 }

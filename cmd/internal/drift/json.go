@@ -6,11 +6,13 @@ import (
 )
 
 // JSON returns the report as docs/drift.schema.json describes it.
-func (r *Report) JSON() ([]byte, error) {
+func (r *Report) JSON() ([]byte, error) { return indentedJSON(r) }
+
+func indentedJSON(value any) ([]byte, error) {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	err := encoder.Encode(r)
+	err := encoder.Encode(value)
 	return out.Bytes(), err
 }

@@ -3,6 +3,7 @@ package drift
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
@@ -13,7 +14,7 @@ const (
 	// markdownSize leaves a workflow room for words of its own in a GitHub issue, whose limit is 65,536 characters.
 	markdownSize = 60_000
 	notesSize    = 8_000
-	mostChanges  = 20
+	mostDetails  = 20
 	longestLine  = 600
 )
 
@@ -21,20 +22,23 @@ const (
 func (r *Report) Markdown() []byte {
 	var out bytes.Buffer
 	s := r.Summary
-	fmt.Fprintf(&out, "## %s\n\n%s\n\n", r.verdict(), markdownText(r.subtitle()))
-	fmt.Fprint(&out, "| In sync | Changed | Missing | Unmanaged | Unknown |\n|--:|--:|--:|--:|--:|\n")
-	fmt.Fprintf(&out, "| %d | %d | %d | %d | %d |\n", s.InSync, s.Changed, s.Missing, s.Unmanaged, s.Unknown)
+	fmt.Fprintf(&out, "## %s\n\n%s %s.\n\n", r.verdict(), markdownText(r.subtitle()), s.notCompared())
+	fmt.Fprint(&out, "| In sync | Changed | Missing | Unmanaged | Unknown | Known leftovers |\n")
+	fmt.Fprint(&out, "|--:|--:|--:|--:|--:|--:|\n")
+	fmt.Fprintf(&out, "| %d | %d | %d | %d | %d | %d |\n",
+		s.InSync, s.Changed, s.Missing, s.Unmanaged-s.Leftover, s.Unknown, s.Leftover)
 	if r.Since != nil {
 		fmt.Fprintf(&out, "\n%s\n", markdownText(r.Since.String()))
 	}
 	notes := r.markdownNotes()
 	for i, f := range r.Findings {
 		entry := markdownFinding(f)
-		if i == 0 || r.Findings[i-1].group() != f.group() {
-			entry = "\n### " + f.group() + "\n\n" + entry
+		if i == 0 || r.Findings[i-1].heading() != f.heading() {
+			entry = "\n### " + markdownText(f.heading()) + "\n\n" + entry
 		}
 		if out.Len()+len(entry)+len(notes) > markdownSize {
-			fmt.Fprintf(&out, "\n**%s not shown.** The JSON and HTML reports hold them all.\n", console.Count(len(r.Findings)-i, "more finding"))
+			rest := console.Count(len(r.Findings)-i, "more finding")
+			fmt.Fprintf(&out, "\n**%s not shown.** The JSON and HTML reports hold them all.\n", rest)
 			break
 		}
 		out.WriteString(entry)
@@ -42,36 +46,28 @@ func (r *Report) Markdown() []byte {
 	return append(out.Bytes(), notes...)
 }
 
-func (f Finding) group() string {
-	group := strings.ToUpper(string(f.Status[:1])) + string(f.Status[1:])
-	if f.Since != "" {
-		group += " (" + string(f.Since) + ")"
+func markdownFinding(f Finding) string {
+	first := "- **" + strings.TrimSpace(string(f.Since)+" "+string(f.Status)) + "** " + markdownCode(f.title())
+	if why := f.why(); why != "" {
+		first += ": " + markdownText(why)
 	}
-	return group
+	if f.Link != "" {
+		first += " ([open](" + linkEscaper.Replace(console.Clean(f.Link)) + "))"
+	}
+	lines := append([]string{first}, firstOf(f.details(markdownCode), mostDetails)...)
+	lines = append(lines, markdownText(f.when()), "Next: "+f.Next)
+	lines = slices.DeleteFunc(lines, func(line string) bool { return line == "" })
+	return strings.Join(lines, "\n  - ") + "\n"
 }
 
-func markdownFinding(f Finding) string {
-	var out strings.Builder
-	out.WriteString("- " + markdownCode(f.title()))
-	if f.Reason != "" {
-		out.WriteString(": " + markdownText(f.Reason))
-	}
-	for _, change := range f.Changes[:min(len(f.Changes), mostChanges)] {
-		out.WriteString("\n  - " + change.line(markdownCode))
-	}
-	if rest := len(f.Changes) - mostChanges; rest > 0 {
-		out.WriteString("\n  - and " + console.Count(rest, "more change"))
-	}
-	return out.String() + "\n  - Next: " + f.Next + "\n"
-}
+// linkEscaper keeps a URL within the brackets of Markdown's and Slack's links.
+var linkEscaper = strings.NewReplacer(
+	"(", "%28", ")", "%29", "<", "%3C", ">", "%3E", "|", "%7C", " ", "%20", `\`, "%5C",
+)
 
 func (r *Report) markdownNotes() string {
 	var out strings.Builder
-	notes := r.notes()
-	if len(r.Warnings) > 0 {
-		notes = append([]note{{"Warnings", r.Warnings}}, notes...)
-	}
-	for _, n := range notes {
+	for _, n := range r.notesWithWarnings() {
 		fmt.Fprintf(&out, "\n<details><summary>%s (%d)</summary>\n\n", n.Heading, len(n.Lines))
 		for i, line := range n.Lines {
 			if out.Len() > notesSize {
@@ -83,6 +79,13 @@ func (r *Report) markdownNotes() string {
 		out.WriteString("\n</details>\n")
 	}
 	return out.String()
+}
+
+func (r *Report) notesWithWarnings() []note {
+	if len(r.Warnings) == 0 {
+		return r.notes()
+	}
+	return append([]note{{"Warnings", r.Warnings}}, r.notes()...)
 }
 
 func markdownText(text string) string { return markdown.Text(console.Shortened(text, longestLine)) }

@@ -22,24 +22,21 @@ type Planned struct {
 // AddPlan adds the resources of a plan, as `show -json` gives it. dir is its configuration, or "".
 func (b *Baseline) AddPlan(path, dir string) error {
 	data, err := textfile.Read(path)
-	var resources []Resource
+	var plan *run.Plan
 	if err == nil {
-		resources, err = parsePlan(data)
+		plan, err = run.ParsePlan(data)
+	}
+	if err == nil && plan.Errored {
+		err = errors.New("planning failed, so it is not complete; mend the error and plan again")
 	}
 	if err != nil {
 		return fmt.Errorf("cannot read the plan %s: %w", path, err)
 	}
-	return b.add(resources, path, dir)
+	b.deposed = append(b.deposed, plan.Prior.Deposed...)
+	return b.add(resourcesOf(plan), path, dir)
 }
 
-func parsePlan(data []byte) ([]Resource, error) {
-	plan, err := run.ParsePlan(data)
-	if err != nil {
-		return nil, err
-	}
-	if plan.Errored {
-		return nil, errors.New("planning failed, so it is not complete; mend the error and plan again")
-	}
+func resourcesOf(plan *run.Plan) []Resource {
 	// A refresh drops a deleted object from the state, and its id with it.
 	earlier := map[string]model.Object{}
 	for _, drifted := range plan.Drift {
@@ -60,7 +57,7 @@ func parsePlan(data []byte) ([]Resource, error) {
 			resources = append(resources, Resource{Instance: instance})
 		}
 	}
-	return resources, nil
+	return resources
 }
 
 // plannedResource takes what the state had before the refresh, which may be nil.

@@ -38,7 +38,10 @@ func (r *Report) Prometheus() []byte {
 	if r.Incomplete {
 		incomplete = 1
 	}
-	m.family("not_checked_objects", "Objects that were not compared.").sample(total(r.NotChecked))
+	m.family("high_severity_findings", "Findings that open access or weaken protection.").sample(r.Summary.High)
+	m.family("leftover_objects", "Unmanaged objects that generate left out, unchanged.").sample(r.Summary.Leftover)
+	m.family("not_compared_objects", "Managed objects that were not compared.").sample(r.Summary.NotCompared)
+	m.family("not_checked_objects", "Objects that the report lists as not checked.").sample(total(r.NotChecked))
 	m.family("ignored_findings", "Findings, or parts of them, that an ignore rule hid.").sample(total(r.Ignored))
 	m.family("incomplete", "1 if something that had to be read was not.").sample(incomplete)
 	m.family("last_run_timestamp_seconds", "When the check ran.").sample(int(r.CheckedAt.Unix()))
@@ -63,11 +66,4 @@ func (m *metrics) sample(value int, labels ...string) {
 		fmt.Fprintf(&m.out, ",%s=%q", pair[0], pair[1])
 	}
 	fmt.Fprintf(&m.out, "} %d\n", value)
-}
-
-func total(list []Tally) (sum int) {
-	for _, tally := range list {
-		sum += tally.Count
-	}
-	return sum
 }

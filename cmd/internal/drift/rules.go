@@ -1,7 +1,7 @@
 package drift
 
 import (
-	"fmt"
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,35 +9,57 @@ import (
 
 	"github.com/import-infra/import-infra/cmd/internal/settings"
 	"github.com/import-infra/import-infra/mappings"
+	"github.com/import-infra/import-infra/mappings/model"
 	"github.com/import-infra/import-infra/providers"
 )
 
 // Rule is an ignore rule, ready to match. A part that it leaves out matches anything.
 type Rule struct {
 	settings.Ignore
-	types          map[string]bool
-	key, attribute *regexp.Regexp
+	types                       map[string]bool
+	zone, key, attribute, value *regexp.Regexp
 }
 
 // CompileRules checks ignore rules against a catalog. Those for another platform's types are left out.
 func CompileRules(catalog *mappings.Catalog, written []settings.Ignore) ([]Rule, error) {
 	var rules []Rule
 	for _, ignore := range written {
-		if slices.ContainsFunc(providers.All(), func(p *providers.Platform) bool {
+		isAnothers := func(p *providers.Platform) bool {
 			return p.Name != catalog.Prefix && strings.HasPrefix(ignore.Type, p.Name+"_")
-		}) {
+		}
+		if slices.ContainsFunc(providers.All(), isAnothers) {
 			continue
 		}
-		rule := Rule{Ignore: ignore, key: optionalGlob(ignore.Key), attribute: optionalGlob(ignore.Attribute)}
-		if ignore.Type != "" {
-			var err error
-			if rule.types, err = catalog.Matching([]string{ignore.Type}); err != nil {
-				return nil, ignore.At.Errorf("%w", err)
-			}
+		if ignore.Status != "" && !slices.Contains(statuses, Status(ignore.Status)) {
+			return nil, ignore.At.Errorf("status must be changed, missing, unmanaged or unknown, not %q", ignore.Status)
 		}
-		rules = append(rules, rule)
+		types, err := typesOf(catalog, ignore.Type)
+		if err != nil {
+			return nil, ignore.At.Errorf("%w", err)
+		}
+		rules = append(rules, Rule{
+			Ignore:    ignore,
+			types:     types,
+			zone:      optionalGlob(strings.ToLower(ignore.Zone)),
+			key:       optionalGlob(ignore.Key),
+			attribute: optionalGlob(ignore.Attribute),
+			value:     optionalGlob(ignore.Value),
+		})
 	}
 	return rules, nil
+}
+
+// typesOf returns the types that a pattern matches: declared ones, or else one that only a state can have.
+func typesOf(catalog *mappings.Catalog, pattern string) (map[string]bool, error) {
+	if pattern == "" {
+		return nil, nil
+	}
+	types, err := catalog.Matching([]string{pattern})
+	name := catalog.Prefix + "_" + catalog.Short(pattern)
+	if err != nil && (catalog.Table.Resources[name] != nil || len(catalog.Claims(name, nil)) > 0) {
+		return map[string]bool{name: true}, nil
+	}
+	return types, err
 }
 
 func optionalGlob(pattern string) *regexp.Regexp {
@@ -52,49 +74,82 @@ func (r Rule) expired(now time.Time) bool {
 	return !r.Expires.IsZero() && !now.Before(r.Expires.AddDate(0, 0, 1))
 }
 
-func (r Rule) takesObject(f Finding) bool {
-	names := []string{f.Key, f.Address, f.ID}
-	if f.Key == "" {
-		names[0] = f.Root.Name
-	}
-	return (r.types == nil || r.types[f.Type]) && (r.key == nil || slices.ContainsFunc(names, r.key.MatchString))
+func (r Rule) takesObject(f *Finding) bool {
+	hasType := r.types == nil || r.types[f.Type] || (f.Instance != nil && r.types[f.Instance.Type])
+	return hasType && (r.Status == "" || Status(r.Status) == f.Status) &&
+		matchesAny(r.zone, f.Root.Name, f.Root.ID) &&
+		matchesAny(r.key, cmp.Or(f.Key, f.Root.Name), f.Address, f.ID) &&
+		(r.value == nil || r.takesValue(f.attributes()))
 }
 
-// takesChange matches the change's attribute or one that encloses it, with positions or without.
+func matchesAny(glob *regexp.Regexp, names ...string) bool {
+	return glob == nil || slices.ContainsFunc(names, glob.MatchString)
+}
+
+// takesValue reports whether the attribute, or an element or a member of it, has the value.
+func (r Rule) takesValue(attributes model.Object) bool {
+	found := false
+	model.MapLeaves(attributes, nil, func(at model.Path, v model.Value) model.Value {
+		found = found || (v != nil && r.takesPath(at) && r.value.MatchString(model.Text(v)))
+		return v
+	})
+	return found
+}
+
 func (r Rule) takesChange(change Change) bool {
-	for path := change.Exact.Path; len(path) > 0; path = path[:len(path)-1] {
-		if r.attribute.MatchString(path.String()) || r.attribute.MatchString(path.Dotted()) {
+	return r.takesPath(change.Exact.Path) || r.takesPath(change.Own)
+}
+
+// takesPath matches an attribute or one that encloses it, with positions or without.
+func (r Rule) takesPath(path model.Path) bool {
+	for ; len(path) > 0; path = path[:len(path)-1] {
+		if matchesAny(r.attribute, path.String(), path.Dotted()) {
 			return true
 		}
 	}
 	return false
 }
 
-// applyRules returns what the ignore rules leave of a finding, and whether that is anything.
-func (c *checker) applyRules(f Finding) (_ Finding, kept bool) {
+// applyRules takes out of a finding what the ignore rules hide, and reports whether anything is left.
+func (c *checker) applyRules(f *Finding) bool {
 	for _, rule := range c.Rules {
 		if rule.expired(c.Now) || !rule.takesObject(f) {
 			continue
 		}
-		if before := len(f.Changes); rule.attribute != nil {
-			if f.Changes = slices.DeleteFunc(f.Changes, rule.takesChange); len(f.Changes) == before {
-				continue
-			}
+		hidesChanges := rule.attribute != nil && rule.value == nil
+		if hidesChanges && !slices.ContainsFunc(f.Changes, rule.takesChange) {
+			continue
 		}
 		c.ignored[Tally{Type: f.Type, Attribute: rule.Attribute, Reason: rule.Reason}]++
-		c.hushed[mappings.ID{Type: f.Type, ImportID: f.ID}] = true
-		if rule.attribute == nil || len(f.Changes) == 0 {
-			return f, false
+		c.hidden[mappings.ID{Type: f.Type, ImportID: f.ID}] = true
+		if hidesChanges {
+			f.Changes = slices.DeleteFunc(f.Changes, rule.takesChange)
+		}
+		if !hidesChanges || len(f.Changes) == 0 {
+			c.countHidden(f)
+			return false
 		}
 	}
-	return f, true
+	return true
+}
+
+// countHidden keeps the counts true for a finding that is hidden whole.
+func (c *checker) countHidden(f *Finding) {
+	switch f.Status {
+	case Unknown:
+		c.notChecked[Tally{Type: f.Type, Reason: f.Reason}]++
+	case Changed, Missing:
+		c.comparedAndHidden++
+	}
 }
 
 func (c *checker) expiredRules() []string {
 	var warnings []string
 	for _, rule := range c.Rules {
 		if rule.expired(c.Now) {
-			warnings = append(warnings, fmt.Sprint(rule.At.Errorf("the ignore rule %q expired on %s; renew or remove it", rule.Reason, rule.Expires.Format(time.DateOnly))))
+			day := rule.Expires.Format(time.DateOnly)
+			warning := rule.At.Errorf("the ignore rule %q expired on %s; renew or remove it", rule.Reason, day)
+			warnings = append(warnings, warning.Error())
 		}
 	}
 	return warnings

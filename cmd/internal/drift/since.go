@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/import-infra/import-infra/cmd/internal/textfile"
@@ -38,11 +39,13 @@ func ReadReport(path string) (*Report, error) {
 		return nil, fmt.Errorf("cannot read the report %s: %w; on a first run, leave --since out", path, err)
 	}
 	var report Report
-	switch err = json.Unmarshal(data, &report); {
+	err = json.Unmarshal(data, &report)
+	hasOddStatus := func(f Finding) bool { return !slices.Contains(statuses, f.Status) }
+	switch {
 	case report.FormatVersion > formatVersion:
 		err = fmt.Errorf("it has format %d, from a newer import-infra; upgrade to read it", report.FormatVersion)
 	case err != nil || report.FormatVersion < 1 || report.Findings == nil ||
-		slices.ContainsFunc(report.Findings, func(f Finding) bool { return !slices.Contains(statuses, f.Status) }):
+		slices.ContainsFunc(report.Findings, hasOddStatus):
 		err = errors.New("it is cut short or is not a drift report; pass what `drift --format json` wrote")
 	default:
 		return &report, nil
@@ -53,37 +56,48 @@ func ReadReport(path string) (*Report, error) {
 // subject identifies a finding's object from run to run, wherever its address moves.
 type subject struct{ typeName, id string }
 
-func (f Finding) subject() subject { return subject{f.Type, cmp.Or(f.ID, f.Address)} }
+func (f Finding) subject() subject { return subject{typeName: f.Type, id: cmp.Or(f.ID, f.Address)} }
 
 // MarkSince gives each finding its Age, and adds those that are resolved. A
 // finding whose object this run did not look at is not resolved.
 func (r *Report) MarkSince(earlier *Report, source string) {
 	r.Since = &Trend{Source: source}
-	before := map[subject]Finding{}
+	before := map[subject][]Finding{} // several resources may each manage a part of one object
 	for _, f := range earlier.Findings {
 		if f.Since != Resolved {
-			before[f.subject()] = f
+			before[f.subject()] = append(before[f.subject()], f)
 		}
 	}
 	for i := range r.Findings {
 		f := &r.Findings[i]
-		if old := before[f.subject()]; old.Status == f.Status && !slices.ContainsFunc(f.Changes, old.lacks) {
+		if slices.ContainsFunc(before[f.subject()], func(old Finding) bool { return old.covers(*f) }) {
 			f.Since = Known
 			r.Since.Known++
 		} else {
 			f.Since = New
 			r.Since.New++
 		}
+	}
+	for _, f := range r.Findings {
 		delete(before, f.subject())
 	}
-	for _, f := range before {
+	for _, f := range slices.Concat(slices.Collect(maps.Values(before))...) {
 		if r.settled(f) {
-			f.Since, f.Next = Resolved, "Nothing is left to do."
+			f.Since = Resolved
+			f.Severity = cmp.Or(f.Severity, Normal)
+			f.Next = "Nothing is left to do."
 			r.Findings = append(r.Findings, f)
 			r.Since.Resolved++
 		}
 	}
 	r.sort()
+}
+
+// covers reports whether an earlier finding says all that a later one about its object does.
+func (f Finding) covers(later Finding) bool {
+	sameValues := f.Values == nil || model.Equal(f.Values, later.Values)
+	return f.Status == later.Status && sameValues && (later.Leftover || !f.Leftover) &&
+		!slices.ContainsFunc(later.Changes, f.lacks)
 }
 
 func (f Finding) lacks(change Change) bool {

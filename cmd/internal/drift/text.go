@@ -7,7 +7,12 @@ import (
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
 )
 
-var statusColours = map[Status]console.Colour{Changed: console.Yellow, Missing: console.Red, Unmanaged: console.Green, Unknown: console.Bold}
+var statusColours = map[Status]console.Colour{
+	Changed:   console.Yellow,
+	Missing:   console.Red,
+	Unmanaged: console.Green,
+	Unknown:   console.Bold,
+}
 
 // Text returns the report for a terminal. paint may colour a word.
 func (r *Report) Text(paint func(console.Colour, string) string) []byte {
@@ -15,6 +20,9 @@ func (r *Report) Text(paint func(console.Colour, string) string) []byte {
 	var out bytes.Buffer
 	fmt.Fprintln(&out, console.Clean(r.subtitle()))
 	for i, f := range r.Findings {
+		if i == 0 || r.Findings[i-1].heading() != f.heading() {
+			fmt.Fprintf(&out, "\n%s\n", paint(console.Bold, "== "+console.Clean(f.heading())))
+		}
 		writeFinding(&out, f, paint)
 		// A run of findings with the same remedy says it once.
 		if i+1 == len(r.Findings) || r.Findings[i+1].Next != f.Next {
@@ -23,11 +31,8 @@ func (r *Report) Text(paint func(console.Colour, string) string) []byte {
 	}
 	for _, n := range r.notes() {
 		fmt.Fprintf(&out, "\n%s:\n", n.Heading)
-		for _, line := range n.Lines[:min(len(n.Lines), mostNotes)] {
+		for _, line := range firstOf(n.Lines, mostNotes) {
 			fmt.Fprintf(&out, "  %s\n", console.Clean(line))
-		}
-		if rest := len(n.Lines) - mostNotes; rest > 0 {
-			fmt.Fprintf(&out, "  and %d more, which --format json lists\n", rest)
 		}
 	}
 	fmt.Fprintf(&out, "\n%s: %s.\n", paint(console.Bold, r.verdict()), r.Summary)
@@ -38,18 +43,22 @@ func (r *Report) Text(paint func(console.Colour, string) string) []byte {
 }
 
 func writeFinding(out *bytes.Buffer, f Finding, paint func(console.Colour, string) string) {
-	fmt.Fprintf(out, "\n%s %s", paint(statusColours[f.Status], fmt.Sprintf("%-9s", f.Status)), console.Clean(f.title()))
+	status := paint(statusColours[f.Status], fmt.Sprintf("%-9s", f.Status))
+	fmt.Fprintf(out, "\n%s %s", status, console.Clean(f.title()))
 	if f.Since != "" {
 		fmt.Fprintf(out, " (%s)", f.Since)
 	}
 	fmt.Fprintln(out)
-	if f.Status != Changed && f.ID != "" {
-		fmt.Fprintf(out, "    id %s\n", console.Clean(f.ID))
+	lines := append([]string{f.why()}, f.details(console.Clean)...)
+	if !f.Leftover {
+		if f.Status != Changed && f.ID != "" {
+			lines = append(lines, "id "+f.ID)
+		}
+		lines = append(lines, f.when(), f.Link)
 	}
-	if f.Reason != "" {
-		fmt.Fprintf(out, "    %s\n", console.Clean(f.Reason))
-	}
-	for _, change := range f.Changes {
-		fmt.Fprintf(out, "    %s\n", change.line(console.Clean))
+	for _, line := range lines {
+		if line != "" {
+			fmt.Fprintf(out, "    %s\n", console.Clean(line))
+		}
 	}
 }

@@ -4,14 +4,22 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/import-infra/import-infra/cmd/internal/report"
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
-// The words that the formats for people share. None of them is escaped yet.
+// This file has the words that the formats for people share. None of them is escaped yet.
+
+const (
+	timeLayout = "2006-01-02 15:04 UTC"
+	// longestValue is how many characters of a value fit in a line.
+	longestValue = 240
+)
 
 func (o Origin) String() string {
 	const few = 3
@@ -21,9 +29,9 @@ func (o Origin) String() string {
 	case len(o.Sources) > few:
 		return console.Count(len(o.Sources), o.Kind)
 	}
-	names := make([]string, len(o.Sources))
-	for i, source := range o.Sources {
-		if names[i] = source; source == "-" {
+	names := slices.Clone(o.Sources)
+	for i, source := range names {
+		if source == "-" {
 			names[i] = "on standard input"
 		}
 	}
@@ -36,34 +44,118 @@ func (r *Report) subtitle() string {
 
 func (r *Report) verdict() string {
 	s := r.Summary
-	switch drifted := s.Changed + s.Missing + s.Unmanaged; {
+	drifted := s.Changed + s.Missing + s.Unmanaged - s.Leftover
+	switch {
 	case drifted > 0 && !r.Drifted():
 		return "No new drift"
+	case drifted > 0 && s.High > 0:
+		return fmt.Sprintf("Drift in %s, %d of high severity", console.Count(drifted, "object"), s.High)
 	case drifted > 0:
 		return "Drift in " + console.Count(drifted, "object")
+	case r.Incomplete && s.InSync == 0:
+		return "Nothing was compared"
 	case r.Incomplete:
 		return "No drift in what could be read"
+	case s.NotCompared > 0:
+		return "No drift in what was compared"
 	}
 	return "No drift"
 }
 
 func (s Summary) String() string {
-	return fmt.Sprintf("%d in sync, %d changed, %d missing, %d unmanaged, %d unknown", s.InSync, s.Changed, s.Missing, s.Unmanaged, s.Unknown)
+	text := fmt.Sprintf("%d in sync, %d changed, %d missing, %d unmanaged, %d unknown",
+		s.InSync, s.Changed, s.Missing, s.Unmanaged-s.Leftover, s.Unknown)
+	if s.Leftover > 0 {
+		text += ", " + console.Count(s.Leftover, "known leftover")
+	}
+	return text + "; " + s.notCompared()
+}
+
+func (s Summary) notCompared() string {
+	return console.Count(s.NotCompared, "managed object") + " not compared"
 }
 
 func (t Trend) String() string {
 	return fmt.Sprintf("Since %s: %d new, %d known, %d resolved.", t.Source, t.New, t.Known, t.Resolved)
 }
 
+// heading names the run of findings that one belongs to: its section, and its zone or region.
+func (f Finding) heading() string {
+	heading := map[section]string{
+		highSection:     "High severity",
+		normalSection:   "Normal severity",
+		resolvedSection: "Resolved",
+		leftoverSection: "Known leftovers",
+	}[f.section()]
+	if f.Root.Name != "" {
+		heading += " in " + f.Root.Name
+	}
+	return heading
+}
+
 func (f Finding) title() string {
 	if f.Address != "" {
 		return f.Address
 	}
-	title := strings.TrimSpace(f.Type + " " + f.Key)
-	if f.Root.Name != "" {
-		title += " in " + f.Root.Name
+	return strings.TrimSpace(f.Type + " " + f.Key)
+}
+
+// why joins the risk and the reason.
+func (f Finding) why() string {
+	if f.Risk != "" && f.Reason != "" {
+		return f.Risk + "; " + f.Reason
 	}
-	return title
+	return f.Risk + f.Reason
+}
+
+// when says when the object was last changed and by whom, as far as that is known.
+func (f Finding) when() string {
+	when := ""
+	if !f.ChangedAt.IsZero() {
+		when = " on " + f.ChangedAt.Format(timeLayout)
+	}
+	if f.ChangedBy != "" {
+		when += " by " + f.ChangedBy
+	}
+	if when == "" {
+		return ""
+	}
+	return "last changed" + when
+}
+
+// details returns a line for each change, or else for each value. quote escapes each part of a line.
+func (f Finding) details(quote func(string) string) []string {
+	var lines []string
+	for _, change := range f.finestChanges() {
+		lines = append(lines, change.line(quote))
+	}
+	if f.Leftover || f.Pair != nil && f.Status == Missing {
+		return lines
+	}
+	for _, name := range f.Values.Keys() {
+		lines = append(lines, quote(name)+" = "+quote(console.Shortened(model.JSON(f.Values[name]), longestValue)))
+	}
+	return lines
+}
+
+// finestChanges returns the changes, with its parts in place of each change to a document.
+func (f Finding) finestChanges() []Change {
+	var changes []Change
+	for _, change := range f.Changes {
+		if len(change.Parts) == 0 {
+			changes = append(changes, change)
+		}
+		changes = append(changes, change.Parts...)
+	}
+	return changes
+}
+
+// firstOf returns at most some of the lines, and then one that counts the rest.
+func firstOf(lines []string, most int) []string {
+	if len(lines) <= most {
+		return lines
+	}
+	return append(slices.Clone(lines[:most]), fmt.Sprintf("and %d more, which the JSON report lists", len(lines)-most))
 }
 
 // heading says where a change is, and what became of an element.
@@ -93,7 +185,7 @@ func (c Change) line(quote func(string) string) string {
 	case c.Kind == mappings.Removed:
 		return heading + ": " + quote(expected)
 	case c.Sensitive && expected == live:
-		return heading + ": changed " + hidden
+		return heading + ": changed " + report.Masked
 	}
 	return heading + ": " + quote(expected) + " -> " + quote(live)
 }
@@ -105,17 +197,17 @@ func compact(value json.RawMessage) string {
 
 // excerpts cuts two long texts down to the part in which they begin to differ.
 func excerpts(a, b string) (string, string) {
-	const longest, lead = 240, 40
+	const lead = 40
 	x, y := []rune(a), []rune(b)
 	same := 0
 	for same < min(len(x), len(y)) && x[same] == y[same] {
 		same++
 	}
 	cut := func(text []rune) string {
-		if max(len(x), len(y)) > longest && same > lead {
+		if max(len(x), len(y)) > longestValue && same > lead {
 			text = append([]rune("..."), text[same-lead:]...)
 		}
-		return console.Shortened(string(text), longest)
+		return console.Shortened(string(text), longestValue)
 	}
 	return cut(x), cut(y)
 }
@@ -128,41 +220,27 @@ type note struct {
 
 // notes say what the findings are silent about.
 func (r *Report) notes() []note {
-	var notes []note
-	add := func(heading, noun string, list []Tally) {
-		n := note{Heading: heading}
-		for _, t := range list {
-			n.Lines = append(n.Lines, fmt.Sprintf("%s (%s): %s", strings.TrimSuffix(t.Type+"."+t.Attribute, "."), console.Count(t.Count, noun), t.Reason))
-		}
-		if len(list) > 0 {
-			notes = append(notes, n)
-		}
+	isUnavailable := func(t Tally) bool { return t.Unavailable }
+	notRead := slices.DeleteFunc(slices.Clone(r.NotRead), isUnavailable)
+	notReadLines := tallyLines(notRead, "listing")
+	if unavailable := total(r.NotRead) - total(notRead); unavailable > 0 {
+		line := console.Count(unavailable, "listing") + " of what is not in the plan or is not switched on"
+		notReadLines = append(notReadLines, line)
 	}
-	add("Not checked", "object", r.NotChecked)
-	add("Ignored", "object", r.Ignored)
-	add("Not read", "listing", r.NotRead)
-	add("Attributes not checked", "object", r.NotCompared)
-	return notes
+	notes := []note{
+		{"Not checked", tallyLines(r.NotChecked, "object")},
+		{"Ignored", tallyLines(r.Ignored, "object")},
+		{"Not read", notReadLines},
+		{"Attributes not checked", tallyLines(r.NotCompared, "object")},
+	}
+	return slices.DeleteFunc(notes, func(n note) bool { return len(n.Lines) == 0 })
 }
 
-func (c *checker) nextStep(f Finding) string {
-	switch {
-	case f.Status == Unknown:
-		return "Mend the cause and run again; `import-infra permissions` lists what each type needs."
-	case c.Baseline.Snapshot != nil:
-		return "If this was meant, take a new snapshot as the baseline; if not, undo it."
-	case f.Status == Changed && f.Changes[0].Sensitive:
-		return "To keep the change, put it in the code and the secret in its variable; to undo it, apply."
-	case f.Status == Changed:
-		return "To keep the change, run `import-infra patch`. To undo it, apply, or change it back if the plan does not show it."
-	case f.Status == Missing && f.ID == "":
-		return "Apply the plan to create it, or import it if it exists under another id."
-	case f.Status == Missing:
-		return "To make it again, apply; if it should stay gone, remove it from the code."
-	case f.Item.Skipped():
-		return "It cannot be imported: make it anew with Terraform, delete it, or add an ignore rule."
-	case f.Item.Held():
-		return "Import it knowingly with `import-infra generate --include-review " + f.Type + "`, delete it, or add an ignore rule."
+func tallyLines(list []Tally, noun string) []string {
+	var lines []string
+	for _, t := range list {
+		subject := strings.TrimSuffix(t.Type+"."+t.Attribute, ".")
+		lines = append(lines, fmt.Sprintf("%s (%s): %s", subject, console.Count(t.Count, noun), t.Reason))
 	}
-	return "Import it with `import-infra patch` or `generate`, delete it, or add an ignore rule."
+	return lines
 }

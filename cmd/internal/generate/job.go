@@ -151,6 +151,7 @@ func (j *Job) distribute(modules []*module) error {
 			return !kept[item] && !m.isManaged(item)
 		})
 		m.report.noteGaps(live, m.next.Roots)
+		m.next.Leftovers = workspace.Leftovers(m.items, m.lock.Leftovers, live.whole)
 	}
 	return nil
 }

@@ -48,6 +48,8 @@ type Survey struct {
 	Journal *Journal
 	// Managed, if set before Read, holds ids to read one by one where a listing is known to omit objects.
 	Managed map[discover.Listing][]string
+	// Only, if set before Read, holds the listings to read. One without a root stands for every root.
+	Only map[discover.Listing]bool
 	// Resumed says that part of the Inventory comes from an earlier run.
 	Resumed bool
 
@@ -154,10 +156,11 @@ func (s *Survey) Read(ctx context.Context, user *console.Console) (err error) {
 		return err
 	}
 	user.Note(s.announcement(source.Roots(), kinds))
-	s.Inventory, err = s.discover(ctx, user, source, kinds)
+	s.Inventory, err = s.discover(ctx, user, s.narrow(source), kinds)
 	if err != nil {
 		return err
 	}
+	s.dropUnasked()
 	s.Inventory.Platform = s.Platform.Name
 	s.Inventory.Scope = maps.Clone(s.Request.Scope)
 	return nil
@@ -185,6 +188,9 @@ func (s *Survey) announcement(roots []discover.Root, kinds []discover.Kind) stri
 			least += listings
 			probes += listings * len(kind.Endpoint.Known)
 		}
+	}
+	if s.Only != nil {
+		return "Reading what is managed in " + Describe(roots) + "."
 	}
 	if s.Journal != nil && len(s.Journal.earlier) > 0 {
 		return fmt.Sprintf("Reading %s, of which %s are done.", Describe(roots),

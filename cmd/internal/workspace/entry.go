@@ -50,6 +50,8 @@ type Entry struct {
 	Exports   map[string]string `json:"exports,omitempty"`
 	Holds     []string          `json:"holds,omitempty"`
 	Warnings  []string          `json:"warnings,omitempty"`
+	// Watched is what decides access or traffic and the provider cannot hold. Drift compares it.
+	Watched model.Object `json:"watched,omitzero"`
 }
 
 // ID identifies the entry's object.
@@ -87,6 +89,7 @@ func NewEntry(item *mappings.Item) Entry {
 	entry.Lifecycle = item.Lifecycle
 	entry.Holds = item.Holds
 	entry.Warnings = item.Warnings
+	entry.Watched = item.Watched
 	return entry
 }
 
@@ -95,7 +98,7 @@ func (e *Entry) Item(catalog *mappings.Catalog, root discover.Root) (*mappings.I
 	item := &mappings.Item{
 		Type: catalog.Type(e.Type), Root: root, ImportID: e.ImportID, ObjectID: e.ObjectID,
 		Identity: e.Name.Key, Name: e.Name, Locals: e.Locals, Lifecycle: e.Lifecycle, Exports: e.Exports,
-		Holds: e.Holds, Accepted: true, Warnings: e.Warnings,
+		Holds: e.Holds, Accepted: true, Warnings: e.Warnings, Watched: e.Watched,
 	}
 	if item.Type == nil {
 		return nil, fmt.Errorf("%s holds a %s, a type that this version does not know; upgrade import-infra",

@@ -38,8 +38,10 @@ type Lock struct {
 	// id. Each of those has a lock file of its own.
 	Parts map[string]string `json:"parts,omitempty"`
 	// Files holds the hash of each file as it was generated.
-	Files   map[string]string `json:"files"`
-	Objects []Entry           `json:"objects"`
+	Files map[string]string `json:"files"`
+	// Leftovers are the objects that were held for review, or that cannot be imported.
+	Leftovers []Leftover `json:"leftovers,omitempty"`
+	Objects   []Entry    `json:"objects"`
 }
 
 // Options are the choices that shape the output. They stay until a run changes them.

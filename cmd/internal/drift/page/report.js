@@ -14,12 +14,12 @@ document.addEventListener("DOMContentLoaded", () => {
   function show() {
     const statuses = Array.from(document.querySelectorAll("#counts input:checked"), (box) => box.value);
     const words = byId("search").value.toLowerCase().split(/\s+/);
-    const type = byId("type").value;
-    const since = byId("since").value;
+    const chosen = ["severity", "zone", "type", "since"].filter((name) => byId(name).value);
     let matched = 0;
     for (const finding of findings) {
-      const matches = statuses.includes(finding.status) && (!type || finding.type === type) &&
-        (!since || finding.since === since) && words.every((word) => finding.text.includes(word));
+      const matches = statuses.includes(finding.status) &&
+        chosen.every((name) => finding[name] === byId(name).value) &&
+        words.every((word) => finding.text.includes(word));
       finding.node.classList.toggle("shown", matches && ++matched <= limit);
     }
     byId("shown").textContent = `Showing ${Math.min(matched, limit)} of ${matched}`;

@@ -1,0 +1,77 @@
+package drift
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/import-infra/import-infra/cmd/internal/report"
+	"github.com/import-infra/import-infra/mappings"
+	"github.com/import-infra/import-infra/mappings/model"
+)
+
+// mostElements is how many elements of a list a finding's values show.
+const mostElements = 20
+
+// shownValues returns what configuration would say of an object, without its secrets and the places that a state marks.
+func shownValues(item *mappings.Item, sensitive []model.Path) model.Object {
+	values := item.Chosen()
+	for name, watched := range item.Watched {
+		if !model.IsZero(watched) {
+			values[name] = watched
+		}
+	}
+	for name, value := range values {
+		if slices.ContainsFunc(sensitive, model.Path{}.Attribute(name).Overlaps) {
+			values[name] = model.Variable{}
+			continue
+		}
+		values[name] = shortened(value)
+	}
+	shown, _ := literal(values).(model.Object)
+	return shown
+}
+
+func shortened(v model.Value) model.Value {
+	list, isList := v.(model.List)
+	if !isList || len(list) <= mostElements {
+		return v
+	}
+	rest := model.String(fmt.Sprintf("(and %d more)", len(list)-mostElements))
+	return append(slices.Clone(list[:mostElements]), rest)
+}
+
+// literal returns a value as JSON can spell it, with a mask for each secret and a note for each file.
+func literal(v model.Value) model.Value {
+	switch v := v.(type) {
+	case model.Variable:
+		return model.String(report.Masked)
+	case model.File:
+		return model.String(fmt.Sprintf("(a file of %d bytes)", len(v.Content)))
+	case model.Template:
+		text := ""
+		for _, part := range v {
+			text += model.Text(literal(part))
+		}
+		return model.String(text)
+	case model.Call:
+		if len(v.Arguments) == 1 { // such as jsonencode
+			return literal(v.Arguments[0])
+		}
+		return literal(v.Arguments)
+	case model.Blocks:
+		return literal(model.List(v))
+	case model.List:
+		list := make(model.List, len(v))
+		for i, element := range v {
+			list[i] = literal(element)
+		}
+		return list
+	case model.Object:
+		object := make(model.Object, len(v))
+		for name, member := range v {
+			object[name] = literal(member)
+		}
+		return object
+	}
+	return v
+}

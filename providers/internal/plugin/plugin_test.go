@@ -1,4 +1,4 @@
-package plugin_test
+package plugin
 
 import (
 	"context"
@@ -14,7 +14,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/import-infra/import-infra/mappings/model"
-	"github.com/import-infra/import-infra/providers/internal/plugin"
 	"github.com/import-infra/import-infra/providers/internal/plugin/toy"
 )
 
@@ -39,18 +38,18 @@ func must[T any](value T, err error) T {
 
 func literal(text string) cty.Value { return model.ToCty(must(model.ParseJSON(text))) }
 
-func start(ctx context.Context, t *testing.T, env ...string) *plugin.Provider {
+func start(ctx context.Context, t *testing.T, env ...string) *Provider {
 	t.Helper()
 	dir := t.TempDir()
 	if err := os.WriteFile(filepath.Join(dir, "objects.json"), []byte(objects), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	provider := must(plugin.Start(ctx, plugin.Options{Path: must(os.Executable()), Dir: dir, Env: env}))
+	provider := must(Start(ctx, Options{Path: must(os.Executable()), Dir: dir, Env: env}))
 	t.Cleanup(provider.Close)
 	return provider
 }
 
-func things(t *testing.T, env ...string) *plugin.Resource {
+func things(t *testing.T, env ...string) *Resource {
 	t.Helper()
 	provider := start(context.Background(), t, env...)
 	if err := provider.Configure(t.Context(), cty.EmptyObjectVal); err != nil {
@@ -185,7 +184,7 @@ func TestACrashCostsOnlyItsObject(t *testing.T) {
 
 func TestACallEndsAtItsDeadline(t *testing.T) {
 	provider := start(context.Background(), t)
-	plugin.SetTimeout(provider, 100*time.Millisecond)
+	provider.process.timeout = 100 * time.Millisecond // once the slow start is over
 	_, err := must(provider.Resource("toy_thing")).Import(t.Context(), "t-4")
 	if !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v", err)
@@ -197,7 +196,7 @@ func TestTheProcessEndsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	provider := start(ctx, t)
 	cancel()
-	for !plugin.Exited(provider) {
+	for !provider.process.client.Exited() {
 		time.Sleep(10 * time.Millisecond) // the test's own timeout is the limit
 	}
 	if _, err := must(provider.Resource("toy_thing")).Import(t.Context(), "t-2"); err == nil {
@@ -208,7 +207,7 @@ func TestTheProcessEndsWithItsContext(t *testing.T) {
 func TestConfigureNamesWhatIsWrong(t *testing.T) {
 	provider := start(context.Background(), t)
 	err := provider.Configure(t.Context(), cty.ObjectVal(map[string]cty.Value{"region": cty.DynamicVal}))
-	if unknown, ok := errors.AsType[plugin.UnknownError](err); !ok || unknown.Path.String() != "region" {
+	if unknown, ok := errors.AsType[UnknownError](err); !ok || unknown.Path.String() != "region" {
 		t.Errorf("got %v", err)
 	}
 	wantError(t, provider.Configure(t.Context(), literal(`{"regoin": "a"}`)), "regoin: the provider has no such")
@@ -216,6 +215,6 @@ func TestConfigureNamesWhatIsWrong(t *testing.T) {
 }
 
 func TestAFileThatIsNoProviderIsOneLine(t *testing.T) {
-	_, err := plugin.Start(t.Context(), plugin.Options{Path: filepath.Join(t.TempDir(), "missing")})
+	_, err := Start(t.Context(), Options{Path: filepath.Join(t.TempDir(), "missing")})
 	wantError(t, err, "cannot start")
 }

@@ -122,6 +122,10 @@ func (p *process) exchange(ctx context.Context, c call, fill func(message)) ([]m
 	if err != nil {
 		return nil, err
 	}
+	return p.send(ctx, m, fill)
+}
+
+func (p *process) send(ctx context.Context, m method, fill func(message)) ([]message, error) {
 	request := m.request.New()
 	fill(message{request})
 

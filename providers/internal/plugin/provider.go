@@ -51,9 +51,12 @@ type Provider struct {
 	// relaunch starts another process, with the first one's lifetime.
 	relaunch func() (*process, error)
 
-	schema *tfjson.SchemaBlock
-	// The schemas of types stay as messages until they are asked for: a provider may have thousands.
-	resources, identities, lists map[string]message
+	schema           *tfjson.SchemaBlock
+	resources, lists encodedSchemas
+	identities       map[string]message
+	// decoded holds the types that have been asked for, and decoding guards it.
+	decoded  map[string]*Resource
+	decoding sync.Mutex
 	// configuration is encoded, and nil until Configure has succeeded.
 	configuration []byte
 
@@ -65,7 +68,8 @@ type Provider struct {
 // Start runs a provider and reads its schemas. It ends on Close, or with ctx.
 func Start(ctx context.Context, options Options) (*Provider, error) {
 	options.Timeout = cmp.Or(options.Timeout, defaultTimeout)
-	p := &Provider{options: options, relaunch: func() (*process, error) { return launch(ctx, options) }}
+	p := &Provider{options: options, decoded: map[string]*Resource{}}
+	p.relaunch = func() (*process, error) { return launch(ctx, options) }
 	var err error
 	p.process, err = p.relaunch()
 	if err != nil {
@@ -87,17 +91,17 @@ func (p *Provider) Close() {
 }
 
 func (p *Provider) readSchemas(ctx context.Context) error {
-	response, err := succeeded(p.process.exchange(ctx, getSchema, func(message) {}))
+	all, err := p.process.readSchemas(ctx)
 	if err != nil {
 		return err
 	}
-	p.resources = response.byName("resource_schemas")
-	p.lists = response.byName("list_resource_schemas")
-	p.schema, err = decodeBlock(response.inner("provider").inner("block"))
+	p.resources = all.resources
+	p.lists = all.lists
+	p.schema, err = decodeBlock(all.provider.inner("block"))
 	if err != nil {
 		return err
 	}
-	response, err = succeeded(p.process.exchange(ctx, getIdentities, func(message) {}))
+	response, err := succeeded(p.process.exchange(ctx, getIdentities, func(message) {}))
 	if status.Code(err) == codes.Unimplemented { // the provider is older than identities
 		return nil
 	}
@@ -109,7 +113,7 @@ func (p *Provider) readSchemas(ctx context.Context) error {
 }
 
 // Types returns the names of the provider's resource types, in order.
-func (p *Provider) Types() []string { return slices.Sorted(maps.Keys(p.resources)) }
+func (p *Provider) Types() []string { return slices.Sorted(maps.Keys(p.resources.byName)) }
 
 // Configure validates and sets the provider's configuration. The arguments are those of its
 // block, as an object in which nested blocks are sequences of objects. It refuses an unknown
@@ -176,7 +180,7 @@ func (p *Provider) restart(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	_, err = next.exchange(ctx, getSchema, func(message) {}) // a provider may count on this call coming first
+	_, err = next.readSchemas(ctx) // a provider may count on this call coming first
 	if err == nil && p.configuration != nil {
 		err = configure(ctx, next, p.configuration)
 	}

@@ -24,15 +24,31 @@ type Resource struct {
 	ty       cty.Type
 }
 
-// Resource decodes the schema of a type. It is nil if the provider has no such type.
+// Resource returns a type, the same each time. It is nil if the provider has no such type.
 func (p *Provider) Resource(name string) (*Resource, error) {
-	m, ok := p.resources[name]
-	if !ok {
+	if !p.resources.has(name) {
 		return nil, nil
+	}
+	p.decoding.Lock()
+	defer p.decoding.Unlock()
+	if p.decoded[name] == nil {
+		r, err := p.decodeResource(name)
+		if err != nil {
+			return nil, fmt.Errorf("the schema of %s: %w", name, err)
+		}
+		p.decoded[name] = r
+	}
+	return p.decoded[name], nil
+}
+
+func (p *Provider) decodeResource(name string) (*Resource, error) {
+	m, err := p.resources.decode(name)
+	if err != nil {
+		return nil, err
 	}
 	block, err := decodeBlock(m.inner("block"))
 	if err != nil {
-		return nil, fmt.Errorf("the schema of %s: %w", name, err)
+		return nil, err
 	}
 	r := &Resource{Name: name, provider: p, ty: impliedType(block)}
 	r.Schema = &tfjson.Schema{Version: uint64(m.number("version")), Block: block}
@@ -124,10 +140,7 @@ type Listed struct {
 }
 
 // Listable reports whether the provider has a list resource for the type.
-func (r *Resource) Listable() bool {
-	_, ok := r.provider.lists[r.Name]
-	return ok && r.Identity != nil
-}
+func (r *Resource) Listable() bool { return r.provider.lists.has(r.Name) && r.Identity != nil }
 
 // List lists the type's objects, with the arguments of a list block's config. An error anywhere
 // in the stream fails it. A list may be partial all the same: absence from it proves nothing.
@@ -135,7 +148,11 @@ func (r *Resource) List(ctx context.Context, arguments cty.Value) ([]Listed, err
 	if !r.Listable() {
 		return nil, fmt.Errorf("the provider cannot list %s", r.Name)
 	}
-	block, err := decodeBlock(r.provider.lists[r.Name].inner("block"))
+	described, err := r.provider.lists.decode(r.Name)
+	if err != nil {
+		return nil, err
+	}
+	block, err := decodeBlock(described.inner("block"))
 	if err != nil {
 		return nil, err
 	}

@@ -18,7 +18,7 @@ func jsonDocument(comment string, blocks []Block) []byte {
 	var out bytes.Buffer
 	_ = json.Indent(&out, []byte(compact), "", "  ") // built from valid parts
 	out.WriteByte('\n')
-	return out.Bytes()
+	return model.EscapeControls(out.Bytes())
 }
 
 // jsonBody writes a block's body. In a literal one, Terraform takes strings as

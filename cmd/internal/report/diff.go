@@ -2,9 +2,14 @@ package report
 
 import (
 	"bytes"
+	"fmt"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/import-infra/import-infra/mappings/model"
 )
 
 // leastContext is the fewest lines of context with which git applies a diff.
@@ -53,17 +58,36 @@ func unified(name string, before, after []byte, context int) string {
 	return diff.String()
 }
 
-var pathEscaper = strings.NewReplacer(`"`, `\"`, `\`, `\\`, "\t", `\t`, "\n", `\n`, "\r", `\r`)
-
 // label spells a path as git does in a diff's header.
 func label(path string, content []byte) string {
+	escaped := escapePath(path)
 	switch {
 	case content == nil:
 		return "/dev/null"
-	case strings.ContainsAny(path, "\"\\\t\n\r"):
-		return `"` + pathEscaper.Replace(path) + `"`
+	case escaped != path:
+		return `"` + escaped + `"`
 	case strings.Contains(path, " "):
 		return path + "\t"
 	}
 	return path
+}
+
+// escapePath uses the escapes that git reads between quotes, where a control character is its bytes in octal.
+func escapePath(path string) string {
+	var escaped strings.Builder
+	for len(path) > 0 {
+		r, size := utf8.DecodeRuneInString(path)
+		switch character := path[:size]; {
+		case strings.ContainsRune("\"\\\t\n\r", r):
+			escaped.WriteString(strconv.Quote(character)[1:3])
+		case r < ' ' || model.IsHiddenControl(r):
+			for _, b := range []byte(character) {
+				fmt.Fprintf(&escaped, `\%03o`, b)
+			}
+		default:
+			escaped.WriteString(character)
+		}
+		path = path[size:]
+	}
+	return escaped.String()
 }

@@ -41,6 +41,13 @@ func TestADiffKeepsAwayFromASecret(t *testing.T) {
 	}
 }
 
+func TestADiffSpellsOutTheControlsOfAPath(t *testing.T) {
+	const want = "--- /dev/null\n+++ \"b/é\\342\\200\\256\\033\\t\\\".tf\"\n@@ -0,0 +1 @@\n+a\n"
+	if got := (Secrets{}).Diff("é\u202e\x1b\t\".tf", nil, []byte("a\n")); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestProseJoinsLinesAndEscapesOnRequest(t *testing.T) {
 	files := fstest.MapFS{"prose/a.md": {Data: []byte("{{count 2 \"zone\"}} of \\\n{{text .}}\n")}}
 	got, err := MustParse(files, "prose/*").Render("a.md", "*.example")

@@ -2,6 +2,7 @@ package verify
 
 import (
 	"cmp"
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
+	"github.com/import-infra/import-infra/mappings/model"
 )
 
 const formatVersion = 1
@@ -32,10 +34,15 @@ func (s *Session) Report(results []*Result) *Report {
 
 // WriteJSON writes the report for a program.
 func (r *Report) WriteJSON(out io.Writer) error {
-	encoder := json.NewEncoder(out)
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(r)
+	if err := encoder.Encode(r); err != nil {
+		return err
+	}
+	_, err := out.Write(model.EscapeControls(text.Bytes()))
+	return err
 }
 
 // WriteText writes the report for a person.

@@ -120,10 +120,15 @@ func (c *Console) Palette(to io.Writer) Palette {
 }
 
 func (c *Console) showsColour(to io.Writer) bool {
-	return c.isTerminal(to) && c.Env.Get("NO_COLOR") == ""
+	return c.canDraw(to) && c.Env.Get("NO_COLOR") == ""
 }
 
-func (c *Console) isTerminal(stream io.Writer) bool {
+// canDraw reports whether a stream is a terminal that takes colours and moves of the cursor.
+func (c *Console) canDraw(stream io.Writer) bool {
+	return isTerminal(stream) && c.Env.Get("TERM") != "dumb"
+}
+
+func isTerminal(stream io.Writer) bool {
 	file, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd())) && c.Env.Get("TERM") != "dumb"
+	return ok && term.IsTerminal(int(file.Fd()))
 }

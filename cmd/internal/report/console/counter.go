@@ -9,15 +9,26 @@ import (
 	"github.com/vbauerster/mpb/v8/decor"
 )
 
-// Counter shows work on a known number of objects, under a verb such as "Read": as a bar on a terminal, and
-// otherwise as a line now and then. step may be called from any goroutine. done must be called at the end.
+// logInterval is the least time between two lines of progress in a log.
+const logInterval = 5 * time.Second
+
+// Counter shows work on a number of objects, under a verb such as "Read": as a bar on a terminal, and otherwise
+// as a line now and then. The total is left out once the count passes it. step may be called from any goroutine.
+// done must be called at the end.
 func (c *Console) Counter(verb string, total int) (step, done func()) {
-	if c.Quiet || !c.isTerminal(c.Err) {
-		return c.counterLines(verb, total), func() {}
+	describe := func(count int) string {
+		if count > total {
+			return verb + " " + Count(count, "object")
+		}
+		return fmt.Sprintf("%s %d of %s", verb, count, Count(total, "object"))
+	}
+	if c.Quiet || !c.canDraw(c.Err) {
+		return c.counterLines(describe, total)
 	}
 	display := mpb.New(mpb.WithOutput(c.Err), mpb.WithWidth(40))
-	counts := mpb.AppendDecorators(decor.CountersNoUnit(verb + " %d/%d objects"))
-	bar := display.AddBar(int64(total), mpb.BarRemoveOnComplete(), counts)
+	counts := decor.Any(func(bar decor.Statistics) string { return describe(int(bar.Current)) })
+	bar := display.AddBar(0, mpb.AppendDecorators(counts))
+	bar.SetTotal(int64(total), false) // a total that is set this way does not end the bar
 	c.showLive(display)
 	return bar.Increment, func() {
 		c.showLive(nil)
@@ -26,18 +37,28 @@ func (c *Console) Counter(verb string, total int) (step, done func()) {
 	}
 }
 
-func (c *Console) counterLines(verb string, total int) func() {
-	const interval = 5 * time.Second
+func (c *Console) counterLines(describe func(count int) string, total int) (step, done func()) {
 	var mu sync.Mutex
-	count := 0
+	var count, shown int
 	last := time.Now()
-	return func() {
+	show := func() {
+		shown = count
+		last = time.Now()
+		c.Note(describe(count) + ".")
+	}
+	step = func() {
 		mu.Lock()
 		defer mu.Unlock()
 		count++
-		if count == total || time.Since(last) >= interval {
-			last = time.Now()
-			c.Note(fmt.Sprintf("%s %d of %s.", verb, count, Count(total, "object")))
+		if count == total || time.Since(last) >= logInterval {
+			show()
+		}
+	}
+	return step, func() {
+		mu.Lock()
+		defer mu.Unlock()
+		if count > shown {
+			show()
 		}
 	}
 }

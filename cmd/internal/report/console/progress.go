@@ -14,7 +14,7 @@ import (
 // Progress shows a discovery: as a bar on a terminal, and otherwise as a line
 // now and then. done must be called at the end.
 func (c *Console) Progress() (report func(discover.Progress), done func()) {
-	if c.Quiet || !c.isTerminal(c.Err) {
+	if c.Quiet || !c.canDraw(c.Err) {
 		return c.progressLines(), func() {}
 	}
 	var objects atomic.Int64
@@ -46,10 +46,9 @@ func (c *Console) showLive(display *mpb.Progress) {
 }
 
 func (c *Console) progressLines() func(discover.Progress) {
-	const interval = 5 * time.Second
 	last := time.Now()
 	return func(progress discover.Progress) {
-		if progress.Done == progress.Steps || time.Since(last) >= interval {
+		if progress.Done == progress.Steps || time.Since(last) >= logInterval {
 			last = time.Now()
 			objects := Count(progress.Objects, "object")
 			c.Note(fmt.Sprintf("Read %d of %d listings, %s.", progress.Done, progress.Steps, objects))

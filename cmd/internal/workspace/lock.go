@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -100,35 +99,6 @@ func ParseLock(data []byte) (*Lock, error) {
 		}
 	}
 	return &lock, nil
-}
-
-// Encode returns the lock file's content. Each object has one line, so that a
-// change to one shows as that in a diff.
-func (l *Lock) Encode() ([]byte, error) {
-	head := *l
-	head.FormatVersion = lockVersion
-	head.Objects = nil
-	text, err := json.MarshalIndent(head, "", "  ")
-	if err != nil {
-		return nil, err
-	}
-	out := bytes.NewBuffer(append(bytes.TrimSuffix(text, []byte("null\n}")), '['))
-	const usualEntry = 512
-	out.Grow(usualEntry * len(l.Objects))
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	for i, entry := range l.Objects {
-		if i > 0 {
-			out.WriteByte(',')
-		}
-		out.WriteString("\n    ")
-		if err := encoder.Encode(entry); err != nil {
-			return nil, err
-		}
-		out.Truncate(out.Len() - len("\n"))
-	}
-	out.WriteString("\n  ]\n}\n")
-	return out.Bytes(), nil
 }
 
 // Request returns what the lock's run asked for, overlaid with a newer request.

@@ -17,6 +17,8 @@ type outline struct {
 	imports []importedObject
 	// spans has each attribute ahead of its block.
 	spans []span
+	// objects counts the managed instances, in all modules, that are known without a plan.
+	objects int
 }
 
 type importedObject struct{ Address, Type, ID string }
@@ -29,8 +31,14 @@ type span struct {
 
 func outlineOf(loaded *config.Config) *outline {
 	o := &outline{}
-	for _, imported := range loaded.Evaluate(nil).Imports() {
+	root := loaded.Evaluate(nil)
+	for _, imported := range root.Imports() {
 		o.addImport(imported)
+	}
+	for _, instance := range root.Instances() {
+		if instance.Address.Mode == addrs.Managed {
+			o.objects++
+		}
 	}
 	for address, resource := range loaded.Root.Resources {
 		if address.Mode != addrs.Managed {

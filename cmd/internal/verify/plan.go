@@ -36,7 +36,10 @@ func (s *Session) Plan(ctx context.Context, dir string) (*Result, error) {
 	}
 	s.user.Note("Planning " + dir + " with " + binary.Name() + ".")
 	before, _ := s.Requests()
+	step, done := s.user.Counter("Planned", e.outline.objects)
+	binary.OnObject = step
 	plan, err := binary.Plan(ctx, dir, file, s.options.Args)
+	done()
 	if err != nil {
 		return nil, fmt.Errorf("in %s, %s", dir, e.known.Mask(err.Error()))
 	}

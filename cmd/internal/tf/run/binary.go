@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,6 +23,8 @@ import (
 type Binary struct {
 	Path string
 	Env  console.Env
+	// OnObject, if set, is called as a plan finishes with each managed object.
+	OnObject func()
 }
 
 // Find locates the named program, or else tofu or terraform, on the
@@ -42,6 +45,11 @@ func (b *Binary) Name() string { return strings.TrimSuffix(filepath.Base(b.Path)
 // Run runs the program in a directory and returns its standard output, even
 // when it fails. The error holds what it wrote to standard error.
 func (b *Binary) Run(ctx context.Context, dir string, args ...string) ([]byte, error) {
+	return b.runCopying(ctx, dir, io.Discard, args)
+}
+
+// runCopying is Run that also hands standard output to a writer as it comes.
+func (b *Binary) runCopying(ctx context.Context, dir string, live io.Writer, args []string) ([]byte, error) {
 	command := exec.CommandContext(ctx, b.Path, args...)
 	command.Dir = dir
 	command.Env = b.Env.With(map[string]string{"TF_IN_AUTOMATION": "1", "TF_INPUT": "0", "CHECKPOINT_DISABLE": "1"})
@@ -49,7 +57,7 @@ func (b *Binary) Run(ctx context.Context, dir string, args ...string) ([]byte, e
 	command.Cancel = func() error { return command.Process.Signal(os.Interrupt) }
 	command.WaitDelay = 30 * time.Second
 	var stdout, stderr bytes.Buffer
-	command.Stdout = &stdout
+	command.Stdout = io.MultiWriter(&stdout, live)
 	command.Stderr = &stderr
 	err := command.Run()
 	if ctx.Err() != nil {

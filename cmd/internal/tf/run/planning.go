@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"regexp"
 	"slices"
@@ -48,7 +49,11 @@ func (b *Binary) plan(ctx context.Context, dir, file string, args []string) (*Pl
 		return nil, err
 	}
 	command := []string{"plan", "-input=false", "-no-color", "-json", "-out=" + file}
-	events, err := b.Run(ctx, dir, slices.Concat(command, args)...)
+	progress := io.Discard
+	if b.OnObject != nil {
+		progress = &planEvents{report: b.OnObject, seen: map[string]bool{}}
+	}
+	events, err := b.runCopying(ctx, dir, progress, slices.Concat(command, args))
 	failures := ErrorsIn(events)
 	if len(failures) > 0 {
 		return b.failedPlan(ctx, dir, file, args, failures), ctx.Err()

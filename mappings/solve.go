@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	tfjson "github.com/hashicorp/terraform-json"
+
 	"github.com/import-infra/import-infra/discover"
 	"github.com/import-infra/import-infra/mappings/internal/fields"
 	"github.com/import-infra/import-infra/mappings/internal/infer"
@@ -23,6 +25,9 @@ type (
 	Node = infer.Node
 )
 
+// ErrNoConfiguration marks the Err of a Solution that has Values, and for which no call failed.
+var ErrNoConfiguration = solve.ErrNoConfiguration
+
 // Solution is what asking a provider gives for one object, in place of the table's two steps.
 type Solution struct {
 	// Err says why the object has no configuration. Like the warnings, it may quote one of the Secrets.
@@ -40,8 +45,13 @@ type Solution struct {
 func Solve(ctx context.Context, objects []Imported, done func()) []Solution {
 	const parallelism = 8
 	solutions := make([]Solution, len(objects))
+	types := map[*tfjson.Schema]*ProviderType{}
 	for i, solved := range solve.All(ctx, objects, parallelism, done) {
-		solutions[i] = solutionOf(objects[i], solved)
+		described := objects[i].Schema()
+		if types[described] == nil {
+			types[described] = NewProviderType(described)
+		}
+		solutions[i] = solutionOf(objects[i], solved, types[described].fields)
 	}
 	return solutions
 }
@@ -58,11 +68,7 @@ func SolvedSteps(solutionOf func(*discover.Object) *Solution) Steps {
 	}
 }
 
-func solutionOf(object Imported, solved solve.Solution) Solution {
-	all, err := fields.Build(schema.FromProvider(object.Schema(), nil))
-	if err != nil {
-		return Solution{Err: err}
-	}
+func solutionOf(object Imported, solved solve.Solution, all fields.List) Solution {
 	solution := Solution{Err: solved.Err}
 	solution.Values, _ = model.FromCty(object.State()).(model.Object)
 	hidden := infer.Secrets(solution.Values, all)

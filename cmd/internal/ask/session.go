@@ -102,15 +102,15 @@ func (s *Session) Prepare(ctx context.Context, sources []string) error {
 			return err
 		}
 	}
-	var states []run.State
+	var state run.State
 	if run.HasBackend(s.options.Dir, s.user.Env) || exists(filepath.Join(s.options.Dir, run.LocalState)) {
-		states, err = run.StateReader{User: s.user, Binary: s.options.Binary}.ReadAll(ctx, []string{s.options.Dir})
+		state, err = run.StateReader{User: s.user, Binary: s.options.Binary}.ReadSelected(ctx, s.options.Dir)
 		if err != nil {
 			return err
 		}
-		s.State = states[0].Instances
 	}
-	s.Root = s.Config.Evaluate(run.Values(states...))
+	s.State = state.Instances
+	s.Root = s.Config.Evaluate(run.Values(state))
 	for name, variable := range s.Config.Root.Variables {
 		if variable.Sensitive {
 			s.Secrets.AddCty(s.Root.Variable(name))

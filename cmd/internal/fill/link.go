@@ -27,9 +27,8 @@ func (j *job) link(ctx context.Context) {
 			node := nodeAt(t.To)
 			node.Resource = t.resource
 			node.Schema = schemas[t.To.Type]
-			if len(t.solution.Configuration.Holds) == 0 { // a change may make its attributes unknown
-				node.Values = t.solution.Values
-			}
+			node.Values = t.solution.Values
+			node.Changing = len(t.solution.Configuration.Holds) > 0
 			nodes = append(nodes, node)
 			existing.addArguments(node.Block, t.Block, "to")
 		}

@@ -16,12 +16,8 @@ import (
 
 // startProviders finds each target's type in its running provider. It fails if no provider can be started.
 func (j *job) startProviders(ctx context.Context) error {
-	type typeOf struct {
-		plugin *providers.Plugin
-		name   string
-	}
-	kinds := map[typeOf]*providers.PluginResource{}
 	var refusal error
+	started := false
 	for _, t := range j.pending() {
 		plugin, err := j.session.Plugin(ctx, t.provider)
 		if err != nil {
@@ -29,11 +25,8 @@ func (j *job) startProviders(ctx context.Context) error {
 			t.fail("%v", err)
 			continue
 		}
-		key := typeOf{plugin, t.To.Type}
-		if kinds[key] == nil {
-			kinds[key], err = plugin.Resource(t.To.Type)
-		}
-		t.kind = kinds[key]
+		started = true
+		t.kind, err = plugin.Resource(t.To.Type)
 		if err != nil {
 			t.fail("%v", err)
 		} else if t.kind == nil {
@@ -41,7 +34,7 @@ func (j *job) startProviders(ctx context.Context) error {
 			t.fail("%s has no resource type %s; %s", release, t.To.Type, suggest(plugin, t.To.Type))
 		}
 	}
-	if len(kinds) == 0 {
+	if !started {
 		return refusal
 	}
 	return nil

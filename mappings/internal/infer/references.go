@@ -16,6 +16,8 @@ type Node struct {
 	Address, Block model.Address
 	// Values are its state. Without them nothing refers to it.
 	Values model.Object
+	// Changing says that a plan changes it. Nothing refers to it then, as its attributes may become unknown.
+	Changing bool
 	// Schema may be nil. All but its id and arn then count as its configuration.
 	Schema *schema.Resource
 	// Resource, if set, gets references in place of the literals that name other nodes.
@@ -29,15 +31,20 @@ type export struct {
 }
 
 type linker struct {
-	// ids holds the ids and ARNs that the platform made, and names whatever may be a name, by value.
-	ids, names map[string][]export
-	blocks     link.Graph
+	// ids holds the ids and ARNs that the platform made, and furtherIDs its other ids, by value.
+	ids, furtherIDs map[string][]export
+	// names holds whatever may be a name.
+	names  map[nameKey][]export
+	blocks link.Graph
 }
 
 // References links the nodes. A wrong reference has the right value, and no plan would expose it, so
 // the rules are narrow. dependencies are those that the module has already: no reference closes a cycle.
 func References(nodes []Node, dependencies map[model.Address]map[model.Address]bool) {
-	l := &linker{ids: map[string][]export{}, names: map[string][]export{}, blocks: link.Graph{}}
+	l := &linker{
+		ids: map[string][]export{}, furtherIDs: map[string][]export{}, names: map[nameKey][]export{},
+		blocks: link.Graph{},
+	}
 	for from, all := range dependencies {
 		l.blocks[from] = map[model.Address]bool{}
 		for to := range all {
@@ -45,7 +52,9 @@ func References(nodes []Node, dependencies map[model.Address]map[model.Address]b
 		}
 	}
 	for i := range nodes {
-		l.export(&nodes[i])
+		if !nodes[i].Changing {
+			l.export(&nodes[i])
+		}
 	}
 	// Where there is a cycle, a policy that mentions an object gives way to an attribute that needs it.
 	for _, rule := range []rule{l.whole, l.sibling, l.part, l.mention} {
@@ -58,19 +67,27 @@ func References(nodes []Node, dependencies map[model.Address]map[model.Address]b
 }
 
 func (l *linker) export(node *Node) {
+	kind := lastWord(node.typeName())
 	for _, name := range node.Values.Keys() {
-		text, _ := node.Values[name].(model.String)
-		if text == "" || node.attribute(name).Sensitive {
+		value, _ := node.Values[name].(model.String)
+		text := string(value)
+		described := node.attribute(name)
+		if text == "" || described.Sensitive {
 			continue
 		}
-		if (name == "id" || name == "arn") && node.isGenerated(name) && isDistinctive(string(text)) {
-			l.ids[string(text)] = append(l.ids[string(text)], export{node, name})
+		e := export{node, name}
+		switch {
+		case !isDistinctive(text):
+		case (name == "id" || name == "arn") && node.isGenerated(name):
+			l.ids[text] = append(l.ids[text], e)
+		case strings.HasSuffix(name, "_id") && described.Computed && !described.Optional:
+			l.furtherIDs[text] = append(l.furtherIDs[text], e)
 		}
-		l.names[string(text)] = append(l.names[string(text)], export{node, name})
+		l.names[nameKey{kind, text}] = append(l.names[nameKey{kind, text}], e)
 	}
 	for _, metadata := range node.Values.Objects("metadata") {
-		name := metadata.Text("name")
-		l.names[name] = append(l.names[name], export{node, metadataName})
+		key := nameKey{kind, metadata.Text("name")}
+		l.names[key] = append(l.names[key], export{node, metadataName})
 	}
 }
 
@@ -104,15 +121,16 @@ func isDistinctive(id string) bool { return len(id) >= 6 && !commonplace.MatchSt
 var (
 	commonplace   = regexp.MustCompile(`^([0-9]+|[a-z]{1,7})$`)
 	nameSuffix    = regexp.MustCompile(`(^|_)(name|id|identifier|arn)s?$`)
-	versionSuffix = regexp.MustCompile(`_v[0-9]+$`)
 	segment       = regexp.MustCompile(`[^/:]+`)
 )
 
 // site is a place in a node's attributes.
 type site struct {
 	node *Node
-	// attribute is the nearest one, and owner the one around that.
-	attribute, owner string
+	// attribute is the nearest one, and owner the one around that. dotted is the whole path.
+	attribute, owner, dotted string
+	// siblings is the object that has the attribute.
+	siblings model.Object
 	// inDocument says that the place is within a call of jsonencode.
 	inDocument bool
 }
@@ -141,7 +159,8 @@ func rewrite(v model.Value, at site, apply rule) model.Value {
 	case model.Object:
 		members := make(model.Object, len(v))
 		for _, key := range v.Keys() {
-			inner := site{node: at.node, attribute: key, owner: at.attribute, inDocument: at.inDocument}
+			inner := site{node: at.node, attribute: key, owner: at.attribute, siblings: v, inDocument: at.inDocument}
+			inner.dotted = strings.TrimPrefix(at.dotted+"."+key, ".")
 			members[key] = rewrite(v[key], inner, apply)
 		}
 		return members
@@ -171,13 +190,11 @@ func (l *linker) mention(at site, text string) model.Value {
 
 // sibling links a further id of an object that the node already refers to, such as an API's root resource.
 func (l *linker) sibling(at site, text string) model.Value {
-	if at.inDocument || !isDistinctive(text) || !nameSuffix.MatchString(at.attribute) {
+	if at.inDocument || !nameSuffix.MatchString(at.attribute) {
 		return model.String(text)
 	}
-	return l.refer(at, text, onlyOne(l.names[text], func(e export) bool {
-		described := e.node.attribute(e.attribute)
-		isID := strings.HasSuffix(e.attribute, "_id") && described.Computed && !described.Optional
-		return isID && e.node != at.node && l.blocks[at.node.Block][e.node.Block]
+	return l.refer(at, text, onlyOne(l.furtherIDs[text], func(e export) bool {
+		return e.node != at.node && l.blocks[at.node.Block][e.node.Block]
 	}))
 }
 
@@ -212,34 +229,6 @@ func (l *linker) byID(at site, text string) *export {
 		return &all[1] // its id and its ARN are the same
 	}
 	return &all[0]
-}
-
-// byName finds an object by a name, if the attribute's noun ends the object's type. The service breaks a tie.
-func (l *linker) byName(at site, text string) *export {
-	noun := nameSuffix.ReplaceAllString(at.attribute, "")
-	if noun == "" {
-		noun = at.owner
-	}
-	if noun == "" {
-		return nil
-	}
-	var candidates []export
-	single := strings.TrimSuffix(noun, "s")
-	for _, attribute := range []string{at.attribute, "name", single + "_name", single, metadataName, "id"} {
-		for _, e := range l.names[text] {
-			typeName := versionSuffix.ReplaceAllString(e.node.Block.Type, "")
-			fits := strings.HasSuffix(typeName, "_"+noun) || strings.HasSuffix(typeName, "_"+single)
-			itsOwnName := e.node.Block.Type == at.node.Block.Type && e.attribute == at.attribute
-			seen := slices.ContainsFunc(candidates, func(other export) bool { return other.node == e.node })
-			if e.attribute == attribute && fits && words(e.node, 1) == words(at.node, 1) && !itsOwnName && !seen {
-				candidates = append(candidates, e)
-			}
-		}
-	}
-	if len(candidates) == 1 {
-		return &candidates[0]
-	}
-	return onlyOne(candidates, func(e export) bool { return sameService(e.node, at.node) })
 }
 
 func sameService(a, b *Node) bool { return words(a, 2) == words(b, 2) }

@@ -48,6 +48,8 @@ func (s *solver) unignore(ctx context.Context) error {
 
 // create plans to create the object from a valid configuration. The state is nil if there are errors.
 func (s *solver) create(ctx context.Context, all settings) (model.Object, []Diagnostic, error) {
+	ctx, cancel := s.limited(ctx)
+	defer cancel()
 	plan, err := s.object.PlanCreate(ctx, s.tree.arguments(all))
 	if err != nil || len(plan.Errors) > 0 {
 		sortDiagnostics(plan.Errors)

@@ -8,8 +8,12 @@ import (
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
-// patience is how many trials in a row may bring no gain before the search ends.
-const patience = 60
+const (
+	// patience is how many trials in a row may bring no gain before the search ends.
+	patience = 60
+	// mostFailures is how many trials may crash the provider, or go unanswered.
+	mostFailures = 2
+)
 
 // branch is a trial, with the changes to it that have not been tried.
 type branch struct {
@@ -28,7 +32,7 @@ func (s *solver) repair(ctx context.Context) error {
 	}
 	open := []*branch{{s.best, s.remedies(s.best)}}
 	seen := map[string]bool{fmt.Sprint(s.best.settings): true}
-	for idle := 0; !s.best.quiet && idle < patience; {
+	for idle, failures := 0, 0; !s.best.quiet && idle < patience && failures < mostFailures; {
 		open = slices.DeleteFunc(open, func(b *branch) bool { return len(b.untried) == 0 })
 		if len(open) == 0 {
 			break
@@ -43,7 +47,8 @@ func (s *solver) repair(ctx context.Context) error {
 		seen[key] = true
 		tried, err := s.try(ctx, next)
 		if err != nil {
-			return err
+			failures++
+			continue
 		}
 		open = append(open, &branch{tried, s.remedies(tried)})
 		idle++
@@ -52,7 +57,7 @@ func (s *solver) repair(ctx context.Context) error {
 			idle = 0
 		}
 	}
-	return nil
+	return ctx.Err()
 }
 
 // remedies lists the changes that may mend a trial, the most promising first.

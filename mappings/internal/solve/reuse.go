@@ -79,13 +79,11 @@ func (s *solver) solveLike(ctx context.Context, example *solver) error {
 	all, defaulted := s.settingsLike(example)
 	var err error
 	s.best, err = s.try(ctx, all)
-	if err == nil && s.best.quiet {
+	if err == nil && s.best.quiet && example.hasPlannedCreate() {
 		s.created, s.createErrors, err = s.create(ctx, all)
 	}
-	if err != nil {
-		return err
-	}
-	if !s.best.quiet || (s.created == nil) != (example.created == nil) || !s.agrees(defaulted, example) {
+	if err != nil || !s.best.quiet || (s.created == nil) != (example.created == nil) || !s.agrees(defaulted, example) {
+		s.created, s.createErrors = nil, nil
 		return s.solve(ctx)
 	}
 	for _, f := range example.placeholders {

@@ -9,8 +9,10 @@ package solve
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
@@ -54,6 +56,9 @@ type Plan struct {
 	Legacy bool
 }
 
+// ErrNoConfiguration marks the error of an object that was read, and that the provider refuses however it is written.
+var ErrNoConfiguration = errors.New("no configuration of it is valid")
+
 // Solution is the configuration of one object.
 type Solution struct {
 	// Err says why there is no configuration: none is valid, or a call failed.
@@ -96,13 +101,20 @@ type solver struct {
 	defaults map[*field]model.Value
 	// placeholders are the attributes of which one is needed, where an empty string passes for it.
 	placeholders []*field
+	// limit, once there is a valid configuration, is how long a plan that would only improve it may take.
+	limit time.Duration
 }
 
 func newSolver(object Object) *solver {
 	return &solver{object: object, tree: newTree(object), defaults: map[*field]model.Value{}}
 }
 
+// leastLimit is the limit of a provider that answers at once. A plan may call an
+// API that the credentials or an emulator lack, and retry that for minutes.
+const leastLimit = 20 * time.Second
+
 func (s *solver) solve(ctx context.Context) error {
+	start := time.Now()
 	if err := s.repair(ctx); err != nil {
 		return err
 	}
@@ -111,23 +123,33 @@ func (s *solver) solve(ctx context.Context) error {
 		for _, diagnostic := range s.best.errors {
 			messages = append(messages, diagnostic.String())
 		}
-		return errors.New("no configuration of it is valid: " + strings.Join(slices.Compact(messages), "; "))
+		return fmt.Errorf("%w: %s", ErrNoConfiguration, strings.Join(slices.Compact(messages), "; "))
 	}
+	s.limit = leastLimit + 5*time.Since(start)
 	steps := []func(context.Context) error{
 		s.unignore, s.findPlaceholders, s.makeCreatable, s.restore, s.minimise, s.encodeJSON,
 	}
 	for _, step := range steps {
-		if err := step(ctx); err != nil {
-			return err
+		// A call that fails ends only its step. What is best so far has passed a plan, and has lost nothing.
+		if err := step(ctx); err != nil && ctx.Err() != nil {
+			return ctx.Err()
 		}
 	}
 	return nil
 }
 
+// limited returns the context for one trial.
+func (s *solver) limited(ctx context.Context) (context.Context, context.CancelFunc) {
+	if s.limit == 0 {
+		return ctx, func() {}
+	}
+	return context.WithTimeout(ctx, s.limit)
+}
+
 func (s *solver) solution() Solution {
 	solution := Solution{
 		Attributes: s.tree.attributes(s.best.settings),
-		Warnings:   append(s.lacks(), s.misreadings()...),
+		Warnings:   append(s.lacks(), s.knownFaults()...),
 	}
 	for _, f := range s.tree.ignored(s.best.settings) {
 		reason := reasonDefault

@@ -34,6 +34,8 @@ type difference struct {
 
 // try validates and plans a configuration.
 func (s *solver) try(ctx context.Context, all settings) (*trial, error) {
+	ctx, cancel := s.limited(ctx)
+	defer cancel()
 	t := &trial{settings: all}
 	arguments := s.tree.arguments(all)
 	var err error

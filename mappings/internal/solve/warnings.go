@@ -25,6 +25,7 @@ func (s *solver) lacks() []string {
 				differing = append(differing, f)
 			}
 		case all[f.index].redundant || model.IsZero(f.value) || s.isDuplicate(f):
+		case f.Deprecated && !f.Computed && !f.block && s.best.quiet: // the provider takes it for said
 		case f.Deprecated:
 			deprecated = append(deprecated, f)
 		default:
@@ -33,6 +34,7 @@ func (s *solver) lacks() []string {
 	}
 	say("a rebuild would lack ", s.unread(), ", which the provider needs and does not read back")
 	say("a rebuild would lack one of ", s.placeholders, ": the provider reads none of them back")
+	say("if it was made from ", s.payloads(), ", the import did not read that, and a rebuild would lack it")
 	say("if it has a secret in ", s.withheld(), ", the import did not read that, and a rebuild would lack it")
 	say("a rebuild would not have the same ", s.issued(), ", which the platform made")
 	say("a rebuild would lack ", deprecated, ", which the provider has deprecated")
@@ -41,8 +43,15 @@ func (s *solver) lacks() []string {
 	if len(s.createErrors) > 0 {
 		warnings = append(warnings, "a rebuild would fail: "+strings.TrimSuffix(s.createErrors[0].String(), "."))
 	}
+	if !s.hasPlannedCreate() {
+		warnings = append(warnings, "the provider did not finish a plan to create it, "+
+			"so its defaults are written too, and what a rebuild would lack is not known")
+	}
 	return warnings
 }
+
+// hasPlannedCreate reports whether the provider answered the plan to create, if only with errors.
+func (s *solver) hasPlannedCreate() bool { return s.created != nil || len(s.createErrors) > 0 }
 
 // isDuplicate reports whether what an absent field says is written under another name.
 func (s *solver) isDuplicate(f *field) bool {
@@ -100,6 +109,20 @@ func (s *solver) withheld() []*field {
 	return secrets
 }
 
+// payloadNames are what providers call the bytes that they upload, and do not download again.
+var payloadNames = []string{"content", "content_base64", "filename", "source", "zip_file"}
+
+// payloads returns the attributes that may have held an object's code or content, unless one of them was read.
+func (s *solver) payloads() []*field {
+	found := s.tree.where(func(f *field) bool {
+		return f.parent == nil && f.Optional && f.isText() && slices.Contains(payloadNames, f.name)
+	})
+	if len(s.placeholders) > 0 || slices.ContainsFunc(found, func(f *field) bool { return f.value != nil }) {
+		return nil
+	}
+	return found
+}
+
 // issued returns the secrets that no configuration can set.
 func (s *solver) issued() []*field {
 	return s.tree.where(func(f *field) bool { return f.Sensitive && !f.Required && !f.Optional && !f.zero() })
@@ -112,22 +135,4 @@ func names(fields []*field) string {
 	}
 	slices.Sort(all)
 	return strings.Join(slices.Compact(all), ", ")
-}
-
-// misread lists the attributes that a provider reads as false when they are not set, although
-// they then default to true. The plan is quiet, and the next update of the object sets them to false.
-var misread = map[string][]string{
-	"kubernetes": {"automount_service_account_token", "enable_service_links"},
-}
-
-func (s *solver) misreadings() []string {
-	provider, _, _ := strings.Cut(s.object.Type(), "_")
-	fields := s.tree.where(func(f *field) bool {
-		return slices.Contains(misread[provider], f.name) && f.value == model.Value(model.Bool(false))
-	})
-	if len(fields) == 0 {
-		return nil
-	}
-	return []string{"the provider may have misread " + names(fields) + ": it reads an unset value as false, " +
-		"though that means true, and the next update would set false. Check the live object"}
 }

@@ -27,6 +27,8 @@ type comparison struct {
 	states, varFiles []string
 	binary           string
 	managedOnly      bool
+	// askProvider says that the providers will read what no platform here can.
+	askProvider bool
 	// plan and snapshot are other baselines, for a command that has flags for them.
 	plan, snapshot string
 }
@@ -55,6 +57,11 @@ func (c *comparison) prepare(ctx context.Context, dir string) (*drift.Check, err
 // prepareAgainst is prepare for a baseline that is already at hand.
 func (c *comparison) prepareAgainst(ctx context.Context, baseline *drift.Baseline) (*drift.Check, error) {
 	asked := c.scope.request()
+	namesPlatform := asked.Platform != "" || asked.Snapshot != "" || asked.Demo || len(asked.Scope) > 0
+	if c.askProvider && !namesPlatform && len(baseline.Locks)+len(baseline.Platforms()) == 0 {
+		check := &drift.Check{Survey: survey.None(), Baseline: baseline, Now: time.Now()}
+		return check, c.applyIgnores(check)
+	}
 	request, err := completeRequest(asked, baseline)
 	if err != nil {
 		return nil, err
@@ -92,7 +99,11 @@ func (c *comparison) applyRules(check *drift.Check) (err error) {
 	if err != nil {
 		return err
 	}
-	check.Rules, err = drift.CompileRules(check.Survey.Catalog, c.settings.Ignores)
+	return c.applyIgnores(check)
+}
+
+func (c *comparison) applyIgnores(check *drift.Check) (err error) {
+	check.Rules, err = drift.CompileRules(check.Survey.Catalog, c.settings.Ignores, check.Baseline.Types()...)
 	return err
 }
 

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/import-infra/import-infra/cmd/internal/ask"
 	"github.com/import-infra/import-infra/cmd/internal/drift"
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
 )
@@ -19,6 +21,7 @@ type driftRun struct {
 	format, output, since, failOn string
 	also                          []string
 	who                           bool
+	providerTimeout               time.Duration
 }
 
 var driftFormats = []string{"text", "json", "markdown", "html", "prometheus", "slack"}
@@ -50,6 +53,9 @@ It exits 0 without drift, 2 with drift, and 3 if something could not be read or 
 	flags.StringVar(&d.snapshot, "baseline", "", "expect what this snapshot holds; no Terraform is needed")
 	flags.BoolVar(&d.managedOnly, "managed-only", false, "read and report only what a state holds, and its children")
 	flags.BoolVar(&d.who, "who", false, "name who made each change, from Cloudflare's audit log")
+	flags.BoolVar(&d.askProvider, "ask-provider", false,
+		"have the directory's own providers read every other type; they run with your credentials")
+	addProviderTimeoutFlag(flags, &d.providerTimeout)
 	addChoice(flags, &d.failOn, "fail-on", "the lowest severity that gives exit 2", "normal", "high")
 	addChoice(flags, &d.format, "format", "the form of the report", driftFormats...)
 	flags.StringVar(&d.output, "output", "", "the file to write the report to (default: stdout)")
@@ -84,6 +90,9 @@ func (d *driftRun) report(ctx context.Context, args []string) (*drift.Report, er
 	if d.managedOnly && d.snapshot != "" {
 		return nil, errors.New("--managed-only needs a state or a plan, and --baseline has neither; drop one")
 	}
+	if d.askProvider && (d.snapshot != "" || d.plan != "") {
+		return nil, errors.New("--ask-provider needs a state, and neither --baseline nor --plan is one; drop one")
+	}
 	earlier, err := d.earlierReport()
 	if err != nil {
 		return nil, err
@@ -93,6 +102,12 @@ func (d *driftRun) report(ctx context.Context, args []string) (*drift.Report, er
 		return nil, err
 	}
 	defer check.Survey.Close()
+	if d.askProvider {
+		options := ask.Options{Binary: d.binary, VarFiles: d.varFiles, Timeout: d.providerTimeout}
+		if err := check.AskProviders(ctx, d.user, options); err != nil {
+			return nil, err
+		}
+	}
 	result, err := check.Run()
 	if err != nil {
 		return nil, err

@@ -60,11 +60,8 @@ func addProviderTimeoutFlag(flags *pflag.FlagSet, target *time.Duration) {
 }
 
 func (f *filling) run(ctx context.Context) error {
-	switch {
-	case f.verifies && f.dryRun:
+	if f.verifies && f.dryRun {
 		return errors.New("--verify plans what was written, and --dry-run writes nothing; drop one")
-	case f.options.Timeout <= 0:
-		return errors.New("--provider-timeout must be more than zero, as in 5m")
 	}
 	result, err := fill.Run(ctx, f.user, f.options)
 	if err != nil {

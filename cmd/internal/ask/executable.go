@@ -19,7 +19,7 @@ func (s *Session) executable(source string) (string, error) {
 	if found := s.executables[source]; found != "" {
 		return found, nil
 	}
-	if strings.HasPrefix(source, "terraform.io/builtin/") {
+	if isBuiltIn(source) {
 		return "", errors.New("it is built into Terraform, and cannot be asked")
 	}
 	lock, locked := s.Config.Locks[source]

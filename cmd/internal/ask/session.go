@@ -58,6 +58,9 @@ func Open(user *console.Console, options Options) (*Session, error) {
 	if info, err := os.Stat(options.Dir); err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("%s is not a directory; name the one that holds the .tf files", options.Dir)
 	}
+	if options.Timeout < 0 {
+		return nil, errors.New("--provider-timeout must be more than zero, as in 5m")
+	}
 	s := &Session{
 		Secrets: report.Secrets{}, user: user, options: options,
 		executables: map[string]string{}, plugins: map[*config.Provider]started{},

@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -93,6 +94,15 @@ func (b *Baseline) Platforms() []string {
 		}
 	}
 	return names
+}
+
+// Types returns the resources' types, in order.
+func (b *Baseline) Types() []string {
+	types := map[string]bool{}
+	for _, r := range b.Resources {
+		types[r.Type] = true
+	}
+	return slices.Sorted(maps.Keys(types))
 }
 
 // values returns what a resource expects: its state, or its planned values with the state's for those not yet known.

@@ -25,6 +25,9 @@ type Check struct {
 	// ManagedOnly leaves out the unmanaged objects, but for the children and the successors of managed ones.
 	ManagedOnly bool
 	Now         time.Time
+
+	// answers are those of AskProviders.
+	answers []answer
 }
 
 // Result is a report with the live objects that it was made from.
@@ -57,6 +60,8 @@ type checker struct {
 	unlisted, attributes, ignored tallies
 	// hidden are the objects of which an ignore rule hid something.
 	hidden map[mappings.ID]bool
+	// answeredInSync are the objects that their own provider read as the state has them.
+	answeredInSync map[subject]bool
 }
 
 const reasonOutside = "it is outside the scope or the filter"
@@ -69,6 +74,8 @@ func (check *Check) Run() (*Result, error) {
 		attributes: tallies{},
 		ignored:    tallies{},
 		hidden:     map[mappings.ID]bool{},
+
+		answeredInSync: map[subject]bool{},
 	}
 	var err error
 	c.expectations, err = check.expect()
@@ -85,6 +92,7 @@ func (check *Check) Run() (*Result, error) {
 			return nil, err
 		}
 	}
+	c.withdrawAsked()
 	c.checkUntranslated()
 	items = mappings.Deduplicate(items, c.claims)
 	c.checkUnmanaged(items)
@@ -93,6 +101,9 @@ func (check *Check) Run() (*Result, error) {
 	}
 	if c.ManagedOnly {
 		c.dropUnrelated(items)
+	}
+	for _, a := range c.answers {
+		c.checkAnswer(a)
 	}
 	return &Result{Report: c.report(), Items: items}, nil
 }

@@ -42,6 +42,8 @@ type expectations struct {
 	untranslated []*Resource
 	// notChecked counts the other resources that are not compared.
 	notChecked tallies
+	// unsupported holds those of them that only their own provider can read, each with its reason.
+	unsupported map[*Resource]string
 
 	// claimed objects are not unmanaged, and nor are those that an open claim covers.
 	claimed map[mappings.ID]bool
@@ -59,6 +61,8 @@ func newExpectations() *expectations {
 		claimed:    map[mappings.ID]bool{},
 		roots:      map[discover.Root]bool{},
 		inhabited:  map[string]bool{},
+
+		unsupported: map[*Resource]string{},
 	}
 }
 
@@ -142,7 +146,7 @@ func (r *resourceReader) readLock(lock *workspace.Lock) {
 // read notes a resource's claims and expectations. It returns the reason why it is not compared, or "".
 func (r *resourceReader) read(resource *Resource) string {
 	if !strings.HasPrefix(resource.Type, r.catalog.Prefix+"_") {
-		return "it belongs to another provider"
+		return r.leaveToProvider(resource, "it belongs to another provider")
 	}
 	claims := r.claim(resource)
 	t := r.catalog.Type(resource.Type)
@@ -158,9 +162,14 @@ func (r *resourceReader) read(resource *Resource) string {
 		r.untranslated = append(r.untranslated, resource)
 		return ""
 	case len(claims) > 0:
-		return "it manages a " + claims[0].Type + " under another schema"
+		return r.leaveToProvider(resource, "it manages a "+claims[0].Type+" under another schema")
 	}
-	return "the type is not supported"
+	return r.leaveToProvider(resource, "the type is not supported")
+}
+
+func (r *resourceReader) leaveToProvider(resource *Resource, reason string) string {
+	r.unsupported[resource] = reason
+	return reason
 }
 
 func (r *resourceReader) claim(resource *Resource) []mappings.Claim {

@@ -84,6 +84,8 @@ type Finding struct {
 	difference  *difference
 	// was is a missing object as the baseline has it.
 	was *mappings.Item
+	// asked says that the resource's own provider read it. Such a finding has none of the three above, and no Item.
+	asked bool
 }
 
 // Pair names a finding.

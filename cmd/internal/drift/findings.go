@@ -56,7 +56,7 @@ func (c *checker) report() *Report {
 		FormatVersion: formatVersion,
 		CheckedAt:     c.Now.UTC().Truncate(time.Second),
 		Platform:      s.Platform.Name,
-		Scope:         survey.Describe(s.Inventory.Roots),
+		Scope:         c.describeAsked(survey.Describe(s.Inventory.Roots)),
 		Baseline:      c.Baseline.Origin,
 		Summary:       Summary{InSync: c.inSync},
 		Findings:      make([]Finding, 0, len(c.findings)),
@@ -110,7 +110,7 @@ func (c *checker) describe(f *Finding) {
 // risk says how a finding opens access or weakens protection, or returns "". The two of a pair share one.
 func (f *Finding) risk() string {
 	switch {
-	case f.Status == Unknown || f.Leftover:
+	case f.Status == Unknown || f.Leftover || f.asked:
 		return ""
 	case f.Status == Changed:
 		return f.difference.risk(f.Item, f.Changes)
@@ -171,7 +171,7 @@ func (c *checker) lacksInlineList() bool {
 }
 
 func (c *checker) whyNothingWasCompared() string {
-	if len(c.all)+len(c.untranslated) == 0 {
+	if len(c.all)+len(c.untranslated)+len(c.answers) == 0 {
 		return "the baseline holds no " + c.Survey.Platform.Name +
 			" object that can be compared; if the imports are not applied yet, apply them first"
 	}
@@ -180,6 +180,9 @@ func (c *checker) whyNothingWasCompared() string {
 
 // settled tells whether the absence of an earlier finding means that all is well with its object.
 func (c *checker) settled(f Finding) bool {
+	if c.answeredInSync[f.subject()] {
+		return true
+	}
 	listing := discover.Listing{Type: f.Type, Root: f.Root.ID}
 	if c.ManagedOnly && f.Status == Unmanaged {
 		return false

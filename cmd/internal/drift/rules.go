@@ -2,6 +2,7 @@ package drift
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,21 +21,27 @@ type Rule struct {
 	zone, key, attribute, value *regexp.Regexp
 }
 
-// CompileRules checks ignore rules against a catalog. Those for another platform's types are left out.
-func CompileRules(catalog *mappings.Catalog, written []settings.Ignore) ([]Rule, error) {
+// CompileRules checks ignore rules against a catalog, and against the types
+// that a state holds. Those for another platform's types are left out.
+func CompileRules(catalog *mappings.Catalog, written []settings.Ignore, held ...string) ([]Rule, error) {
 	var rules []Rule
 	for _, ignore := range written {
 		isAnothers := func(p *providers.Platform) bool {
 			return p.Name != catalog.Prefix && strings.HasPrefix(ignore.Type, p.Name+"_")
 		}
-		if slices.ContainsFunc(providers.All(), isAnothers) {
+		inState := matching(ignore.Type, held)
+		lacksPlatform := len(catalog.Types) == 0 && ignore.Type != ""
+		if len(inState) == 0 && (lacksPlatform || slices.ContainsFunc(providers.All(), isAnothers)) {
 			continue
 		}
 		if ignore.Status != "" && !slices.Contains(statuses, Status(ignore.Status)) {
 			return nil, ignore.At.Errorf("status must be changed, missing, unmanaged or unknown, not %q", ignore.Status)
 		}
 		types, err := typesOf(catalog, ignore.Type)
-		if err != nil {
+		if len(inState) > 0 {
+			maps.Copy(inState, types)
+			types = inState
+		} else if err != nil {
 			return nil, ignore.At.Errorf("%w", err)
 		}
 		rules = append(rules, Rule{
@@ -47,6 +54,18 @@ func CompileRules(catalog *mappings.Catalog, written []settings.Ignore) ([]Rule,
 		})
 	}
 	return rules, nil
+}
+
+// matching returns the names that a glob matches.
+func matching(pattern string, names []string) map[string]bool {
+	glob := mappings.Glob(pattern)
+	found := map[string]bool{}
+	for _, name := range names {
+		if glob.MatchString(name) {
+			found[name] = true
+		}
+	}
+	return found
 }
 
 // typesOf returns the types that a pattern matches: declared ones, or else one that only a state can have.

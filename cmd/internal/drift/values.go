@@ -20,6 +20,11 @@ func shownValues(item *mappings.Item, sensitive []model.Path) model.Object {
 			values[name] = watched
 		}
 	}
+	return withoutSensitive(values, sensitive)
+}
+
+// withoutSensitive spells values for a report, and changes them as it does so.
+func withoutSensitive(values model.Object, sensitive []model.Path) model.Object {
 	for name, value := range values {
 		if slices.ContainsFunc(sensitive, model.Path{}.Attribute(name).Overlaps) {
 			values[name] = model.Variable{}

@@ -119,9 +119,9 @@ func (n *Node) isGenerated(name string) bool {
 func isDistinctive(id string) bool { return len(id) >= 6 && !commonplace.MatchString(id) }
 
 var (
-	commonplace   = regexp.MustCompile(`^([0-9]+|[a-z]{1,7})$`)
-	nameSuffix    = regexp.MustCompile(`(^|_)(name|id|identifier|arn)s?$`)
-	segment       = regexp.MustCompile(`[^/:]+`)
+	commonplace = regexp.MustCompile(`^([0-9]+|[a-z]{1,7})$`)
+	nameSuffix  = regexp.MustCompile(`(^|_)(name|id|identifier|arn)s?$`)
+	segment     = regexp.MustCompile(`[^/:]+`)
 )
 
 // site is a place in a node's attributes.

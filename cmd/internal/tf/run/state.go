@@ -39,6 +39,9 @@ type Instance struct {
 	Attributes model.Object
 	// Sensitive are the places that Terraform would not show.
 	Sensitive []model.Path
+	// SchemaVersion and Private, which is base64, are what its provider needs in order to read it again.
+	SchemaVersion uint64
+	Private       string
 }
 
 // Block is the address of the instance's block within its module.

@@ -41,6 +41,8 @@ type stateResource struct {
 		Attributes model.Object      `json:"attributes"`
 		Flat       map[string]string `json:"attributes_flat"`
 		Sensitive  json.RawMessage   `json:"sensitive_attributes"`
+		Version    uint64            `json:"schema_version"`
+		Private    string            `json:"private"`
 	} `json:"instances"`
 }
 
@@ -122,6 +124,9 @@ func (s *State) addSaved(resource stateResource) {
 			Name:       resource.Name,
 			Attributes: saved.Attributes,
 			Sensitive:  savedPaths(saved.Sensitive),
+
+			SchemaVersion: saved.Version,
+			Private:       saved.Private,
 		}
 		if instance.Attributes == nil {
 			instance.Attributes = model.Object{}
@@ -189,6 +194,8 @@ func (s *State) addShown(module *tfjson.StateModule) {
 			Name:       resource.Name,
 			Attributes: attributes,
 			Sensitive:  model.MarkedPaths(mask),
+
+			SchemaVersion: resource.SchemaVersion,
 		}, string(resource.Mode), resource.DeposedKey != "")
 	}
 	for _, child := range module.ChildModules {

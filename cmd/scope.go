@@ -41,7 +41,9 @@ func addScopeFlags(flags *pflag.FlagSet) *scopeFlags {
 		"read only these types: globs, with or without the provider's prefix")
 	flags.StringSliceVar(&s.base.ExcludeTypes, "exclude-type", nil, "leave these types out")
 	flags.StringArrayVar(&s.base.Match, "match", nil, "take only objects whose key matches this glob")
-	allowSettings(flags, "", "type", "exclude-type", "match")
+	flags.BoolVar(&s.base.IncludeOwned, "include-owned", false,
+		"take what another controller owns too: records of external-dns, and ACME tokens")
+	allowSettings(flags, "", "type", "exclude-type", "match", "include-owned")
 	return s
 }
 

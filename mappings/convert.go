@@ -31,6 +31,7 @@ func (c *Catalog) Convert(inventory *discover.Inventory, selection Selection) ([
 		}
 		items = append(items, item)
 	}
+	findControlled(items)
 	return items, nil
 }
 

@@ -44,6 +44,8 @@ type Type struct {
 
 	// Skip gives the reason to leave an object out, or the zero Skip.
 	Skip func(*Live) Skip
+	// FindControlled, if set, sets the Controller of some of the items of one listing.
+	FindControlled func([]*Item)
 	// Reshape changes the API's body, in place, into the shape of the schema.
 	// Skip and Key see the body as it was before.
 	Reshape func(*Live)
@@ -144,7 +146,14 @@ const (
 	Filtered
 	// Elsewhere objects are managed by other configuration.
 	Elsewhere
+	// Controlled objects have a Controller, and the user has not asked for them.
+	Controlled
+	// Excluded objects are those that the user wants no command to manage or report.
+	Excluded
 )
+
+// IsChoice reports whether a flag decides that objects of the class are left out.
+func (c SkipClass) IsChoice() bool { return c == Filtered || c == Controlled || c == Excluded }
 
 // Because returns a Skip of the class.
 func (c SkipClass) Because(reason string) Skip { return Skip{Class: c, Reason: reason} }

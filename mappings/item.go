@@ -38,6 +38,8 @@ type Item struct {
 	Exports map[string]string
 
 	Skip Skip
+	// Controller says which other controller makes and removes the object, as a reason to skip it, or is "".
+	Controller string
 	// Holds are the changes that the provider would plan whatever is written, as text. HoldList has their parts.
 	Holds []string
 	// Accepted items are written in spite of their Holds.

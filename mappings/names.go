@@ -42,7 +42,7 @@ type Reserved struct {
 // no name, and are nobody's twin.
 func (c *Catalog) Assign(items []*Item, reserved Reserved) {
 	items = slices.DeleteFunc(slices.Clone(items), func(item *Item) bool {
-		return item.Skipped() && item.Skip.Class != Filtered && item.Name == Name{}
+		return item.Skipped() && !item.Skip.Class.IsChoice() && item.Name == Name{}
 	})
 	slices.SortFunc(items, func(a, b *Item) int {
 		return cmp.Or(cmp.Compare(a.Type.Name, b.Type.Name), cmp.Compare(a.ImportID, b.ImportID))

@@ -21,6 +21,10 @@ func LooksSecret(name string) bool { return secret.LooksSecret(name) }
 // named or spelt like a credential, or else the credentials in its URLs.
 func SecretByName(name, text string) (start, end int) { return secret.ByName(name, text) }
 
+// CredentialsIn returns the ranges of free text, such as an expression, a script or a comment, that look
+// like credentials. They are in order, and do not overlap.
+func CredentialsIn(text string) [][2]int { return secret.InText(text) }
+
 // SecretsIn returns the secrets among the attributes that a state has for a resource of a declared type.
 func (c *Catalog) SecretsIn(typeName string, attributes model.Object) (secrets []string) {
 	if item, err := c.Recorded(&Item{Type: c.Type(typeName)}, attributes); err == nil {

@@ -34,13 +34,14 @@ func dnsArea() area {
 			},
 		},
 		{
-			Name:        "aws_route53_record",
-			Drift:       spellings(alike("name", isNameOf), inBlocks("alias", sameBy(domainName, "name"))),
-			Parent:      "aws_route53_zone",
-			Permissions: allow("route53", "ListResourceRecordSets"),
-			Set:         map[string]string{"zone_id": "{parent}"},
-			ImportID:    recordID,
-			Key:         recordKey,
+			Name:           "aws_route53_record",
+			Drift:          spellings(alike("name", isNameOf), inBlocks("alias", sameBy(domainName, "name"))),
+			Parent:         "aws_route53_zone",
+			Permissions:    allow("route53", "ListResourceRecordSets"),
+			Set:            map[string]string{"zone_id": "{parent}"},
+			ImportID:       recordID,
+			Key:            recordKey,
+			FindControlled: mappings.DNSControllers(asDNSRecord),
 			Skip: mappings.FirstOf(skipApex,
 				skipIf(is("TrafficPolicyInstanceId"), mappings.Unowned, "managed by a traffic policy")),
 			Reshape: shape(
@@ -133,4 +134,13 @@ func recordValues(record, to model.Object) {
 		}
 		to["records"] = append(to.List("records"), model.String(value))
 	}
+}
+
+func asDNSRecord(item *mappings.Item) mappings.DNSRecord {
+	set := item.Values
+	record := mappings.DNSRecord{Name: set.Text("name"), Type: set.Text("type"), Alias: !model.IsEmpty(set["alias"])}
+	if values := set.List("records"); len(values) == 1 { // a set with other text as well is the user's
+		record.Text = model.Text(values[0])
+	}
+	return record
 }

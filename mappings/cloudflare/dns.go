@@ -21,8 +21,14 @@ func dnsArea() area {
 			Aliases: formerly("cloudflare_record"),
 			Key:     recordKey,
 			Skip:    skipRecord,
-			Adjust:  adjustRecord,
-			Order:   []string{"name", "type", "content", "data", "priority", "proxied", "ttl"},
+			FindControlled: mappings.DNSControllers(func(item *mappings.Item) mappings.DNSRecord {
+				record := item.Values
+				return mappings.DNSRecord{
+					Name: record.Text("name"), Type: record.Text("type"), Text: record.Text("content"),
+				}
+			}),
+			Adjust: adjustRecord,
+			Order:  []string{"name", "type", "content", "data", "priority", "proxied", "ttl"},
 			Rules: mappings.Rules{
 				"comment": {mappings.Offer},
 				"content": {mappings.Offer,

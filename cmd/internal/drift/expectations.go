@@ -75,7 +75,8 @@ func (e *expectations) claims(item *mappings.Item) bool {
 func expectSnapshot(items []*mappings.Item) *expectations {
 	e := newExpectations()
 	items = slices.DeleteFunc(items, func(item *mappings.Item) bool {
-		return item.Skip.Class == mappings.Unowned || item.Skip.Class == mappings.Deleted
+		class := item.Skip.Class
+		return class == mappings.Unowned || class == mappings.Deleted || class == mappings.Controlled
 	})
 	for _, item := range mappings.Deduplicate(items, func(*mappings.Item) bool { return false }) {
 		e.claimed[item.ID()] = true

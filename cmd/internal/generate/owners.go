@@ -43,7 +43,7 @@ func (r *reconciler) applyStates() {
 
 // canBeOwned is false for an object that no configuration could manage.
 func canBeOwned(item *mappings.Item) bool {
-	return !item.Skipped() || item.Skip.Class == mappings.Elsewhere || item.Skip.Class == mappings.Filtered
+	return !item.Skipped() || item.Skip.Class == mappings.Elsewhere || item.Skip.Class.IsChoice()
 }
 
 // inlineClaims finds the objects that the user's resources declare within themselves.

@@ -28,6 +28,9 @@ func (s *Survey) Items(keys map[string]string) ([]*mappings.Item, error) {
 		if globs != nil && !item.Skipped() && !slices.ContainsFunc(globs, takes) {
 			item.Skip = mappings.Filtered.Because("its key does not match --match")
 		}
+		if item.Controller != "" && !item.Skipped() && !s.Request.IncludeOwned {
+			item.Skip = mappings.Controlled.Because(item.Controller + " (--include-owned takes it)")
+		}
 	}
 	return items, nil
 }

@@ -72,7 +72,8 @@ func Repeat(earlier, request Request) (Request, error) {
 	request.Scope = Inherit(platform, request.Scope, earlier.Scope)
 	request.Demo = request.Demo || earlier.Demo
 	if request.Types == nil && request.ExcludeTypes == nil && request.Match == nil {
-		request.Filter = earlier.Filter
+		request.Types, request.ExcludeTypes, request.Match = earlier.Types, earlier.ExcludeTypes, earlier.Match
 	}
+	request.IncludeOwned = request.IncludeOwned || earlier.IncludeOwned
 	return request, nil
 }

@@ -33,6 +33,8 @@ type Filter struct {
 	ExcludeTypes []string `json:"exclude_types,omitempty"`
 	// Match holds globs, of which an object's key must match one.
 	Match []string `json:"match,omitempty"`
+	// IncludeOwned takes the objects of other controllers too.
+	IncludeOwned bool `json:"include_owned,omitempty"`
 }
 
 // Survey is an inventory with what is needed to make sense of it.

@@ -38,7 +38,7 @@ func (a *app) addComparisonFlags(flags *pflag.FlagSet) *comparison {
 	flags.StringArrayVar(&c.states, "state", nil,
 		"a state to use in place of the directory's: "+
 			"a file, show -json output, - for stdin, or an initialised directory")
-	c.scope = addScopeFlags(flags).withSources(flags)
+	c.scope = a.addScopeFlags(flags).withSources(flags)
 	addBinaryFlag(flags, &c.binary)
 	addVarFileFlag(flags, &c.varFiles)
 	return c
@@ -66,10 +66,14 @@ func (c *comparison) prepareAgainst(ctx context.Context, baseline *drift.Baselin
 	if err != nil {
 		return nil, err
 	}
+	for _, lock := range baseline.Locks { // what a directory excludes is no drift, whatever the scope
+		request.Filter = request.Excluding(lock.Filter)
+	}
 	s, err := survey.Prepare(ctx, c.user, request)
 	if err != nil {
 		return nil, err
 	}
+	s.LockedKey = workspace.LockedKeys(baseline.Locks...)
 	check := &drift.Check{
 		Survey:      s,
 		Baseline:    baseline,

@@ -51,7 +51,7 @@ repeats the last one. Addresses do not move, and your edits are not overwritten.
 func (g *generation) addFlags(flags *pflag.FlagSet) {
 	g.flags = flags
 	flags.StringVarP(&g.job.Out, "out", "o", "", "the directory to write")
-	g.scope = addScopeFlags(flags).withSources(flags)
+	g.scope = g.addScopeFlags(flags).withSources(flags)
 	addOutputOptions(flags, &g.job.Options)
 	flags.StringArrayVar(&g.states, "state", nil,
 		"leave out what this manages: a state file, show -json output, - for stdin, or an initialised directory")

@@ -103,6 +103,7 @@ func (s *settling) rewrite(ctx context.Context) error {
 		return err
 	}
 	output.Report.Dropped += s.report.Dropped // the lock file has had those as gone since the first write
+	output.Report.Forgotten += s.report.Forgotten
 	s.report = output.Report
 	return s.write(ctx, s.dir, output)
 }

@@ -48,7 +48,7 @@ configuration that puts the sources themselves under the module.`,
 	}
 	flags := command.Flags()
 	flags.StringVarP(&r.out, "out", "o", "", "the directory to write the module to")
-	r.scope = addScopeFlags(flags).withSources(flags)
+	r.scope = a.addScopeFlags(flags).withSources(flags)
 	flags.StringVar(&r.adopt, "adopt", "",
 		"also write a root configuration here, which imports the sources into the module")
 	flags.StringArrayVar(&r.states, "state", nil,

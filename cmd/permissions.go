@@ -19,7 +19,7 @@ It asks the platform nothing, and needs no credentials.`,
 		Example: "  import-infra permissions --zone example.com --type dns_record,ruleset",
 		Args:    cobra.NoArgs,
 	}
-	scope := addScopeFlags(command.Flags())
+	scope := a.addScopeFlags(command.Flags())
 	addChoice(command.Flags(), &format, "format", "the form of the list", "text", "json")
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		s, err := survey.Prepare(command.Context(), a.user, scope.request())

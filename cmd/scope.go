@@ -14,6 +14,7 @@ import (
 
 // scopeFlags are the flags that say what to read. Each platform brings its own.
 type scopeFlags struct {
+	app      *app
 	base     survey.Request
 	values   map[string]*[]string
 	switches map[string]*bool
@@ -28,8 +29,8 @@ func addPlatformFlag(flags *pflag.FlagSet, target *string) {
 	allowSettings(flags, "", "platform")
 }
 
-func addScopeFlags(flags *pflag.FlagSet) *scopeFlags {
-	s := &scopeFlags{values: map[string]*[]string{}, switches: map[string]*bool{}}
+func (a *app) addScopeFlags(flags *pflag.FlagSet) *scopeFlags {
+	s := &scopeFlags{app: a, values: map[string]*[]string{}, switches: map[string]*bool{}}
 	flags.SortFlags = false
 	addPlatformFlag(flags, &s.base.Platform)
 	for _, platform := range providers.All() {
@@ -41,9 +42,11 @@ func addScopeFlags(flags *pflag.FlagSet) *scopeFlags {
 		"read only these types: globs, with or without the provider's prefix")
 	flags.StringSliceVar(&s.base.ExcludeTypes, "exclude-type", nil, "leave these types out")
 	flags.StringArrayVar(&s.base.Match, "match", nil, "take only objects whose key matches this glob")
+	flags.StringArrayVar(&s.base.Exclude, "exclude", nil,
+		"leave out objects whose key matches this `glob`; TYPE:GLOB keeps it to one type")
 	flags.BoolVar(&s.base.IncludeOwned, "include-owned", false,
 		"take what another controller owns too: records of external-dns, and ACME tokens")
-	allowSettings(flags, "", "type", "exclude-type", "match", "include-owned")
+	allowSettings(flags, "", "type", "exclude-type", "match", "exclude", "include-owned")
 	return s
 }
 
@@ -64,6 +67,8 @@ func (s *scopeFlags) add(flags *pflag.FlagSet, platform string, flag providers.F
 		return
 	case flag.Switch:
 		s.switches[flag.Name] = flags.Bool(flag.Name, false, usage)
+	case flag.List:
+		s.values[flag.Name] = flags.StringSlice(flag.Name, nil, usage)
 	default:
 		s.values[flag.Name] = flags.StringArray(flag.Name, nil, usage)
 	}
@@ -76,6 +81,8 @@ func (s *scopeFlags) add(flags *pflag.FlagSet, platform string, flag providers.F
 // request returns what the flags ask for.
 func (s *scopeFlags) request() survey.Request {
 	request := s.base
+	request.NewExclude = request.Exclude
+	request.Excludes = s.app.settings.Excludes
 	request.Scope = discover.Scope{}
 	for name, values := range s.values {
 		if len(*values) > 0 {

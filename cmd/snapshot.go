@@ -24,8 +24,8 @@ names, addresses, rules and scripts: read it before you share it.`,
 		Example: "  import-infra snapshot --zone example.com --output example.json",
 		Args:    cobra.NoArgs,
 	}
-	output := command.Flags().String("output", "", "the file to write, or - for stdout")
-	scope := addScopeFlags(command.Flags()).withSources(command.Flags())
+	output := command.Flags().StringP("output", "o", "", "the file to write, or - for stdout")
+	scope := a.addScopeFlags(command.Flags()).withSources(command.Flags())
 	strict := command.Flags().Bool("strict", false, "exit 3 if any type was not read")
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		return a.snapshot(command.Context(), scope.request(), *output, *strict)
@@ -45,6 +45,9 @@ func (a *app) snapshot(ctx context.Context, request survey.Request, output strin
 		return err
 	}
 	defer s.Close()
+	if err := a.omitExcluded(s); err != nil {
+		return err
+	}
 	if err := s.Catalog.Redact(s.Inventory); err != nil {
 		return err
 	}
@@ -63,6 +66,17 @@ func (a *app) snapshot(ctx context.Context, request survey.Request, output strin
 		return exitIncomplete
 	}
 	return nil
+}
+
+func (a *app) omitExcluded(s *survey.Survey) error {
+	if len(s.Matchers()) == 0 {
+		return nil
+	}
+	keys, err := keyTemplates(s.Catalog, a.settings.Keys)
+	if err != nil {
+		return err
+	}
+	return s.OmitExcluded(keys)
 }
 
 // writeResult writes to a file, whole or not at all, or to stdout for "" or "-".

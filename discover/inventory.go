@@ -18,6 +18,15 @@ type Inventory struct {
 	// there does not exist.
 	Whole []Listing
 	Gaps  []Gap
+	// Omitted names the objects that were seen, and then left out on purpose. Their listings still count as whole.
+	Omitted []Omission
+}
+
+// Omission names an object that an inventory leaves out.
+type Omission struct {
+	Type string `json:"type"`
+	// Reference is as in a Lookup.
+	Reference string `json:"reference"`
 }
 
 // Listing names all the objects of one type in one root.

@@ -19,6 +19,7 @@ type snapshot struct {
 	Roots         []Root            `json:"roots"`
 	Whole         []Listing         `json:"read"`
 	Gaps          []Gap             `json:"not_read"`
+	Omitted       []Omission        `json:"excluded,omitempty"`
 	Objects       []snapshotObject  `json:"objects"`
 }
 
@@ -45,7 +46,7 @@ func (inv *Inventory) Snapshot() ([]byte, error) {
 	encoder.SetIndent("", "  ")
 	err := encoder.Encode(snapshot{
 		FormatVersion: snapshotVersion, Platform: inv.Platform, Scope: inv.Scope, Connection: inv.Connection,
-		Roots: inv.Roots,
+		Roots: inv.Roots, Omitted: inv.Omitted,
 		Whole: append([]Listing{}, inv.Whole...), Gaps: append([]Gap{}, inv.Gaps...), Objects: nest(nil, children),
 	})
 	return text.Bytes(), err
@@ -90,7 +91,7 @@ func ParseSnapshot(data []byte) (*Inventory, error) {
 	}
 	inv := &Inventory{
 		Platform: saved.Platform, Scope: saved.Scope, Connection: saved.Connection, Roots: saved.Roots,
-		Whole: saved.Whole, Gaps: saved.Gaps,
+		Whole: saved.Whole, Gaps: saved.Gaps, Omitted: saved.Omitted,
 	}
 	roots := map[string]Root{}
 	for _, root := range inv.Roots {

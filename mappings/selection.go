@@ -120,8 +120,12 @@ func (c *Catalog) closest(name string) string {
 }
 
 // Glob compiles a pattern in which "*" is any run of characters, slashes
-// included, and "?" is any one. Everything else stands for itself.
+// included, and "?" is any one, unless a backslash stands before them. Everything else stands for itself.
 func Glob(pattern string) *regexp.Regexp {
 	quoted := regexp.QuoteMeta(strings.ToValidUTF8(pattern, "?"))
-	return regexp.MustCompile("(?s)^" + strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(quoted) + "$")
+	wildcards := strings.NewReplacer(`\\\*`, `\*`, `\\\?`, `\?`, `\*`, ".*", `\?`, ".")
+	return regexp.MustCompile("(?s)^" + wildcards.Replace(quoted) + "$")
 }
+
+// QuoteGlob returns the pattern that matches only a key, which never holds a backslash.
+func QuoteGlob(key string) string { return strings.NewReplacer("*", `\*`, "?", `\?`).Replace(key) }

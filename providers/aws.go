@@ -10,13 +10,13 @@ func awsPlatform() *Platform {
 		Name: "aws",
 		Flags: []Flag{
 			{
-				Name: declarations.RegionFlag, Root: declarations.InRegion, Normalise: aws.RegionName,
+				Name: declarations.RegionFlag, Root: declarations.InRegion, List: true, Normalise: aws.RegionName,
 				Usage: "a region to read (default: the configured one)",
 			},
 			{Name: declarations.ProfileFlag, Usage: "the profile to sign in with"},
 			{Name: declarations.TagFlag, Usage: "only what has this tag, as KEY=VALUE or KEY"},
-			{Name: declarations.VPCFlag, Usage: "only what is in this VPC, by id"},
-			{Name: declarations.ZoneFlag, Usage: "only this Route 53 hosted zone, by name or id"},
+			{Name: declarations.VPCFlag, List: true, Usage: "only what is in this VPC, by id"},
+			{Name: declarations.ZoneFlag, List: true, Usage: "only this Route 53 hosted zone, by name or id"},
 			{
 				Name: declarations.GlobalFlag, Choices: []string{
 					declarations.GlobalYes, declarations.GlobalNo, declarations.GlobalOnly,

@@ -14,7 +14,10 @@ func cloudflarePlatform() *Platform {
 	return &Platform{
 		Name: "cloudflare",
 		Flags: []Flag{
-			{Name: cloudflare.ZoneFlag, Root: "zone", Normalise: cloudflare.ZoneName, Usage: "a zone's name or id"},
+			{
+				Name: cloudflare.ZoneFlag, Root: "zone", List: true, Normalise: cloudflare.ZoneName,
+				Usage: "zones, by name or id",
+			},
 			{
 				Name: cloudflare.AllZonesFlag, Root: "zone", Switch: true,
 				Usage: "every zone of --account, or that the credentials see",

@@ -51,6 +51,8 @@ type Flag struct {
 	Name, Usage string
 	// Switch flags take no value. Others may be repeated.
 	Switch bool
+	// List flags also take several values at once, with commas between them.
+	List bool
 	// Choices, if any, are the only values.
 	Choices []string
 	// Root is the kind of root that the flag selects. A flag without one only

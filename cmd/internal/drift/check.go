@@ -112,9 +112,7 @@ func (check *Check) expect() (*expectations, error) {
 	if check.Baseline.Snapshot == nil {
 		return check.Baseline.expect(check.Survey.Catalog), nil
 	}
-	earlier := *check.Survey
-	earlier.Inventory = check.Baseline.Snapshot
-	items, err := earlier.Items(check.Keys)
+	items, err := check.Survey.ItemsOf(check.Baseline.Snapshot, check.Keys)
 	return expectSnapshot(items), err
 }
 
@@ -166,6 +164,11 @@ func (r reading) whyNotRead(listing discover.Listing) string {
 }
 
 func (c *checker) checkManaged(e *expectation) error {
+	if c.Survey.IsExcluded(e.id, e.root.ID, e.key) {
+		c.notChecked[Tally{Type: e.id.Type, Reason: "it is excluded"}]++
+		c.hidden[e.id] = true
+		return nil
+	}
 	item := c.live[e.id]
 	if item == nil {
 		return c.checkAbsent(e)

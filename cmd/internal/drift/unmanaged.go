@@ -46,7 +46,8 @@ func (c *checker) checkUnmanaged(items []*mappings.Item) {
 
 // alertOn returns the reason to report an object that is skipped, unless it has been compared.
 func (c *checker) alertOn(item *mappings.Item) string {
-	if item.Type.Drift.Alert == nil || c.outsideKeys(item.Identity) {
+	if item.Type.Drift.Alert == nil || c.outsideKeys(item.Identity) ||
+		c.Survey.IsExcluded(item.ID(), item.Root.ID, item.Identity) {
 		return ""
 	}
 	alert := item.Type.Drift.Alert(item)

@@ -157,9 +157,9 @@ func (m *module) recordEntries() {
 			m.next.Roots = append(m.next.Roots, item.Root)
 		}
 	}
-	for _, entry := range m.lock.Objects {
-		if !recorded[entry.ID()] && (entry.Status == workspace.Gone || entry.Status == workspace.Forgotten) {
-			m.next.Objects = append(m.next.Objects, entry)
+	for id, entry := range m.entries {
+		if !recorded[id] && (entry.Status == workspace.Gone || entry.Status == workspace.Forgotten) {
+			m.next.Objects = append(m.next.Objects, *entry)
 		}
 	}
 	slices.SortFunc(m.next.Objects, func(a, b workspace.Entry) int {

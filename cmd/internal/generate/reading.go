@@ -25,6 +25,7 @@ func (j *Job) read(modules []*module) (*reading, error) {
 	for _, m := range modules {
 		held = append(held, m.held()...)
 	}
+	j.Survey.LockedKey = lockedKeys(modules)
 	items, err := j.Survey.ItemsWithProof(j.Options.Keys, held)
 	if err != nil {
 		return nil, err

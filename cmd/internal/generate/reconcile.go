@@ -38,7 +38,9 @@ func reconcile(m *module, live *reading) error {
 	if err := r.applyImports(); err != nil {
 		return err
 	}
-	return cmp.Or(r.checkApplied(), r.checkNewObjects(), r.evaluated.root.Err())
+	err := cmp.Or(r.checkApplied(), r.checkNewObjects(), r.evaluated.root.Err())
+	r.forgetExcluded()
+	return err
 }
 
 func (r *reconciler) takeAll() error {
@@ -83,15 +85,20 @@ func (r *reconciler) takeLive(item *mappings.Item) error {
 			r.forget(entry)
 		}
 	case entry.Status != workspace.Managed:
-		if !item.Skipped() { // it is back, under the same id
+		if !item.Skipped() || item.Skip.Class == mappings.Excluded { // it is there, under the same id
 			item.Name = entry.Name
 		}
 	case r.isTakenOver(entry):
 		r.leaveInTheirFile(entry)
 		r.report.Kept++
 		return r.takeStored(entry)
+	case item.Skip.Class == mappings.Controlled && len(item.Holds) == 0:
+		r.stayControlled(item)
+		r.keepName(item, entry)
 	case item.Skipped() || (item.Held() && len(entry.Holds) == 0):
-		r.report.keep(item)
+		if !r.isExcluded(entry) {
+			r.report.keep(item)
+		}
 		return r.takeStored(entry)
 	default:
 		item.Accepted = true

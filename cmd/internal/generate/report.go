@@ -21,7 +21,9 @@ type Report struct {
 	// Kept counts those of them that were not read, or would not be written today, and stand as they were.
 	Kept int
 	// Dropped counts the objects that left the configuration because they are gone.
-	Dropped               int
+	Dropped int
+	// Forgotten counts those that left it in this run because they are excluded.
+	Forgotten             int
 	Skipped, Held, Flawed []Note
 	Variables             []model.Variable
 	// Requests is what a plan of the largest root module costs, once it is imported.
@@ -170,6 +172,7 @@ func (r *Report) add(part *Report) {
 	}
 	r.Kept += part.Kept
 	r.Dropped += part.Dropped
+	r.Forgotten += part.Forgotten
 	r.Requests = max(r.Requests, part.Requests)
 	r.Roots = append(r.Roots, part.Roots...)
 	r.Variables = append(r.Variables, part.Variables...)

@@ -24,7 +24,9 @@ func (r *reconciler) takeUnseen(entry *workspace.Entry, newcomers map[identity]b
 	switch {
 	case entry.Status == workspace.Gone || entry.Status == workspace.Forgotten:
 	case !wasRead:
-		r.report.keepUnread(entry)
+		if !r.isExcluded(entry) {
+			r.report.keepUnread(entry)
+		}
 		return r.takeStored(entry)
 	case entry.Status == workspace.Elsewhere:
 	case isLeaving && entry.Status == workspace.Managed:

@@ -17,6 +17,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/import-infra/import-infra/cmd/internal/survey"
 	"github.com/import-infra/import-infra/cmd/internal/textfile"
 )
 
@@ -25,10 +26,14 @@ const FileName = "import-infra.hcl"
 
 // File is the content of a settings file. The zero File sets nothing.
 type File struct {
+	// Path is where the file was read from.
+	Path string
 	// Flags holds the values of flags, by flag name.
 	Flags map[string]Setting
 	// Keys holds key templates, by type as it was spelt.
 	Keys map[string]Setting
+	// Excludes add to those of --exclude. Only the zero File has nil.
+	Excludes []survey.Exclusion
 	// Ignores are the rules for drift, in the order of the file.
 	Ignores []Ignore
 }
@@ -67,7 +72,7 @@ func Parse(text []byte, path string, flags []string) (*File, error) {
 	if diags.HasErrors() || !ok {
 		return nil, diags
 	}
-	file := &File{Flags: map[string]Setting{}}
+	file := &File{Path: path, Flags: map[string]Setting{}, Excludes: []survey.Exclusion{}}
 	for _, name := range slices.Sorted(maps.Keys(body.Attributes)) {
 		if err := file.addFlag(body.Attributes[name], flags); err != nil {
 			return nil, err
@@ -82,6 +87,9 @@ func Parse(text []byte, path string, flags []string) (*File, error) {
 }
 
 func (f *File) addFlag(attribute *hclsyntax.Attribute, flags []string) error {
+	if slices.Contains(excludesNames, attribute.Name) {
+		return f.addExcludes(attribute)
+	}
 	setting, err := settingOf(attribute)
 	name := strings.ReplaceAll(attribute.Name, "_", "-")
 	singular := strings.TrimSuffix(name, "s")
@@ -101,6 +109,8 @@ func (f *File) addFlag(attribute *hclsyntax.Attribute, flags []string) error {
 func (f *File) addBlock(block *hclsyntax.Block) error {
 	at := Setting{Range: block.TypeRange}
 	switch {
+	case slices.Contains(excludesNames, block.Type):
+		return at.Errorf("excludes is a list, and no block; write %s", excludesExample)
 	case block.Type != "keys" && block.Type != "ignore":
 		return at.Errorf(`unknown block %q; key templates go in keys { dns_record = "{name}/{type}" }, `+
 			`and rules for drift in ignore { ... }`, block.Type)

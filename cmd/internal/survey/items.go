@@ -4,50 +4,118 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/discover"
 	"github.com/import-infra/import-infra/mappings"
 )
 
-// Items converts the inventory afresh. keys holds key templates by type. Objects
-// that --match does not take are marked as skipped. Two roots may list one
-// object, so the caller must use mappings.Deduplicate.
+// Items converts the inventory afresh. keys holds key templates by type. Objects that the
+// request's filter leaves out are marked as skipped, and a glob that names none is a warning.
+// Two roots may list one object, so the caller must use mappings.Deduplicate.
 func (s *Survey) Items(keys map[string]string) ([]*mappings.Item, error) {
-	items, err := s.Catalog.Convert(s.Inventory, s.Selection)
+	items, idle, err := s.filtered(s.Inventory, keys)
+	if !s.hasWarned && s.warn != nil {
+		s.hasWarned = true
+		for _, flag := range idle {
+			s.warn(flag + " selects nothing. It must match a whole key, such as www/CNAME; * stands for any text")
+		}
+	}
+	return items, err
+}
+
+// ItemsOf is Items for another inventory of the same platform. It warns of nothing.
+func (s *Survey) ItemsOf(inventory *discover.Inventory, keys map[string]string) ([]*mappings.Item, error) {
+	items, _, err := s.filtered(inventory, keys)
+	return items, err
+}
+
+// Candidates is ItemsOf the survey's own inventory, as if nothing were excluded.
+func (s *Survey) Candidates(keys map[string]string) ([]*mappings.Item, error) {
+	items, err := s.converted(s.Inventory, keys)
+	s.match(items)
+	return items, err
+}
+
+// filtered also returns the flags whose globs name no item.
+func (s *Survey) filtered(
+	inventory *discover.Inventory, keys map[string]string,
+) (items []*mappings.Item, idle []string, err error) {
+	items, err = s.converted(inventory, keys)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var globs []*regexp.Regexp
+	matched := s.match(items)
 	for _, pattern := range s.Request.Match {
-		globs = append(globs, mappings.Glob(pattern))
+		if !matched[pattern] {
+			idle = append(idle, "--match "+console.ShellWord(pattern))
+		}
 	}
+	for _, omission := range inventory.Omitted {
+		id := mappings.ID{Type: omission.Type, ImportID: omission.Reference}
+		s.omitted[id] = true
+		s.excluded[id] = true
+	}
+	used := s.exclude(items)
+	for _, pattern := range s.Request.NewExclude {
+		if !used[pattern] && len(inventory.Omitted) == 0 {
+			idle = append(idle, "--exclude "+console.ShellWord(pattern))
+		}
+	}
+	return items, idle, nil
+}
+
+func (s *Survey) converted(inventory *discover.Inventory, keys map[string]string) ([]*mappings.Item, error) {
+	items, err := s.Catalog.Convert(inventory, s.Selection)
 	for _, item := range items {
 		if template := keys[item.Type.Name]; template != "" {
 			item.Rekey(template)
-		}
-		takes := func(glob *regexp.Regexp) bool { return matches(glob, item) }
-		if globs != nil && !item.Skipped() && !slices.ContainsFunc(globs, takes) {
-			item.Skip = mappings.Filtered.Because("its key does not match --match")
 		}
 		if item.Controller != "" && !item.Skipped() && !s.Request.IncludeOwned {
 			item.Skip = mappings.Controlled.Because(item.Controller + " (--include-owned takes it)")
 		}
 	}
-	return items, nil
+	return items, err
 }
 
-// matches tests an item's key. A singleton has none, and goes by its root's name.
-func matches(glob *regexp.Regexp, item *mappings.Item) bool {
-	if item.Identity == "" {
-		return glob.MatchString(item.Root.Name)
+// match skips the items that --match does not take, and returns the patterns that took any.
+func (s *Survey) match(items []*mappings.Item) map[string]bool {
+	globs := map[string]*regexp.Regexp{}
+	for _, pattern := range s.Request.Match {
+		globs[pattern] = mappings.Glob(pattern)
 	}
-	return glob.MatchString(item.Identity) || glob.MatchString(item.Identity+"-"+mappings.Digest(item.ImportID))
+	matched := map[string]bool{}
+	for _, item := range items {
+		if len(globs) == 0 || item.Skipped() {
+			continue
+		}
+		item.Skip = mappings.Filtered.Because("its key does not match --match")
+		keys := keysOf(item)
+		for pattern, glob := range globs {
+			if slices.ContainsFunc(keys, glob.MatchString) {
+				matched[pattern] = true
+				item.Skip = mappings.Skip{}
+			}
+		}
+	}
+	return matched
 }
+
+// keysOf returns an item's key, and the one that it has as a twin. A singleton has none, and goes by its root's name.
+func keysOf(item *mappings.Item) []string {
+	if item.Identity == "" {
+		return []string{item.Root.Name}
+	}
+	return []string{item.Identity, TwinKey(item)}
+}
+
+// TwinKey is the key that tells an item from others with the same identity.
+func TwinKey(item *mappings.Item) string { return item.Identity + "-" + mappings.Digest(item.ImportID) }
 
 // Gaps returns the gaps of the selected types: those of a parent that was listed
 // only to reach its children recur in the children's.
 func (s *Survey) Gaps() []discover.Gap {
 	return slices.DeleteFunc(slices.Clone(s.Inventory.Gaps), func(gap discover.Gap) bool {
-		return !s.Selection.Has(gap.Type)
+		return !s.Selection.Has(gap.Type) || s.excludesAll(gap.Listing)
 	})
 }
 

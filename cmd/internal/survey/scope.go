@@ -52,7 +52,8 @@ func Inherit(platform *providers.Platform, scope, earlier discover.Scope) discov
 }
 
 // Repeat completes a request from the one that made a directory. A request that
-// selects roots, or a snapshot, takes over nothing but the platform.
+// selects roots, or a snapshot, takes over nothing but the platform. Any other adds
+// its --exclude to the earlier ones, as taking an object back unasked would import it.
 func Repeat(earlier, request Request) (Request, error) {
 	platform, err := providers.Named(earlier.Platform)
 	if err != nil {
@@ -73,6 +74,10 @@ func Repeat(earlier, request Request) (Request, error) {
 	request.Demo = request.Demo || earlier.Demo
 	if request.Types == nil && request.ExcludeTypes == nil && request.Match == nil {
 		request.Types, request.ExcludeTypes, request.Match = earlier.Types, earlier.ExcludeTypes, earlier.Match
+	}
+	request.Exclude = union(earlier.Exclude, request.Exclude)
+	if request.Excludes == nil {
+		request.Excludes = earlier.Excludes
 	}
 	request.IncludeOwned = request.IncludeOwned || earlier.IncludeOwned
 	return request, nil

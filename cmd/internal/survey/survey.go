@@ -22,6 +22,8 @@ type Request struct {
 	Platform string
 	Scope    discover.Scope
 	Filter
+	// NewExclude is the part of Exclude that this run's own flags give.
+	NewExclude []string `json:"-"`
 	// Snapshot is a file to read in place of the platform.
 	Snapshot string
 	Demo     bool
@@ -33,6 +35,10 @@ type Filter struct {
 	ExcludeTypes []string `json:"exclude_types,omitempty"`
 	// Match holds globs, of which an object's key must match one.
 	Match []string `json:"match,omitempty"`
+	// Exclude holds the values of --exclude: globs of keys, each with or without "TYPE:" in front.
+	Exclude []string `json:"exclude,omitempty"`
+	// Excludes are those of the settings file. They are nil if there is no such file.
+	Excludes []Exclusion `json:"excludes,omitempty"`
 	// IncludeOwned takes the objects of other controllers too.
 	IncludeOwned bool `json:"include_owned,omitempty"`
 }
@@ -54,6 +60,14 @@ type Survey struct {
 	Only map[discover.Listing]bool
 	// Resumed says that part of the Inventory comes from an earlier run.
 	Resumed bool
+	// LockedKey, if set before Items, returns the key that a lock file has for an object, or "".
+	LockedKey func(mappings.ID) string
+
+	matchers []Matcher
+	// excluded holds the objects that Items found to be excluded, and omitted those that a snapshot leaves out.
+	excluded, omitted map[mappings.ID]bool
+	warn              func(message string)
+	hasWarned         bool
 
 	demo *providers.Demo
 	// source stays open until Close, for the reads that prove an object gone.
@@ -82,7 +96,10 @@ func Take(ctx context.Context, user *console.Console, request Request) (*Survey,
 // Prepare does all that Take does short of asking the platform: it checks the
 // request, and loads the snapshot or starts the demo.
 func Prepare(ctx context.Context, user *console.Console, request Request) (s *Survey, err error) {
-	s = &Survey{Request: request, Env: user.Env}
+	s = &Survey{
+		Request: request, Env: user.Env, warn: user.Warn,
+		excluded: map[mappings.ID]bool{}, omitted: map[mappings.ID]bool{},
+	}
 	if request.Snapshot != "" {
 		if err := s.loadSnapshot(); err != nil {
 			return nil, err
@@ -101,6 +118,9 @@ func Prepare(ctx context.Context, user *console.Console, request Request) (s *Su
 	}
 	s.Selection, err = s.Catalog.Select(request.Types, request.ExcludeTypes)
 	if err != nil {
+		return nil, err
+	}
+	if err := s.SetExcludes(request.Excludes); err != nil {
 		return nil, err
 	}
 	if request.Demo {

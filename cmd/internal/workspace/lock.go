@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/import-infra/import-infra/cmd/internal/survey"
 	"github.com/import-infra/import-infra/cmd/internal/textfile"
@@ -106,4 +107,18 @@ func ParseLock(data []byte) (*Lock, error) {
 func (l *Lock) Request(newer survey.Request) (survey.Request, error) {
 	last := survey.Request{Platform: l.Platform, Scope: l.Scope, Filter: l.Filter, Demo: l.Demo}
 	return survey.Repeat(last, newer)
+}
+
+// LockedKeys returns a survey's LockedKey for some lock files.
+func LockedKeys(locks ...*Lock) func(mappings.ID) string {
+	index := sync.OnceValue(func() map[mappings.ID]string {
+		keys := map[mappings.ID]string{}
+		for _, lock := range locks {
+			for i := range lock.Objects {
+				keys[lock.Objects[i].ID()] = lock.Objects[i].Name.Key
+			}
+		}
+		return keys
+	})
+	return func(id mappings.ID) string { return index()[id] }
 }

@@ -37,6 +37,9 @@ type Block struct {
 	// Groups of arguments are set apart by blank lines, and come before Blocks.
 	Groups [][]Argument
 	Blocks []Block
+	// Remarks explains strings within the block, by their text. Each stands at the end of its string's line.
+	// JSON has no place for them.
+	Remarks map[string]string
 }
 
 // Argument is one name and value in a block, or one entry of a collection.

@@ -27,6 +27,10 @@ func writeInline(text *strings.Builder, v model.Value, order []string) {
 	case model.Object:
 		writeObject(text, v, order)
 	case model.Template:
+		if call, isNeeded := asFormat(v); isNeeded {
+			writeInline(text, call, order)
+			return
+		}
 		text.WriteString(`"` + template(v, quotedText) + `"`)
 	default:
 		text.WriteString(leaf(v))
@@ -89,23 +93,34 @@ func quotedText(text string) string {
 // template spells the inside of a template, with escape for its literal parts.
 func template(parts model.Template, escape func(string) string) string {
 	var text strings.Builder
-	for i, part := range parts {
+	for _, part := range parts {
 		literal, isLiteral := part.(model.String)
 		if !isLiteral {
 			text.WriteString("${" + Inline(part, nil) + "}")
 			continue
 		}
-		// A "$" just before "${" would read as an escape, so it goes inside an interpolation.
-		body := string(literal)
-		if i < len(parts)-1 {
-			body = strings.TrimRight(body, "$%")
-		}
-		text.WriteString(escape(body))
-		if len(body) < len(literal) {
-			text.WriteString(`${"` + string(literal[len(body):]) + `"}`)
-		}
+		text.WriteString(escape(string(literal)))
 	}
 	return text.String()
+}
+
+// asFormat returns a template as a call of format, if it cannot be written as it
+// stands: a "$" or a "%" just before an interpolation would read as an escape.
+func asFormat(parts model.Template) (call model.Call, isNeeded bool) {
+	var pattern strings.Builder
+	arguments := model.List{nil}
+	for i, part := range parts {
+		literal, isLiteral := part.(model.String)
+		if !isLiteral {
+			pattern.WriteString("%s")
+			arguments = append(arguments, part)
+			continue
+		}
+		pattern.WriteString(strings.ReplaceAll(string(literal), "%", "%%"))
+		isNeeded = isNeeded || (i < len(parts)-1 && strings.TrimRight(string(literal), "$%") != string(literal))
+	}
+	arguments[0] = model.String(pattern.String())
+	return model.Call{Function: "format", Arguments: arguments}, isNeeded
 }
 
 // Sorted returns an object's keys in the order in which they are written.

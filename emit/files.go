@@ -34,7 +34,7 @@ func Files(config *model.Config, syntax Syntax) map[string][]byte {
 	documents[VariablesFile] = VariableBlocks(ConfigVariables(config))
 	documents[LocalsFile] = locals.blocks()
 	documents[ImportsFile] = importBlocks(resources, config.Provider)
-	documents[MovedFile] = append(movedBlocks(config.Moves), removedBlocks(config.Forgotten)...)
+	documents[MovedFile] = append(movedBlocks(config.Moves), removedBlocks(config.Forgotten, config.Excluded)...)
 	addVersions(documents, config)
 	for _, resource := range config.Review {
 		documents[ReviewDir+resource.Address.Type+"."+resource.Address.Name] = reviewBlocks(resource, config.Provider)

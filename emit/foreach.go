@@ -30,12 +30,16 @@ func (c collection) blocks(locals *locals, provider model.Provider) []Block {
 		own := maps.Clone(resource.Attributes)
 		maps.DeleteFunc(own, func(name string, _ model.Value) bool { return shared[name] != nil })
 		entries[i] = Argument{Comments: resource.Comments, Name: resource.Address.Key, Value: own, Order: style.Order}
+		if len(resource.Remarks) > 0 {
+			entries[i].Comments = slices.Concat(resource.Comments, remarksWithin(own, resource.Remarks))
+		}
 	}
 	passed := passedOn(entries, style)
 	attributes := maps.Clone(shared)
 	maps.Copy(attributes, passed)
 
 	resource := Block{Type: "resource", Labels: []string{c[0].Address.Type, c[0].Address.Name}}
+	resource.Remarks = c[0].Remarks
 	resource.Groups, _ = Arguments(attributes, style.Order)
 	meta := append(providerArgument(provider), Argument{Name: "for_each", Value: localValue(local)})
 	resource.Groups = slices.Insert(resource.Groups, 0, meta)

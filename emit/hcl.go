@@ -28,6 +28,10 @@ func hclDocument(comment string, blocks []Block) []byte {
 		}
 		last = hclwrite.NewEmptyFile()
 		appendBlock(last.Body(), block)
+		if len(block.Remarks) > 0 {
+			out.Write(withRemarks(last.Bytes(), block.Remarks))
+			continue
+		}
 		_, _ = last.WriteTo(out)
 	}
 	return out.Bytes()

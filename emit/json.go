@@ -118,7 +118,9 @@ func jsonValue(v model.Value, order []string, literal bool) string {
 	case model.Keyword:
 		return jsonString(string(v))
 	case model.Template:
-		return jsonString(template(v, escape))
+		if _, needsFormat := asFormat(v); !needsFormat {
+			return jsonString(template(v, escape))
+		}
 	case model.List:
 		elements := make([]string, len(v))
 		for i, element := range v {

@@ -37,11 +37,14 @@ func movedBlocks(moves []model.Move) []Block {
 	return blocks
 }
 
-func removedBlocks(forgotten []model.Address) []Block {
+func removedBlocks(forgotten []model.Address, excluded map[model.Address]bool) []Block {
 	var blocks []Block
 	for _, address := range slices.SortedFunc(slices.Values(forgotten), model.Address.Compare) {
 		block := RemovedBlock(address.String())
 		block.Comments = []string{"Deleted or replaced: forget it, and destroy nothing."}
+		if excluded[address] {
+			block.Comments = []string{"Excluded: forget it, and destroy nothing."}
+		}
 		blocks = append(blocks, block)
 	}
 	return blocks

@@ -11,7 +11,7 @@ import (
 // ResourceBlock returns a resource as a block of its own, under its address's name.
 func ResourceBlock(resource *model.Resource, provider model.Provider) Block {
 	labels := []string{resource.Address.Type, resource.Address.Name}
-	block := Block{Comments: resource.Comments, Type: "resource", Labels: labels}
+	block := Block{Comments: resource.Comments, Type: "resource", Labels: labels, Remarks: resource.Remarks}
 	block.Groups, block.Blocks = Arguments(resource.Attributes, styleOf(resource).Order)
 	block.Groups = append([][]Argument{providerArgument(provider)}, block.Groups...)
 	block.Blocks = append(block.Blocks, LifecycleBlocks(resource.Lifecycle, standInGuards(resource))...)

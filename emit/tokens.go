@@ -149,11 +149,10 @@ func oneLine(v model.Value, order []string, width int) (text string, fits bool) 
 
 // commentTokens returns paragraphs as wrapped comment lines. Text from a platform cannot break out of them.
 func commentTokens(paragraphs ...string) hclwrite.Tokens {
-	separatesWords := func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsPrint(r) }
 	var tokens hclwrite.Tokens
 	for _, paragraph := range paragraphs {
 		line := "#"
-		for _, word := range strings.FieldsFunc(paragraph, separatesWords) {
+		for _, word := range commentWords(paragraph) {
 			if line != "#" && len(line)+len(word) >= commentWidth {
 				tokens = append(tokens, commentLine(line))
 				line = "#"
@@ -165,6 +164,10 @@ func commentTokens(paragraphs ...string) hclwrite.Tokens {
 		}
 	}
 	return tokens
+}
+
+func commentWords(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsPrint(r) })
 }
 
 func commentLine(line string) *hclwrite.Token {

@@ -22,10 +22,15 @@ const (
 // one root module: those written, and those held for review. Ids of written
 // items, and of items managed elsewhere at a Fixed address, become references.
 func (c *Catalog) Assemble(items []*Item, layout Layout) (written, review []*model.Resource, err error) {
+	return c.NewDirectory(nil, items).Assemble(items, layout)
+}
+
+// Assemble is the Catalog's, for one of several root modules.
+func (d *Directory) Assemble(items []*Item, layout Layout) (written, review []*model.Resource, err error) {
 	var placed []*Item
 	linker := link.New()
 	for _, item := range items {
-		if _, err := c.compile(item.Type); err != nil {
+		if _, err := d.catalog.compile(item.Type); err != nil {
 			return nil, nil, err
 		}
 		item.Address = item.AddressIn(layout)
@@ -41,9 +46,9 @@ func (c *Catalog) Assemble(items []*Item, layout Layout) (written, review []*mod
 	slices.SortFunc(placed, func(a, b *Item) int { return a.Address.Compare(b.Address) })
 	for _, item := range placed {
 		if item.Held() {
-			review = append(review, item.resource(linker))
+			review = append(review, item.resource(linker, d))
 		} else {
-			written = append(written, item.resource(linker))
+			written = append(written, item.resource(linker, d))
 		}
 	}
 	return written, review, nil
@@ -68,10 +73,11 @@ func (item *Item) linkObject() link.Object {
 	return link.Object{Address: item.Address, Root: item.Root, Held: item.Held()}
 }
 
-func (item *Item) resource(linker *link.Linker) *model.Resource {
+func (item *Item) resource(linker *link.Linker, directory *Directory) *model.Resource {
 	resource := &model.Resource{
 		Address: item.Address, ImportID: item.ImportID, File: item.Name.File,
-		Locals: item.Locals, Lifecycle: item.Lifecycle, Style: item.Type.compiled.style,
+		Locals: item.Locals, Style: item.Type.compiled.style,
+		Lifecycle: item.Lifecycle.Reworded(ReasonNotReadBack, CommentNotReadBack),
 	}
 	for _, change := range item.Holds {
 		resource.Comments = append(resource.Comments, "The first plan is not a bare import. "+change)
@@ -79,8 +85,9 @@ func (item *Item) resource(linker *link.Linker) *model.Resource {
 	for _, warning := range item.Warnings {
 		resource.Comments = append(resource.Comments, "Warning: "+warning+".")
 	}
-	attributes, comments := linker.Link(item.linkObject(), item.Attributes, item.Type.compiled.fields)
-	resource.Attributes = attributes
-	resource.Comments = append(resource.Comments, comments...)
+	linked := linker.Link(item.linkObject(), item.Attributes, item.Type.compiled.fields)
+	resource.Attributes = linked.Attributes
+	resource.Comments = append(resource.Comments, linked.Comments...)
+	resource.Remarks = directory.remarksOn(item, linked.Literals)
 	return resource
 }

@@ -1,6 +1,7 @@
 package mappings
 
 import (
+	"cmp"
 	"maps"
 	"strings"
 
@@ -8,8 +9,8 @@ import (
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
-// nameAttachments gives the items' variables and files their names. Those of an
-// item from a lock file already have theirs.
+// nameAttachments gives the items' variables and files their names. Those that
+// come from a lock file already have theirs.
 func (c *Catalog) nameAttachments(items []*Item, reserved map[string]bool) {
 	a := attachmentNamer{catalog: c, taken: model.Names{}}
 	maps.Copy(a.taken, reserved)
@@ -20,7 +21,6 @@ func (c *Catalog) nameAttachments(items []*Item, reserved map[string]bool) {
 		}
 		if item.Values != nil {
 			holders = append(holders, item)
-			continue
 		}
 		for variable := range model.Find[model.Variable](item.Attributes) {
 			a.taken[variable.Name] = true
@@ -34,9 +34,12 @@ func (c *Catalog) nameAttachments(items []*Item, reserved map[string]bool) {
 type attachmentNamer struct {
 	catalog *Catalog
 	taken   model.Names
+	// inLists is the variableNames of the item that is being named.
+	inLists map[string]string
 }
 
 func (a *attachmentNamer) name(item *Item) {
+	a.inLists = item.variableNames()
 	// before is the text just ahead of a secret in the same string, such as "DB_PASSWORD=".
 	var before, beforeAt string
 	named := model.MapLeaves(item.Attributes, nil, func(at model.Path, v model.Value) model.Value {
@@ -65,17 +68,16 @@ func (a *attachmentNamer) variable(item *Item, at model.Path, before string, v m
 	if v.Name != "" {
 		return v
 	}
-	what := Slug(at.String())
+	place := cmp.Or(a.inLists[at.String()], at.String())
 	setting, _, assigned := strings.Cut(lastSetting(before), "=")
 	if assigned && !strings.Contains(setting, "/") {
-		what = Slug(setting)
-	} else if last := len(at) - 1; at[last].IsIndex() && at[last].Index == 0 {
-		what = Slug(at[:last].String())
+		place = setting
 	}
+	what := Slug(place)
 	name := naming.Identifier(a.catalog.Short(item.Type.Name), strings.TrimPrefix(item.Name.Label, "_"), what)
 	// A shell cannot set TF_VAR_ names that hold a hyphen.
 	v.Name = a.taken.Claim(strings.ReplaceAll(name, "-", "_"))
-	v.Description = strings.TrimSpace(at.String() + " of " + item.Type.Name + " " + item.Name.Key)
+	v.Description = strings.TrimSpace(place + " of " + item.Type.Name + " " + item.Name.Key)
 	return v
 }
 

@@ -78,6 +78,8 @@ type Type struct {
 	PreventDestroy bool
 	// Reads is how many requests the provider needs to refresh one object, if more than one.
 	Reads int
+	// Slow, if set, says why the provider takes very long to plan an object with these attributes, or returns "".
+	Slow func(attributes model.Object) string
 
 	compileOnce sync.Once
 	compiled    *compiled

@@ -47,6 +47,13 @@ type Item struct {
 	// Warnings name what the configuration cannot say exactly.
 	Warnings []string
 
+	// Remarks says what some of the literal ids in Attributes are, by id. Assemble keeps it up to date.
+	Remarks map[string]string
+	// Caution is a reason to think twice before managing the object, or "".
+	Caution string
+	// SparedBy is the flag that would leave the object out because nobody has set it, or "".
+	SparedBy string
+
 	Name Name
 	// Fixed is an address that overrides the one made from Name. For an item that
 	// is managed Elsewhere, it is the address to refer to, if there is one.
@@ -79,6 +86,14 @@ func (item *Item) Held() bool { return !item.Skipped() && len(item.Holds) > 0 &&
 
 // Written reports whether the item is part of the configuration.
 func (item *Item) Written() bool { return !item.Skipped() && !item.Held() }
+
+// Slowness says why the provider takes very long to plan the item, or returns "".
+func (item *Item) Slowness() string {
+	if item.Type.Slow == nil {
+		return ""
+	}
+	return item.Type.Slow(item.Attributes)
+}
 
 // Warn notes something that the configuration cannot say exactly.
 func (item *Item) Warn(warning string) { item.Warnings = appendNew(item.Warnings, warning) }

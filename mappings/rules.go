@@ -76,6 +76,20 @@ func SecretIfNamedBy(attribute string) Rule {
 	}
 }
 
+// PlainIn makes an attribute that the schema marks sensitive a plain value in objects whose
+// "type" is plainType, unless it or its name looks like a credential. The name is the map key
+// on the way to it or, if namedBy is given, that attribute of the same object.
+func PlainIn(plainType, namedBy string) Rule {
+	return func(f *field) {
+		f.PlainType = plainType
+		f.NamedBy = namedBy
+	}
+}
+
+// Identifies says what the ids in an attribute, or in its keys, stand for, where
+// they cannot be references. It becomes their comment, unless the run knows better.
+func Identifies(meaning string) Rule { return func(f *field) { f.Meaning = meaning } }
+
 // StandIn names the fake value for a required attribute that the API withholds,
 // where the usual one would not pass the provider's validators.
 func StandIn(text string) Rule {

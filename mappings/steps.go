@@ -26,6 +26,10 @@ type Configuration = configure.Result
 // ReasonNotReadBack explains an entry of ignore_changes whose value is written in full.
 const ReasonNotReadBack = configure.ReasonNotReadBack
 
+// CommentNotReadBack is what Assemble writes for ReasonNotReadBack. It does not
+// suggest -replace, which would destroy an identity provider or a Worker.
+const CommentNotReadBack = "The provider cannot read this back. An edit takes effect once it is off this list."
+
 // decode sets the item's Values, from its body and from its place.
 func (c *Catalog) decode(item *Item, object *discover.Object, body model.Object) error {
 	if c.Steps.Decode == nil {

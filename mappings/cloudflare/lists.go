@@ -1,6 +1,7 @@
 package cloudflare
 
 import (
+	"fmt"
 	"net/netip"
 	"strings"
 
@@ -24,6 +25,7 @@ func listsArea() area {
 			Aliases: []mappings.Alias{{Type: "cloudflare_list_item", ImportID: importID("{account_id}/{list_id}")}},
 			Plain:   true,
 			Reads:   2,
+			Slow:    slowList,
 			Reshape: dropEmptyItemParts,
 			Adjust:  holdRefusedItems,
 			Order: []string{
@@ -36,6 +38,17 @@ func listsArea() area {
 			"cloudflare_list_item": "cloudflare_list owns the same objects: importing a list loads all its items",
 		},
 	}
+}
+
+// longList is the number of items from which a plan takes too long to pass without a word.
+const longList = 200
+
+func slowList(attributes model.Object) string {
+	count := len(attributes.List("items"))
+	if count < longList {
+		return ""
+	}
+	return fmt.Sprintf("it has %d items, and the provider checks each against all the others in every plan", count)
 }
 
 // dropEmptyItemParts follows the provider, which imports an empty hostname or redirect as null.

@@ -40,6 +40,7 @@ func pagesProjectRules() mappings.Rules {
 	for _, environment := range pagesEnvironments {
 		for path, rule := range map[string]mappings.Rule{
 			"compatibility_flags":              mappings.OmitEmpty,
+			"env_vars.value":                   mappings.PlainIn("plain_text", ""),
 			"placement":                        mappings.OmitEmpty,
 			"d1_databases.id":                  mappings.Refers("cloudflare_d1_database"),
 			"hyperdrive_bindings.id":           mappings.Refers("cloudflare_hyperdrive_config"),

@@ -48,7 +48,7 @@ func settingsArea() area {
 			Aliases:  []mappings.Alias{{Type: "cloudflare_zone_settings_override", ImportID: importID("{zone_id}/*")}},
 			Key:      func(live *mappings.Live) string { return live.ID },
 			Skip:     mappings.FirstOf(skipLocked, skipSetting),
-			Adjust:   ignoreUnreadableValue,
+			Adjust:   adjustSetting,
 		},
 	}}
 }
@@ -71,9 +71,16 @@ func skipSetting(live *mappings.Live) mappings.Skip {
 	return mappings.Skip{}
 }
 
+func adjustSetting(item *mappings.Item, live *mappings.Live) {
+	ignoreUnreadableValue(item)
+	if model.IsEmpty(live.Body["modified_on"]) {
+		item.SparedBy = "--" + SettingsFlag + " " + ChangedSettings
+	}
+}
+
 // ignoreUnreadableValue covers a fault of provider 5.22.0, which imports a value
 // as null if an empty list is nested in it.
-func ignoreUnreadableValue(item *mappings.Item, _ *mappings.Live) {
+func ignoreUnreadableValue(item *mappings.Item) {
 	value := item.Attributes["value"]
 	for list := range model.Find[model.List](value) {
 		if len(list) == 0 && !model.IsEmpty(value) {

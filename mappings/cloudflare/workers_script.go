@@ -36,9 +36,10 @@ func workerScript() *mappings.Type {
 		Reads:   3,
 		Order:   []string{"content", "main_module", "content_type", "compatibility_date", "compatibility_flags"},
 		Rules: mappings.Rules{
-			"annotations": {mappings.Omit}, // they describe the last upload, and are not read back
-			"bindings":    {mappings.From("settings.bindings")},
-			"content":     {mappings.From("content"), mappings.InFile(".js")},
+			"annotations":   {mappings.Omit}, // they describe the last upload, and are not read back
+			"bindings":      {mappings.From("settings.bindings")},
+			"bindings.text": {mappings.PlainIn("plain_text", "name")},
+			"content":       {mappings.From("content"), mappings.InFile(".js")},
 
 			"bindings.app_id":         {mappings.Refers("cloudflare_flagship_app")},
 			"bindings.bucket_name":    {refersToBucket},
@@ -122,6 +123,7 @@ func adjustScript(item *mappings.Item, live *mappings.Live) {
 	}
 	if live.Body.Text("last_deployed_from") == "wrangler" {
 		item.Warn("last deployed by Wrangler: an apply after its next deployment would put this code back")
+		item.Caution = "Wrangler deploys it, and the two would undo each other's uploads"
 	}
 }
 

@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // Config is one root module.
 type Config struct {
 	Provider  Provider
@@ -9,6 +11,8 @@ type Config struct {
 	Review    []*Resource
 	Moves     []Move
 	Forgotten []Address
+	// Excluded holds those of Forgotten that the user has excluded.
+	Excluded map[Address]bool
 	// ReservedLocals are names of local values that other files of the module use.
 	ReservedLocals map[string]bool
 	// Declared holds the blocks that the module already has. Only their imports are written.
@@ -44,7 +48,9 @@ type Resource struct {
 	Locals    map[string]string
 	Lifecycle Lifecycle
 	Comments  []string
-	Style     *Style
+	// Remarks says what some of the literal ids in Attributes are, by id.
+	Remarks map[string]string
+	Style   *Style
 }
 
 // Style says how the resources of one type are best laid out.
@@ -63,6 +69,17 @@ type Style struct {
 type Lifecycle struct {
 	PreventDestroy bool      `json:"prevent_destroy,omitempty"`
 	Ignored        []Ignored `json:"ignore_changes,omitempty"`
+}
+
+// Reworded returns the lifecycle with another text for one reason.
+func (l Lifecycle) Reworded(reason, text string) Lifecycle {
+	l.Ignored = slices.Clone(l.Ignored)
+	for i, ignored := range l.Ignored {
+		if ignored.Reason == reason {
+			l.Ignored[i].Reason = text
+		}
+	}
+	return l
 }
 
 // Ignored is one entry of ignore_changes.

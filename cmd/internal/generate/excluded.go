@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"path/filepath"
 	"slices"
 
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
@@ -46,6 +47,7 @@ func (r *reconciler) forgetExcluded() {
 		entry.Name = item.Name
 		entry.Root = item.Root.ID
 		r.forget(entry)
+		entry.Excluded = true
 		item.Skip = mappings.Excluded.Because("excluded")
 		r.report.Forgotten++
 	}
@@ -57,4 +59,23 @@ func (r *reconciler) stayControlled(item *mappings.Item) {
 		"--include-owned keeps it without this warning", item.Type.Name, subjectOf(item), item.Controller,
 		console.ShellWord(r.job.Survey.ExcludeFlag(item)))
 	item.Skip = mappings.Skip{}
+}
+
+// Locks returns the lock files of the directory and of its parts.
+func (j *Job) Locks() ([]*workspace.Lock, error) {
+	top, err := workspace.ReadLock(j.Out)
+	if top == nil {
+		return nil, err
+	}
+	locks := []*workspace.Lock{top}
+	for _, part := range top.Parts {
+		lock, err := workspace.ReadLock(filepath.Join(j.Out, part))
+		if err != nil {
+			return nil, err
+		}
+		if lock != nil {
+			locks = append(locks, lock)
+		}
+	}
+	return locks, nil
 }

@@ -25,6 +25,7 @@ func FromLock(
 	next := *lock
 	next.Roots = slices.Clone(lock.Roots)
 	m := newModule(job, t, &moduleStates{}, &next)
+	m.directory = s.Catalog.NewDirectory(s.Inventory.Roots, live)
 	for _, item := range live {
 		entry := m.entries[item.ID()]
 		leftOut := *item

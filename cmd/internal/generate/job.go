@@ -113,6 +113,7 @@ func (j *Job) Build() (*Output, error) {
 		}
 		output.add(m, changes)
 	}
+	output.Report.Alike = nearlySame(j.Survey.Catalog, modules)
 	if err := j.noticeMissingRoots(top, output.Report); err != nil {
 		return nil, err
 	}
@@ -146,7 +147,9 @@ func (j *Job) distribute(modules []*module) error {
 	for _, item := range mappings.Deduplicate(all, func(item *mappings.Item) bool { return hasOwner[item] }) {
 		kept[item] = true
 	}
+	directory := j.Survey.Catalog.NewDirectory(j.Survey.Inventory.Roots, all)
 	for _, m := range modules {
+		m.directory = directory
 		m.items = slices.DeleteFunc(m.items, func(item *mappings.Item) bool {
 			return !kept[item] && !m.isManaged(item)
 		})

@@ -23,6 +23,8 @@ type module struct {
 	next   *workspace.Lock
 	items  []*mappings.Item
 	report *Report
+	// directory knows the objects of all the modules of the run.
+	directory *mappings.Directory
 }
 
 func newModule(job *Job, t *target, states *moduleStates, next *workspace.Lock) *module {
@@ -86,9 +88,13 @@ func (m *module) stillElsewhere(item *mappings.Item, entry *workspace.Entry) {
 func (m *module) assemble() (*model.Config, error) {
 	catalog := m.job.Survey.Catalog
 	catalog.Assign(m.items, mappings.Reserved{Addresses: m.reserved(), Variables: namesIn(m.code.own.Variables)})
-	written, review, err := catalog.Assemble(m.items, m.job.Options.Layout)
+	written, review, err := m.directory.Assemble(m.items, m.job.Options.Layout)
 	if err != nil {
 		return nil, err
+	}
+	m.next.Options.Edition = m.edition()
+	if m.edition() < currentEdition {
+		inFirstEdition(slices.Concat(written, review))
 	}
 	config := &model.Config{
 		Provider:       m.provider(),
@@ -96,6 +102,7 @@ func (m *module) assemble() (*model.Config, error) {
 		Review:         review,
 		ReservedLocals: namesIn(m.code.own.Locals),
 		Declared:       m.code.takenOver,
+		Excluded:       map[model.Address]bool{},
 	}
 	m.recordEntries()
 	for _, entry := range m.next.Objects {
@@ -103,7 +110,9 @@ func (m *module) assemble() (*model.Config, error) {
 			config.Moves = append(config.Moves, movesOf(entry)...)
 		}
 		if entry.Status == workspace.Forgotten {
-			config.Forgotten = append(config.Forgotten, model.Address{Type: entry.Type, Name: entry.Name.Label})
+			address := model.Address{Type: entry.Type, Name: entry.Name.Label}
+			config.Forgotten = append(config.Forgotten, address)
+			config.Excluded[address] = entry.Excluded
 		}
 	}
 	return config, nil

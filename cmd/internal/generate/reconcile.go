@@ -88,6 +88,10 @@ func (r *reconciler) takeLive(item *mappings.Item) error {
 		if !item.Skipped() || item.Skip.Class == mappings.Excluded { // it is there, under the same id
 			item.Name = entry.Name
 		}
+		if !item.Skipped() && entry.Excluded {
+			r.report.warnf("%s %s was excluded before, and nothing excludes it in this run, so it is imported again",
+				item.Type.Name, subjectOf(item))
+		}
 	case r.isTakenOver(entry):
 		r.leaveInTheirFile(entry)
 		r.report.Kept++
@@ -110,6 +114,7 @@ func (r *reconciler) takeLive(item *mappings.Item) error {
 
 // keepName gives a live item the name that it had, unless its key rule has changed.
 func (r *reconciler) keepName(item *mappings.Item, entry *workspace.Entry) {
+	entry.PassOn(item)
 	before, now := r.lock.Options, r.job.Options
 	if before.Keys[entry.Type] != now.Keys[entry.Type] && item.Identity != entry.Name.Key {
 		return

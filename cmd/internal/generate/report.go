@@ -30,8 +30,12 @@ type Report struct {
 	Requests int
 	// IgnoresChanges says that some resource has ignore_changes.
 	IgnoresChanges bool
+	// Alike names several zones that are nearly the same.
+	Alike []string
 
-	gaps []gapNote
+	// spared counts the written objects by their SparedBy.
+	spared map[string]int
+	gaps   []gapNote
 	warnings
 	needs
 }
@@ -66,7 +70,7 @@ type gapNote struct {
 }
 
 func newReport(job *Job) *Report {
-	return &Report{job: job, Written: map[string]int{}, needs: needs{
+	return &Report{job: job, Written: map[string]int{}, spared: map[string]int{}, needs: needs{
 		unread:      map[discover.Listing]bool{},
 		inStates:    map[string]bool{},
 		lackedRoots: map[string]bool{},
@@ -100,11 +104,17 @@ func (r *Report) count(items []*mappings.Item) {
 		default:
 			r.countWritten(item)
 		}
+		if !item.Skipped() {
+			r.advise(item)
+		}
 	}
 }
 
 func (r *Report) countWritten(item *mappings.Item) {
 	r.Written[item.Type.Name]++
+	if item.SparedBy != "" {
+		r.spared[item.SparedBy]++
+	}
 	r.IgnoresChanges = r.IgnoresChanges || len(item.Lifecycle.Ignored) > 0
 	r.Requests += max(item.Type.Reads, 1)
 	for _, warning := range item.Warnings {
@@ -169,6 +179,9 @@ func (r *Report) gapNotes(test func(discover.Gap) bool) []Note {
 func (r *Report) add(part *Report) {
 	for name, count := range part.Written {
 		r.Written[name] += count
+	}
+	for flag, count := range part.spared {
+		r.spared[flag] += count
 	}
 	r.Kept += part.Kept
 	r.Dropped += part.Dropped

@@ -33,6 +33,8 @@ type summary struct {
 	console.Palette
 	Stage Stage
 	Out   string
+	// width is where a paragraph breaks.
+	width int
 }
 
 // section is the first lines under one heading of the summary.
@@ -49,9 +51,10 @@ func (r *Report) Summary(user *console.Console, stage Stage) error {
 		Palette: user.Palette(user.Out),
 		Stage:   stage,
 		Out:     r.job.Out,
+		width:   min(cmp.Or(user.Width(user.Out), summaryWidth), summaryWidth),
 	}
 	text, err := prose.Render("summary.txt", data)
-	fmt.Fprint(user.Out, string(text))
+	fmt.Fprint(user.Out, console.Wrapped(string(text), user.Width(user.Out)))
 	return err
 }
 
@@ -64,14 +67,15 @@ func (s summary) Lines(name string) ([]string, error) {
 // Wrapped is Lines for a paragraph.
 func (s summary) Wrapped(name string) ([]string, error) {
 	text, err := prose.Render(name, s.page)
-	return wrap(strings.Fields(string(text))), err
+	return s.wrap(strings.Fields(string(text))), err
 }
 
-func wrap(words []string) []string {
+// wrap fills indented lines with words. A word may hold spaces, and is never broken.
+func (s summary) wrap(words []string) []string {
 	var lines []string
 	for _, word := range words {
 		last := len(lines) - 1
-		if last < 0 || len(lines[last])+len(word) > summaryWidth {
+		if last < 0 || len("  "+lines[last]+" "+word) > s.width {
 			lines = append(lines, word)
 		} else {
 			lines[last] += " " + word
@@ -96,7 +100,18 @@ func (s summary) Types() []string {
 	for i := range len(counts) - 1 {
 		counts[i] += ","
 	}
-	return wrap(counts)
+	return s.wrap(counts)
+}
+
+// AlikeFlags selects the zones that are nearly the same.
+func (s summary) AlikeFlags() string {
+	const most = 20
+	kind := s.job.Survey.Catalog.Starter.Subject.Kind
+	flags := "--" + kind + " " + console.ShellWord(strings.Join(s.Alike[:min(len(s.Alike), most)], ","))
+	if s.Demo {
+		return "--demo " + flags
+	}
+	return flags
 }
 
 // ByReason counts notes on objects, the largest group first.

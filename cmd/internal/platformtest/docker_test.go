@@ -168,7 +168,8 @@ func wantDockerConfiguration(t *testing.T, out string) {
 	clitest.WantNoText(t, "the configuration", config, "PATH=", "LICENCE_TOKEN", "acme", "json-file", "runc")
 	files := clitest.ReadTree(t, out)
 	clitest.WantText(t, "the secrets", files["secrets.auto.tfvars"], dockerSecrets...)
-	clitest.WantText(t, "the README", files["README.md"], "-replace", "built into the engine", "an anonymous volume")
+	clitest.WantText(t, "the README", files["README.md"], "take it off that list",
+		"built into the engine", "an anonymous volume")
 	for name, content := range files {
 		if name != "secrets.auto.tfvars" {
 			clitest.WantNoText(t, name, content, dockerSecrets...)

@@ -34,6 +34,7 @@ func (s *Session) Plan(ctx context.Context, dir string) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.warnOfSlowObjects(dir)
 	s.user.Note("Planning " + dir + " with " + binary.Name() + ".")
 	before, _ := s.Requests()
 	step, done := s.user.Counter("Planned", e.outline.objects)

@@ -33,6 +33,8 @@ type Entry struct {
 	// Former are the object's earlier addresses, oldest first, without repeats.
 	Former []string `json:"former,omitempty"`
 	Status Status   `json:"status,omitempty"`
+	// Excluded says that a Forgotten object left because the user excluded it.
+	Excluded bool `json:"excluded,omitempty"`
 	// Rejection is what the plan said of a Rejected object.
 	Rejection string `json:"rejection,omitempty"`
 	// Root is the id of the root that holds the object.
@@ -50,6 +52,7 @@ type Entry struct {
 	Exports   map[string]string `json:"exports,omitempty"`
 	Holds     []string          `json:"holds,omitempty"`
 	Warnings  []string          `json:"warnings,omitempty"`
+	Remarks   map[string]string `json:"remarks,omitempty"`
 	// Watched is what decides access or traffic and the provider cannot hold. Drift compares it.
 	Watched model.Object `json:"watched,omitzero"`
 }
@@ -89,8 +92,31 @@ func NewEntry(item *mappings.Item) Entry {
 	entry.Lifecycle = item.Lifecycle
 	entry.Holds = item.Holds
 	entry.Warnings = item.Warnings
+	entry.Remarks = item.Remarks
 	entry.Watched = item.Watched
 	return entry
+}
+
+// PassOn gives the live item of a managed entry what it must keep, beside its name: its variables, and
+// what is known of its literal ids. The item's attributes are replaced, not changed.
+func (e *Entry) PassOn(item *mappings.Item) {
+	item.Remarks = e.Remarks
+	if !hasExpression(e.Model) {
+		return
+	}
+	earlier, _ := model.Unpack(e.Model) // a damaged model has nothing to pass on
+	attributes, _ := earlier.(model.Object)
+	item.KeepVariables(attributes)
+}
+
+// hasExpression spares most objects the unpacking.
+func hasExpression(packed model.Object) bool {
+	for object := range model.Find[model.Object](packed) {
+		if object["$"] != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // Item brings the object back as the last run wrote it.
@@ -98,7 +124,7 @@ func (e *Entry) Item(catalog *mappings.Catalog, root discover.Root) (*mappings.I
 	item := &mappings.Item{
 		Type: catalog.Type(e.Type), Root: root, ImportID: e.ImportID, ObjectID: e.ObjectID,
 		Identity: e.Name.Key, Name: e.Name, Locals: e.Locals, Lifecycle: e.Lifecycle, Exports: e.Exports,
-		Holds: e.Holds, Accepted: true, Warnings: e.Warnings, Watched: e.Watched,
+		Holds: e.Holds, Accepted: true, Warnings: e.Warnings, Watched: e.Watched, Remarks: e.Remarks,
 	}
 	if item.Type == nil {
 		return nil, fmt.Errorf("%s holds a %s, a type that this version does not know; upgrade import-infra",

@@ -54,6 +54,8 @@ type Options struct {
 	ProviderVersion string          `json:"provider_version,omitempty"`
 	IncludeReview   []string        `json:"include_review,omitempty"`
 	NoSecrets       bool            `json:"no_secrets,omitempty"`
+	// Edition says how the files are worded. It is 0 in a directory of the first release.
+	Edition int `json:"edition,omitempty"`
 	// Keys holds key templates by type.
 	Keys map[string]string `json:"keys,omitempty"`
 }

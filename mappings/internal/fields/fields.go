@@ -34,12 +34,16 @@ type Field struct {
 	// Extension is set for text that is kept in a file.
 	Extension  string
 	References []Reference
+	// Meaning says what the ids in the attribute stand for, where they cannot be references.
+	Meaning string
 
 	Withheld   bool
 	StandIn    string
 	FindSecret secret.Finder
 	// NamedBy is the attribute beside this one whose value is the name that FindSecret is given.
 	NamedBy string
+	// PlainType is the "type" of the objects in which this sensitive attribute is meant to be plain.
+	PlainType string
 }
 
 // Target is an attribute that references may point at.

@@ -34,9 +34,14 @@ func (at Place) Attribute(f *Field) Place {
 	return at
 }
 
-// NamedIn returns the place of an attribute with the name that its NamedBy gives it.
+// NamedIn returns the place of an attribute with the name that its NamedBy gives it, and
+// with the narrower finder of its PlainType.
 // Of several versions of the object around it, one that makes it a secret wins.
 func (at Place) NamedIn(f *Field, owners ...model.Object) Place {
+	isOtherType := func(owner model.Object) bool { return owner != nil && owner.Text("type") != f.PlainType }
+	if f.PlainType != "" && len(owners) > 0 && !slices.ContainsFunc(owners, isOtherType) {
+		at.FindSecret = secret.InVariable
+	}
 	if f.NamedBy == "" {
 		return at
 	}

@@ -4,7 +4,9 @@ package link
 
 import (
 	"maps"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/import-infra/import-infra/discover"
 	"github.com/import-infra/import-infra/mappings/internal/fields"
@@ -42,12 +44,27 @@ func (l *Linker) Export(object Object, by fields.Target, value string) {
 	l.exporters[key] = append(l.exporters[key], object)
 }
 
-// Link returns an object's attributes with references in place of exported values, and
-// a comment for each that stays literal. In a cycle, that is the one linked last.
-func (l *Linker) Link(from Object, attributes model.Object, all fields.List) (linked model.Object, comments []string) {
+// Linked is an object with references in place of exported values.
+type Linked struct {
+	Attributes model.Object
+	// Comments explain each reference that would close a cycle. It is the one linked last.
+	Comments []string
+	// Literals are the ids that name nothing in the root module.
+	Literals []Literal
+}
+
+// Literal is an id that tells a reader nothing.
+type Literal struct {
+	ID string
+	// Type is what the attribute refers to. Where there is no such type, Meaning says what it holds.
+	Type, Meaning string
+}
+
+// Link links one object.
+func (l *Linker) Link(from Object, attributes model.Object, all fields.List) Linked {
 	run := linking{Linker: l, from: from}
-	linked = run.object(attributes, all)
-	return linked, run.comments
+	run.Attributes = run.object(attributes, all)
+	return run.Linked
 }
 
 // find returns the one object that a value names, as seen from another. Names
@@ -71,13 +88,16 @@ func (l *Linker) find(to fields.Target, value string, from Object) *Object {
 // linking is the Linker at work on one object.
 type linking struct {
 	*Linker
-	from     Object
-	comments []string
+	from Object
+	Linked
 }
 
 func (l *linking) object(attributes model.Object, all fields.List) model.Object {
 	linked := maps.Clone(attributes)
 	for _, f := range all {
+		if f.Meaning != "" {
+			l.noteMeaning(attributes[f.Name], f)
+		}
 		if v := attributes[f.Name]; v != nil && (len(f.References) > 0 || len(f.Children) > 0) {
 			linked[f.Name] = l.value(v, f)
 			if fields.IsSet(f.Type) && model.Holds[model.Reference](linked[f.Name]) {
@@ -140,6 +160,9 @@ func (l *linking) within(text string, r fields.Reference, f *fields.Field) model
 
 func (l *linking) refer(v model.Value, to fields.Target, f *fields.Field) model.Value {
 	found := l.find(to, model.Text(v), l.from)
+	if found == nil && strings.HasSuffix(to.Attribute, "id") {
+		l.note(Literal{ID: model.Text(v), Type: to.Type, Meaning: f.Meaning})
+	}
 	if found == nil || found.Address == l.from.Address {
 		return v
 	}
@@ -147,8 +170,30 @@ func (l *linking) refer(v model.Value, to fields.Target, f *fields.Field) model.
 		return model.Reference{To: found.Address, Attribute: to.Attribute}
 	}
 	comment := f.Path + " names " + found.Address.String() + " literally: a reference would close a cycle."
-	if !slices.Contains(l.comments, comment) {
-		l.comments = append(l.comments, comment)
+	if !slices.Contains(l.Comments, comment) {
+		l.Comments = append(l.Comments, comment)
 	}
 	return v
+}
+
+// opaqueID matches what a machine made up: a long hexadecimal number, a UUID, or one after a prefix such as "vpc-".
+var opaqueID = regexp.MustCompile(`^([0-9a-f-]{32,36}|[a-z-]+-[0-9a-f]{8,17})$`)
+
+// note keeps the first that is said of an id. A field that may refer to several types names the usual one first.
+func (l *linking) note(literal Literal) {
+	isOpaque := literal.ID == l.from.Root.ID || opaqueID.MatchString(literal.ID)
+	if isOpaque && !slices.ContainsFunc(l.Literals, func(known Literal) bool { return known.ID == literal.ID }) {
+		l.Literals = append(l.Literals, literal)
+	}
+}
+
+// noteMeaning notes the ids that a field holds, as its strings or as its keys.
+func (l *linking) noteMeaning(v model.Value, f *fields.Field) {
+	for text := range model.Find[model.String](v) {
+		l.note(Literal{ID: string(text), Meaning: f.Meaning})
+	}
+	keyed, _ := v.(model.Object)
+	for key := range keyed {
+		l.note(Literal{ID: key, Meaning: f.Meaning})
+	}
 }

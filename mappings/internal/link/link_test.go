@@ -29,11 +29,12 @@ func TestOnlyDeclaredFieldsReferAndNeverInACycle(t *testing.T) {
 	linker.Export(a, id, "1")
 	linker.Export(b, id, "2")
 
-	got, _ := linker.Link(a, withPeer(model.String("2")), all)
+	got := linker.Link(a, withPeer(model.String("2")), all).Attributes
 	if !model.Equal(got, withPeer(model.Reference{To: b.Address, Attribute: "id"})) {
 		t.Errorf("a does not refer to its neighbour b: %s", model.JSON(got))
 	}
-	got, comments := linker.Link(b, withPeer(model.String("1")), all)
+	linked := linker.Link(b, withPeer(model.String("1")), all)
+	got, comments := linked.Attributes, linked.Comments
 	want := []string{"peer.id names x.a literally: a reference would close a cycle."}
 	if !model.Equal(got, withPeer(model.String("1"))) || !slices.Equal(comments, want) {
 		t.Errorf("b closes the cycle: %s, %q", model.JSON(got), comments)

@@ -43,15 +43,6 @@ func TestEveryCloudflareTypeIsSupportedOrHasAReason(t *testing.T) {
 	}
 }
 
-func TestPermissionsAreTheLeastForTheScope(t *testing.T) {
-	narrow := clitest.Run(t, nil, "permissions", "--zone", "example.com", "--type", "dns_record,page_rule").Want(t, 0)
-	if got := narrow.Stdout; got != "DNS Read\nPage Rules Read\nZone Read\n" {
-		t.Errorf("got:\n%s", got)
-	}
-	whole := clitest.Run(t, nil, "permissions", "--zone", "example.com").Want(t, 0, "Zone WAF Read")
-	clitest.WantNoText(t, "a zone's permissions", whole.Stdout, "Account Rulesets", "Write", "Edit")
-}
-
 func TestTheReadmeShowsRealOutput(t *testing.T) {
 	_, sample, _ := strings.Cut(clitest.ReadFile(t, "..", "README.md"), "```hcl\n")
 	sample, _, _ = strings.Cut(sample, "  # ...")

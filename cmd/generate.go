@@ -10,6 +10,7 @@ import (
 
 	"github.com/import-infra/import-infra/cmd/internal/generate"
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
+	"github.com/import-infra/import-infra/cmd/internal/settings"
 	"github.com/import-infra/import-infra/cmd/internal/survey"
 	tfrun "github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
@@ -18,15 +19,16 @@ import (
 // generation is one run of the generate command.
 type generation struct {
 	*app
-	flags    *pflag.FlagSet
-	scope    *scopeFlags
-	job      generate.Job
-	states   []string
-	plan     planFlags
-	verifies bool
-	dryRun   bool
-	strict   bool
-	resume   bool
+	flags       *pflag.FlagSet
+	scope       *scopeFlags
+	job         generate.Job
+	states      []string
+	plan        planFlags
+	verifies    bool
+	dryRun      bool
+	strict      bool
+	resume      bool
+	interactive bool
 }
 
 func (a *app) generateCommand() *cobra.Command {
@@ -40,6 +42,7 @@ Run it again on the same directory to bring that up to date. With no scope it
 repeats the last one. Addresses do not move, and your edits are not overwritten.`,
 		Example: `  import-infra generate --zone example.com --out infra
   import-infra generate --account Example --all-zones --split zone --out infra
+  import-infra generate --zone example.com,example.org --interactive --out infra
   import-infra generate --zone example.com --state . --out .`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return g.run(command.Context()) },
@@ -52,6 +55,8 @@ func (g *generation) addFlags(flags *pflag.FlagSet) {
 	g.flags = flags
 	flags.StringVarP(&g.job.Out, "out", "o", "", "the directory to write")
 	g.scope = g.addScopeFlags(flags).withSources(flags)
+	flags.BoolVarP(&g.interactive, "interactive", "i", false,
+		"choose what to leave out in a tree of what was found, and save the choice as excludes")
 	addOutputOptions(flags, &g.job.Options)
 	flags.StringArrayVar(&g.states, "state", nil,
 		"leave out what this manages: a state file, show -json output, - for stdin, or an initialised directory")
@@ -79,6 +84,9 @@ func addBinaryFlag(flags *pflag.FlagSet, target *string) {
 func (g *generation) run(ctx context.Context) (err error) {
 	var dir *workspace.Dir
 	switch {
+	case g.interactive && !g.user.IsInteractive():
+		return errors.New("--interactive needs a terminal; in a script, use --exclude, or excludes in " +
+			settings.FileName)
 	case g.job.Out == "" && !g.dryRun:
 		return errors.New("say where to write: --out DIR")
 	case g.job.Out == "":
@@ -175,6 +183,11 @@ func (g *generation) build(ctx context.Context) (*generate.Output, error) {
 	}
 	if err := g.job.Survey.Read(ctx, g.user); err != nil {
 		return nil, err
+	}
+	if g.interactive {
+		if err := g.choose(ctx); err != nil {
+			return nil, err
+		}
 	}
 	return g.job.Build()
 }

@@ -211,6 +211,6 @@ func (r *moduleRun) printWithHeadings(text string) {
 		if line != "" && line[0] != ' ' {
 			line = r.user.Paint(r.user.Out, console.Bold, line)
 		}
-		fmt.Fprintln(r.user.Out, line)
+		fmt.Fprintln(r.user.Out, r.user.Wrap(r.user.Out, line))
 	}
 }

@@ -70,6 +70,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, command.CommandPath())
 	})
+	a.groupFlagsInHelp(root)
 	root.AddCommand(
 		a.generateCommand(),
 		a.verifyCommand(),

@@ -24,7 +24,7 @@ const (
 // allowSettings lets the environment and the settings file stand in for flags.
 func allowSettings(flags *pflag.FlagSet, group string, names ...string) {
 	for _, name := range names {
-		flags.Lookup(name).Annotations = map[string][]string{settable: {group}}
+		_ = flags.SetAnnotation(name, settable, []string{group}) // the caller has just added the flag
 	}
 }
 

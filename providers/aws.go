@@ -7,7 +7,8 @@ import (
 
 func awsPlatform() *Platform {
 	return &Platform{
-		Name: "aws",
+		Name:  "aws",
+		Title: "AWS",
 		Flags: []Flag{
 			{
 				Name: declarations.RegionFlag, Root: declarations.InRegion, List: true, Normalise: aws.RegionName,

@@ -12,7 +12,8 @@ import (
 
 func cloudflarePlatform() *Platform {
 	return &Platform{
-		Name: "cloudflare",
+		Name:  "cloudflare",
+		Title: "Cloudflare",
 		Flags: []Flag{
 			{
 				Name: cloudflare.ZoneFlag, Root: "zone", List: true, Normalise: cloudflare.ZoneName,
@@ -28,11 +29,13 @@ func cloudflarePlatform() *Platform {
 				Usage: `zone settings: "all" that are editable (the default), or only those ever "changed"`,
 			},
 		},
-		Catalog: declarations.Catalog,
-		Open:    cloudflare.Open,
-		ScopeOf: cloudflare.ScopeOf,
-		Limit:   cloudflare.Limit(),
-		Demo:    cloudflareDemo,
+		Catalog:       declarations.Catalog,
+		Open:          cloudflare.Open,
+		ScopeOf:       cloudflare.ScopeOf,
+		Limit:         cloudflare.Limit(),
+		Demo:          cloudflareDemo,
+		TokenForm:     cloudflareTokenForm,
+		NoCredentials: cloudflare.ErrNoCredentials,
 		Guard: func(ctx context.Context, access discover.Access, cache bool) (Guard, error) {
 			return cloudflare.StartProxy(ctx, access, cache)
 		},

@@ -8,7 +8,8 @@ import (
 
 func dockerPlatform() *Platform {
 	return &Platform{
-		Name: "docker",
+		Name:  "docker",
+		Title: "Docker",
 		Flags: []Flag{
 			{
 				Name:  declarations.LabelFlag,

@@ -8,7 +8,8 @@ import (
 
 func ovirtPlatform() *Platform {
 	return &Platform{
-		Name: "ovirt",
+		Name:  "ovirt",
+		Title: "oVirt",
 		Flags: []Flag{
 			{Name: ovirt.ClusterFlag, Usage: "only what is in this cluster, by name or id"},
 			{Name: ovirt.InsecureFlag, Switch: true, Usage: "do not check the engine's certificate"},

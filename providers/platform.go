@@ -16,6 +16,8 @@ import (
 // Platform is all that the commands know of one platform.
 type Platform struct {
 	Name string
+	// Title is the name as its makers write it.
+	Title string
 	// Flags say what to read. Platforms may share one, if they agree on its kind.
 	Flags []Flag
 	// Catalog loads the platform's tables, and so is called only when they are needed.
@@ -26,6 +28,10 @@ type Platform struct {
 	// Policy, if set, puts permissions in the JSON document that grants them,
 	// which is then printed in place of their list.
 	Policy func(permissions []string) json.RawMessage
+	// TokenForm, if set, lays out the permissions that each kind of root needs as the platform's form for a token does.
+	TokenForm func(byRootKind map[string][]string) TokenForm
+	// NoCredentials is the error that Open wraps if it is given none, for a platform with a TokenForm.
+	NoCredentials error
 	// Limit is the API's allowance of requests, if it has one.
 	Limit rest.Limit
 	// Demo, if set, starts a sample estate on loopback.
@@ -33,6 +39,30 @@ type Platform struct {
 	// Guard, if set, starts what stands between a real plan and the API. With
 	// cache it may answer reads from memory.
 	Guard func(ctx context.Context, access discover.Access, cache bool) (Guard, error)
+}
+
+// TokenForm says how to make a token in a platform's dashboard.
+type TokenForm struct {
+	// Groups are in the order of the form.
+	Groups []PermissionGroup `json:"groups"`
+	// UserLink and AccountLink open the form for a token of either kind, as far filled in as it can be.
+	UserLink    string `json:"user_token_link"`
+	AccountLink string `json:"account_token_link"`
+}
+
+// PermissionGroup is the permissions under one heading of a TokenForm.
+type PermissionGroup struct {
+	Name        string       `json:"name"`
+	Permissions []Permission `json:"permissions"`
+}
+
+// Permission is one line of a TokenForm.
+type Permission struct {
+	// Name is the API's, and Label the form's where that differs.
+	Name  string `json:"name"`
+	Label string `json:"label,omitempty"`
+	// InLink is false for one that must be ticked by hand.
+	InLink bool `json:"in_link"`
 }
 
 // Guard keeps a Terraform provider to reads, and to the API's allowance.

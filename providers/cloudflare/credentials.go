@@ -14,6 +14,10 @@ import (
 
 const defaultBaseURL = "https://api.cloudflare.com/client/v4"
 
+// ErrNoCredentials says that neither a token nor a key is set.
+var ErrNoCredentials = errors.New("no Cloudflare credentials: set CLOUDFLARE_API_TOKEN to a read-only token, " +
+	"or try --demo")
+
 // BaseURL is the API's address, as Terraform's provider would choose it.
 func BaseURL(getenv func(string) string) string {
 	if address := strings.TrimSpace(getenv("CLOUDFLARE_BASE_URL")); address != "" {
@@ -46,8 +50,7 @@ func Credentials(getenv func(string) string) (http.Header, error) {
 		return nil, errors.New("CLOUDFLARE_API_KEY needs CLOUDFLARE_EMAIL beside it; " +
 			"set that, or use CLOUDFLARE_API_TOKEN")
 	default:
-		return nil, errors.New("no Cloudflare credentials: set CLOUDFLARE_API_TOKEN to a read-only token " +
-			"(`import-infra permissions` lists what it needs), or try --demo")
+		return nil, ErrNoCredentials
 	}
 	return header, nil
 }

@@ -171,7 +171,7 @@ func (s *Survey) Read(ctx context.Context, user *console.Console) (err error) {
 		Getenv: s.Env.Get, Trace: user.Trace, Notify: user.Note,
 	})
 	if err != nil {
-		return err
+		return s.WithTokenLink(err)
 	}
 	s.attach(ctx, source)
 	if err := s.checkReach(source.Roots()); err != nil {

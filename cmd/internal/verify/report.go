@@ -1,8 +1,8 @@
 package verify
 
 import (
-	"cmp"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -56,7 +56,7 @@ func (r *Report) WriteText(user *console.Console) {
 }
 
 func (r *Result) writeText(user *console.Console) {
-	line := func(text string) { fmt.Fprintln(user.Out, "  "+console.Clean(text)) }
+	line := func(text string) { fmt.Fprintln(user.Out, user.Wrap(user.Out, "  "+console.Clean(text))) }
 	colour, verdict := console.Green, "imports only"
 	if !r.Clean() {
 		colour, verdict = console.Red, "not imports only, with "+console.Count(len(r.Findings), "finding")

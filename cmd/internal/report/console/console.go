@@ -82,7 +82,7 @@ func (c *Console) line(text string) {
 	if c.live != nil {
 		out = c.live
 	}
-	fmt.Fprintln(out, text)
+	fmt.Fprintln(out, c.Wrap(c.Err, text))
 }
 
 // Colour is an SGR parameter.

@@ -177,7 +177,7 @@ func (d *driftRun) write(report *drift.Report, file reportFile) error {
 		err = d.writeResult(file.path, content)
 	}
 	if err == nil && !file.isStdout() {
-		d.user.Note("Wrote " + file.path + ": " + report.Summary.String() + ".")
+		d.user.Note("Wrote " + file.path + ": " + report.Counts() + ".")
 	}
 	return err
 }

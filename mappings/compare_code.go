@@ -49,6 +49,15 @@ func (c *Catalog) Recorded(live *Item, attributes model.Object) (*Item, error) {
 	return item, nil
 }
 
+// StateValues returns a state's attributes in the form of an item's Values.
+func (c *Catalog) StateValues(t *Type, attributes model.Object) (model.Object, error) {
+	compiled, err := c.compile(t)
+	if err != nil {
+		return nil, err
+	}
+	return compare.FromState(attributes, compiled.fields), nil
+}
+
 func shifted(attributes model.Object, live *Item) map[string]bool {
 	names := map[string]bool{}
 	if respell := live.Type.Drift.Respell; respell != nil {

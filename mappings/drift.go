@@ -1,11 +1,13 @@
 package mappings
 
 import (
+	"regexp"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/import-infra/import-infra/discover"
+	"github.com/import-infra/import-infra/mappings/internal/compare"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
@@ -54,6 +56,8 @@ type PlatformDrift struct {
 	SameText func(path, a, b string) bool
 	// Timestamps are the fields of a body that say when an object last changed, the best first.
 	Timestamps []string
+	// CreationTimestamps are those that say when it was made.
+	CreationTimestamps []string
 	// Page returns the link to an object's page in the platform's console, or "".
 	Page func(t *Type, root discover.Root, attributes model.Object) string
 	// IgnoredByProvider returns the places of an object that the arguments of a provider block leave to others.
@@ -82,6 +86,14 @@ func (item *Item) Chosen() model.Object {
 	return chosen
 }
 
+// ElementID returns what identifies an element of the list at a dotted path: its ElementKeys, or else its value.
+func (t *Type) ElementID(list string, element model.Value) string {
+	if identity := compare.IdentityOf(element, t.Drift.ElementKeys[list]); identity != "" {
+		return identity
+	}
+	return model.JSON(element)
+}
+
 // IsNotReadBack reports whether an import leaves an attribute empty, whatever its value.
 func (item *Item) IsNotReadBack(attribute string) bool {
 	f := item.Type.compiled.fields.Named(attribute)
@@ -89,8 +101,13 @@ func (item *Item) IsNotReadBack(attribute string) bool {
 }
 
 // ChangedAt returns when the API says that an object last changed, or the zero time.
-func (c *Catalog) ChangedAt(item *Item) time.Time {
-	for _, field := range c.Drift.Timestamps {
+func (c *Catalog) ChangedAt(item *Item) time.Time { return item.firstTime(c.Drift.Timestamps) }
+
+// CreatedAt returns when the API says that an object was made, or the zero time.
+func (c *Catalog) CreatedAt(item *Item) time.Time { return item.firstTime(c.Drift.CreationTimestamps) }
+
+func (item *Item) firstTime(fields []string) time.Time {
+	for _, field := range fields {
 		changed, err := time.Parse(time.RFC3339, gjson.Get(item.body, field).Str)
 		if err == nil && changed.Year() > 1970 {
 			return changed.UTC().Truncate(time.Second)
@@ -99,6 +116,9 @@ func (c *Catalog) ChangedAt(item *Item) time.Time {
 	return time.Time{}
 }
 
+// namesACredential matches the fields that say which credential is meant, and do not hold it.
+var namesACredential = regexp.MustCompile(`_(id|uid|method)$`)
+
 // watchedIn returns what a type watches of an object, with a mask for whatever is named like a secret.
 func watchedIn(t *Type, live *Live) model.Object {
 	if t.Drift.Watched == nil {
@@ -106,8 +126,9 @@ func watchedIn(t *Type, live *Live) model.Object {
 	}
 	masked := model.MapLeaves(t.Drift.Watched(live), nil, func(at model.Path, v model.Value) model.Value {
 		text, _ := v.(model.String)
-		start, end := SecretByName(at[len(at)-1].Name, string(text))
-		if end > start {
+		name := at[len(at)-1].Name
+		start, end := SecretByName(name, string(text))
+		if end > start && !namesACredential.MatchString(name) {
 			return model.String(Redacted)
 		}
 		return v

@@ -49,11 +49,20 @@ func (c *Catalog) Redact(inventory *discover.Inventory) error {
 		}
 		bodies[i] = redact.Body(object.Body, redact.Object{
 			Fields: item.Type.compiled.fields, Values: item.Values, Attributes: item.Attributes, Secrets: item.secrets,
-			IDs: slices.AppendSeq([]string{item.ObjectID}, maps.Values(item.Exports)),
+			IDs: publicTexts(item),
 		})
 	}
 	for i, object := range inventory.Objects {
 		object.Body = bodies[i]
 	}
 	return nil
+}
+
+// publicTexts returns the item's ids, and what it watches: a snapshot must keep that for drift to compare.
+func publicTexts(item *Item) []string {
+	texts := slices.AppendSeq([]string{item.ObjectID}, maps.Values(item.Exports))
+	for text := range model.Find[model.String](item.Watched) {
+		texts = append(texts, string(text))
+	}
+	return texts
 }

@@ -12,7 +12,11 @@ import (
 
 func platformDrift() mappings.PlatformDrift {
 	return mappings.PlatformDrift{
-		Timestamps:        []string{"UpdateDate", "LastModified", "LastModifiedTime"},
+		Timestamps: []string{"UpdateDate", "LastModified", "LastModifiedTime"},
+		CreationTimestamps: []string{
+			"CreateDate", "CreateTime", "CreatedAt", "CreatedTime", "CreationDate", "CreationDateTime",
+			"InstanceCreateTime",
+		},
 		Page:              page,
 		IgnoredByProvider: ignoredTags,
 	}

@@ -60,10 +60,11 @@ type attributeTable func() map[string]*schema.Attribute
 
 func platformDrift() mappings.PlatformDrift {
 	return mappings.PlatformDrift{
-		SameText:   sameText,
-		Timestamps: []string{"modified_on", "updated_at", "last_updated", "modified_at", "created_on", "created_at"},
-		Page:       page,
-		Rewritten:  true,
+		SameText:           sameText,
+		Timestamps:         []string{"modified_on", "updated_at", "last_updated", "modified_at"},
+		CreationTimestamps: []string{"created_on", "created_at"},
+		Page:               page,
+		Rewritten:          true,
 	}
 }
 
@@ -87,6 +88,9 @@ func declareDrift(t *mappings.Type, table *schema.Table) {
 		t.Drift.Alert = alertOnDevelopmentMode
 	case "cloudflare_page_rule":
 		t.Drift.Name = pageRuleName
+	case "cloudflare_list":
+		item := mappings.Translation{Type: "cloudflare_list_item", Partial: true, Parts: listItemPart}
+		t.Drift.Translations = append(t.Drift.Translations, item)
 	}
 	own := t.Drift.Respell
 	common := respellers[t.Name]
@@ -102,6 +106,22 @@ func declareDrift(t *mappings.Type, table *schema.Table) {
 	if t.Drift.Untouched == nil {
 		t.Drift.Untouched = untouchedTest(t)
 	}
+}
+
+// listItemPart makes an element of its list of a cloudflare_list_item. It passes over the blocks of provider 4.
+func listItemPart(item model.Object) []mappings.Part {
+	element := kept(item, "ip", "asn", "hostname", "redirect", "comment")
+	if element.List("hostname") != nil || element.List("redirect") != nil {
+		return nil
+	}
+	value := mappings.PartValue{Path: model.PathTo("items"), From: model.PathTo("ip"), Value: element, Member: true}
+	for _, name := range []string{"asn", "hostname", "redirect"} {
+		if !model.IsZero(element[name]) {
+			value.From = model.PathTo(name)
+		}
+	}
+	list := item.Text("account_id") + "/" + item.Text("list_id")
+	return []mappings.Part{{ImportID: list, Values: []mappings.PartValue{value}}}
 }
 
 // respell takes the live text of an attribute if both have the same plain form.

@@ -208,6 +208,8 @@ func policyRisk() risk.Rule {
 		risk.Existing(risk.Within(admits, risk.FirstOf(
 			risk.Gains("a policy lets more in", risk.Elements("include")),
 			risk.Loses("a policy demands less", risk.Elements("require", "exclude")),
+			risk.Ceases("a policy needs no approval", risk.Is("approval_required", "true")),
+			risk.Ceases("a policy does not isolate the browser", risk.Is("isolation_required", "true")),
 		))),
 	)
 }
@@ -215,12 +217,8 @@ func policyRisk() risk.Rule {
 func applicationRisk() risk.Rule {
 	ofPolicy := policyRisk()
 	ofOwnPolicies := func(t mappings.Transition) string {
-		before := t.Before.Object(ownPolicies)
-		after := t.After.Object(ownPolicies)
-		for _, name := range slices.Concat(after.Keys(), before.Keys()) {
-			var policy mappings.Transition
-			policy.Before, _ = before[name].(model.Object)
-			policy.After, _ = after[name].(model.Object)
+		for _, name := range slices.Concat(t.After.Object(ownPolicies).Keys(), t.Before.Object(ownPolicies).Keys()) {
+			policy := mappings.Transition{Before: ownPolicy(t.Before, name), After: ownPolicy(t.After, name)}
 			if reason := ofPolicy(policy); reason != "" {
 				return reason
 			}

@@ -2,6 +2,7 @@ package cloudflare
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/import-infra/import-infra/mappings"
@@ -10,8 +11,17 @@ import (
 
 // This file picks out what decides access or traffic, and what the provider cannot hold.
 
-// ownPolicies is the member of an application's watched values that holds the policies which only it uses.
-const ownPolicies = "own_policies"
+// The members of an application's watched values for the policies which only it uses. The settings
+// stand apart from the rules, as a resource that spells out its policies can hold only the rules.
+const (
+	ownPolicies       = "own_policies"
+	ownPolicySettings = "own_policy_settings"
+)
+
+// policyBookkeeping are the fields of a policy that decide nothing, or that are compared in another place.
+var policyBookkeeping = []string{
+	"app_count", "created_at", "decision", "id", "name", "precedence", "reusable", "uid", "updated_at",
+}
 
 // selectorNames gives the provider's names for the selectors that the API spells in another way.
 var selectorNames = map[string]string{"azureAD": "azure_ad", "github-organization": "github_organization"}
@@ -36,7 +46,10 @@ func watchApplication(live *mappings.Live) model.Object {
 	policies := slices.DeleteFunc(live.Body.Objects("policies"), func(policy model.Object) bool {
 		return policy.Flag("reusable") || policy["decision"] == nil
 	})
-	watched := model.Object{ownPolicies: policiesByName(policies)}
+	watched := model.Object{
+		ownPolicies:       byPolicyName(policies, rulesOfPolicy),
+		ownPolicySettings: byPolicyName(policies, settingsOfPolicy),
+	}
 	for field, kinds := range settableOn {
 		if !slices.Contains(kinds, live.Body.Text("type")) && !model.IsZero(live.Body[field]) {
 			watched[field] = model.WithoutNulls(live.Body[field])
@@ -53,22 +66,51 @@ func writtenPolicies(application model.Object) model.Object {
 	if len(policies) == 0 {
 		return nil
 	}
-	return model.Object{ownPolicies: policiesByName(policies)}
+	return model.Object{ownPolicies: byPolicyName(policies, rulesOfPolicy)}
 }
 
-func policiesByName(policies []model.Object) model.Object {
+func byPolicyName(policies []model.Object, pick func(model.Object) model.Object) model.Object {
 	named := model.Object{}
 	names := model.Names{}
 	for _, policy := range policies {
-		rules := model.Object{"decision": policy["decision"]}
-		for _, side := range accessRuleSides {
-			for _, selector := range policy.Objects(side) {
-				rules[side] = append(rules.List(side), withProvidersNames(selector))
-			}
+		name := names.Claim(cmp.Or(policy.Text("name"), "unnamed"))
+		if picked := pick(policy); len(picked) > 0 {
+			named[name] = picked
 		}
-		named[names.Claim(cmp.Or(policy.Text("name"), "unnamed"))] = rules
 	}
 	return named
+}
+
+func rulesOfPolicy(policy model.Object) model.Object {
+	rules := model.Object{"decision": policy["decision"]}
+	for _, side := range accessRuleSides {
+		for _, selector := range policy.Objects(side) {
+			rules[side] = append(rules.List(side), withProvidersNames(selector))
+		}
+	}
+	return rules
+}
+
+func settingsOfPolicy(policy model.Object) model.Object {
+	settings := model.Object{}
+	for name, value := range policy {
+		isSetting := !slices.Contains(policyBookkeeping, name) && !slices.Contains(accessRuleSides, name)
+		if isSetting && !model.IsZero(value) {
+			settings[name] = model.WithoutNulls(value)
+		}
+	}
+	return settings
+}
+
+// ownPolicy puts the rules and the settings of one of an application's own policies together again. It may be nil.
+func ownPolicy(application model.Object, name string) model.Object {
+	rules, _ := application.Object(ownPolicies)[name].(model.Object)
+	settings, _ := application.Object(ownPolicySettings)[name].(model.Object)
+	policy := maps.Clone(rules)
+	if policy != nil {
+		maps.Copy(policy, settings)
+	}
+	return policy
 }
 
 func withProvidersNames(selector model.Object) model.Value {

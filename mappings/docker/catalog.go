@@ -51,6 +51,7 @@ func Catalog() (*mappings.Catalog, error) {
 			"docker_config": swarms, "docker_service": swarms,
 			"docker_plugin": "a plugin is part of the engine's installation",
 		},
+		Drift:           mappings.PlatformDrift{CreationTimestamps: []string{"Created", "CreatedAt"}},
 		BasePermissions: map[string][]string{"engine": {"GET /_ping", "GET /info"}},
 		Label:           func(discover.Root) string { return "" },
 		ProviderComment: "The engine is the one at DOCKER_HOST, or else the local one. DOCKER_CERT_PATH turns on TLS.",

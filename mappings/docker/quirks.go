@@ -119,7 +119,18 @@ func unsaid(body model.Object) model.Object {
 	return settings
 }
 
-func watchUnsaid(live *mappings.Live) model.Object { return unsaid(live.Body) }
+// watchUnsaid adds the network that a container was made on and has left, which network_mode goes on naming.
+func watchUnsaid(live *mappings.Live) model.Object {
+	watched := unsaid(live.Body)
+	mode := live.Body.Text("HostConfig.NetworkMode")
+	// The provider itself takes a container off the default bridge, if it has other networks.
+	hasLeftBridge := (mode == "default" || mode == "bridge") && len(live.Body.Object("NetworkSettings.Networks")) > 0
+	needsNone := mode == "" || mode == "host" || mode == "none" || sharedWith.MatchString(mode)
+	if firstNetwork(live.Body) == "" && !hasLeftBridge && !needsNone {
+		watched["disconnected_from"] = model.String(mode)
+	}
+	return watched
+}
 
 // warnOfUnsaid names what a rebuild would lose.
 func warnOfUnsaid(item *mappings.Item, body model.Object) {

@@ -4,6 +4,7 @@ package ovirt
 import (
 	"cmp"
 	_ "embed"
+	"net/url"
 	"strings"
 
 	"github.com/import-infra/import-infra/discover"
@@ -41,7 +42,22 @@ func Catalog() (*mappings.Catalog, error) {
 		ProviderComment: "The provider reads no environment variable of its own: " +
 			"give the password as TF_VAR_ovirt_password.",
 		Configure: configure,
+		Drift:     mappings.PlatformDrift{Page: page},
 	}, nil
+}
+
+// page links to an object in the Administration Portal. What belongs to a VM links to the list of VMs.
+func page(t *mappings.Type, engine discover.Root, attributes model.Object) string {
+	link := url.URL{Scheme: "https", Host: engine.ID, Path: "/ovirt-engine/webadmin/", Fragment: "vms"}
+	switch t.Name {
+	case "ovirt_vm":
+		link.Fragment = "vms-general;name=" + attributes.Text("name")
+	case "ovirt_template":
+		link.Fragment = "templates-general;name=" + attributes.Text("name")
+	case "ovirt_disk":
+		link.Fragment = "disks-general;id=" + attributes.Text("id")
+	}
+	return link.String()
 }
 
 func configure(inventory *discover.Inventory) model.Object {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -57,6 +58,7 @@ func (s *source) auditAccount(
 			return err
 		}
 		entries := resultOf(envelope).Array()
+		slices.SortStableFunc(entries, func(a, b gjson.Result) int { return timeOf(b).Compare(timeOf(a)) })
 		for _, entry := range entries {
 			isChange := entry.Get("action.result").Str != "failure" && entry.Get("action.type").Str != "view"
 			if isChange && !visit(eventOf(entry, account)) {
@@ -72,6 +74,8 @@ func (s *source) auditAccount(
 	}
 }
 
+func timeOf(entry gjson.Result) time.Time { return entry.Get("action.time").Time() }
+
 // eventOf names the object by the entry's own id for it, and by the parts of the request's path after the root.
 func eventOf(entry gjson.Result, account string) discover.Event {
 	actor := cmp.Or(entry.Get("actor.email").Str, entry.Get("actor.type").Str)
@@ -80,17 +84,19 @@ func eventOf(entry gjson.Result, account string) discover.Event {
 	} else if context := entry.Get("actor.context").Str; context != "" {
 		actor = strings.TrimSpace(actor + " (" + context + ")")
 	}
-	path, _, _ := strings.Cut(entry.Get("raw.uri").Str, "?")
-	steps := strings.Split(path, "/")
-	event := discover.Event{Time: entry.Get("action.time").Time(), Actor: actor, Roots: []string{account}}
-	if i := slices.Index(steps, "zones"); i >= 0 && i+1 < len(steps) {
-		event.Roots = append(event.Roots, steps[i+1])
+	event := discover.Event{
+		Time: timeOf(entry), Actor: actor, Roots: []string{account}, IDs: []string{entry.Get("resource.id").Str},
 	}
 	if zone := entry.Get("zone.id").Str; zone != "" {
 		event.Roots = append(event.Roots, zone)
 	}
-	// A rule's path goes through its ruleset's id, and an item's through its list's.
-	const rootSteps = 3
-	event.IDs = append(slices.Clone(steps[min(len(steps)-1, rootSteps):]), entry.Get("resource.id").Str)
+	if match := requestPath.FindStringSubmatch(entry.Get("raw.uri").Str); match != nil {
+		event.Roots = append(event.Roots, match[1])
+		// A rule's path goes through its ruleset's id, and an item's through its list's.
+		event.IDs = append(event.IDs, strings.Split(cmp.Or(match[2], match[1]), "/")...)
+	}
 	return event
 }
+
+// requestPath finds the root in a request's path, and what follows it.
+var requestPath = regexp.MustCompile(`/(?:zones|accounts)/([^/?]+)/?([^?]*)`)

@@ -62,6 +62,8 @@ type checker struct {
 	hidden map[mappings.ID]bool
 	// answeredInSync are the objects that their own provider read as the state has them.
 	answeredInSync map[subject]bool
+	// elements holds, by their identity, the elements of the lists in which some have resources of their own.
+	elements map[liveList]map[string]model.List
 }
 
 const reasonOutside = "it is outside the scope or the filter"
@@ -69,13 +71,13 @@ const reasonOutside = "it is outside the scope or the filter"
 // Run compares. It asks the platform only for the managed objects that no listing showed.
 func (check *Check) Run() (*Result, error) {
 	c := &checker{
-		Check:      check,
-		unlisted:   tallies{},
-		attributes: tallies{},
-		ignored:    tallies{},
-		hidden:     map[mappings.ID]bool{},
-
+		Check:          check,
+		unlisted:       tallies{},
+		attributes:     tallies{},
+		ignored:        tallies{},
+		hidden:         map[mappings.ID]bool{},
 		answeredInSync: map[subject]bool{},
+		elements:       map[liveList]map[string]model.List{},
 	}
 	var err error
 	c.expectations, err = check.expect()

@@ -28,22 +28,23 @@ func (c *checker) compare(e *expectation, item *mappings.Item) (*difference, err
 		expected.Ignored = slices.Concat(e.resource.Ignored, c.ignoredByProvider(e.resource, item))
 		expected.Sensitive = e.resource.Sensitive
 	}
+	apart := c.ownedApart[item.ID()]
+	expected.Attributes = apart.withLists(expected.Attributes)
 	comparison, err := c.Survey.Catalog.Compare(expected, item)
 	if err != nil {
 		return nil, err
 	}
 	d := &difference{unchecked: comparison.Unchecked, expected: model.Object{}}
 	for _, exact := range comparison.Changes {
-		if !c.isOwnedApart(item, exact) {
+		if !apart.covers(item, exact) {
 			d.changes = append(d.changes, newChange(exact))
 		}
 	}
 	if len(d.changes) > 0 {
-		recorded, err := c.Survey.Catalog.Recorded(item, expected.Attributes)
+		d.expected, err = c.Survey.Catalog.StateValues(item.Type, expected.Attributes)
 		if err != nil {
 			return nil, err
 		}
-		d.expected = recorded.Values
 	}
 	d.compareWatched(e, item)
 	return d, c.compareWithLock(d, e, item)
@@ -55,102 +56,6 @@ func (c *checker) ignoredByProvider(resource *Resource, item *mappings.Item) []m
 		return nil
 	}
 	return ignored(resource.providerArguments(), item)
-}
-
-// isOwnedApart reports whether a change is to a value that has a resource of its own, and so is compared there.
-func (c *checker) isOwnedApart(item *mappings.Item, change mappings.Change) bool {
-	apart := c.ownedApart[item.ID()]
-	isApart := func(path model.Path, v model.Value) bool {
-		return slices.ContainsFunc(apart, func(value mappings.PartValue) bool {
-			return path.Within(value.Path) && (!value.Member || model.Equal(v, value.Value))
-		})
-	}
-	if isApart(change.Path, change.Live) || isApart(change.Path, change.Expected) {
-		return true
-	}
-	// A collection that the state has as null changes as a whole.
-	if len(apart) == 0 || !model.IsEmpty(change.Expected) || model.IsEmpty(change.Live) {
-		return false
-	}
-	all := true
-	model.MapLeaves(change.Live, change.Path, func(at model.Path, leaf model.Value) model.Value {
-		all = all && isApart(at, leaf)
-		return leaf
-	})
-	return all
-}
-
-// comparePart compares the values that a resource of another type speaks of, and no others.
-func (c *checker) comparePart(e *expectation, item *mappings.Item) (*difference, error) {
-	expected := mappings.Expected{
-		Attributes: withPart(item.Values, e.part),
-		Ignored:    c.ignoredByProvider(e.resource, item),
-	}
-	for _, value := range e.part.Values {
-		if slices.ContainsFunc(e.resource.Sensitive, slices.Concat(e.part.At, value.From).Overlaps) {
-			expected.Sensitive = append(expected.Sensitive, value.Path)
-		}
-	}
-	comparison, err := c.Survey.Catalog.Compare(expected, item)
-	d := &difference{expected: expected.Attributes}
-	for _, exact := range comparison.Changes {
-		own := ownPath(e.part, exact.Path)
-		switch {
-		case own == nil:
-		case e.resource.ignores(own):
-			d.unchecked = append(d.unchecked, own)
-		default:
-			change := newChange(exact)
-			change.Own = own
-			change.Path = own.String()
-			change.LivePath = ""
-			d.changes = append(d.changes, change)
-		}
-	}
-	for _, path := range comparison.Unchecked {
-		if own := ownPath(e.part, path); own != nil {
-			d.unchecked = append(d.unchecked, own)
-		}
-	}
-	return d, err
-}
-
-// withPart returns a copy of some attributes with a part's values in place of theirs.
-func withPart(attributes model.Object, part *mappings.Part) model.Object {
-	merged := model.Object{}
-	maps.Copy(merged, attributes)
-	for _, value := range part.Values {
-		name := value.Path[0].Name
-		switch {
-		case value.Member:
-			elements := merged.List(name)
-			if !slices.ContainsFunc(elements, func(v model.Value) bool { return model.Equal(v, value.Value) }) {
-				merged[name] = append(slices.Clone(elements), value.Value)
-			}
-		case len(value.Path) > 1:
-			members := model.Object{}
-			maps.Copy(members, merged.Object(name))
-			members[value.Path[1].Name] = value.Value
-			merged[name] = members
-		default:
-			merged[name] = value.Value
-		}
-	}
-	return merged
-}
-
-// ownPath returns where a part's resource has a place of the declared type, or nil if it does not speak of it.
-func ownPath(part *mappings.Part, path model.Path) model.Path {
-	for _, value := range part.Values {
-		switch {
-		case !path.Overlaps(value.Path):
-		case value.Member || len(path) < len(value.Path):
-			return slices.Concat(part.At, value.From)
-		default:
-			return slices.Concat(part.At, value.From, path[len(value.Path):])
-		}
-	}
-	return nil
 }
 
 // risk says how some of the changes open access or weaken protection, or returns "". What is

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/discover"
 	"github.com/import-infra/import-infra/mappings"
@@ -34,10 +35,12 @@ func (e *expectation) isPlannedCreate() bool {
 // expectations is a baseline sorted by what it means for live objects.
 type expectations struct {
 	all []*expectation
+	// translations are keyed by the resource type that they read.
+	translations map[string][]translation
 	// inline holds the lists of children that each resource manages.
 	inline map[*Resource][]inlineList
 	// ownedApart holds, by object, the values that a resource of their own manages.
-	ownedApart map[mappings.ID][]mappings.PartValue
+	ownedApart map[mappings.ID]ownedApart
 	// untranslated are the resources of an earlier release that cannot be compared.
 	untranslated []*Resource
 	// notChecked counts the other resources that are not compared.
@@ -55,14 +58,14 @@ type expectations struct {
 
 func newExpectations() *expectations {
 	return &expectations{
-		inline:     map[*Resource][]inlineList{},
-		ownedApart: map[mappings.ID][]mappings.PartValue{},
-		notChecked: tallies{},
-		claimed:    map[mappings.ID]bool{},
-		roots:      map[discover.Root]bool{},
-		inhabited:  map[string]bool{},
-
-		unsupported: map[*Resource]string{},
+		translations: map[string][]translation{},
+		inline:       map[*Resource][]inlineList{},
+		ownedApart:   map[mappings.ID]ownedApart{},
+		notChecked:   tallies{},
+		claimed:      map[mappings.ID]bool{},
+		roots:        map[discover.Root]bool{},
+		inhabited:    map[string]bool{},
+		unsupported:  map[*Resource]string{},
 	}
 }
 
@@ -96,9 +99,7 @@ type resourceReader struct {
 	*expectations
 	catalog  *mappings.Catalog
 	releases *releases
-	// translations are keyed by the resource type that they read.
-	translations map[string][]translation
-	entries      map[mappings.ID]*workspace.Entry
+	entries  map[mappings.ID]*workspace.Entry
 	// compared holds the objects that have a resource of their own type.
 	compared map[mappings.ID]bool
 }
@@ -108,7 +109,6 @@ func expectResources(catalog *mappings.Catalog, b *Baseline) *expectations {
 		expectations: newExpectations(),
 		catalog:      catalog,
 		releases:     findReleases(catalog, b.Resources),
-		translations: map[string][]translation{},
 		entries:      map[mappings.ID]*workspace.Entry{},
 		compared:     map[mappings.ID]bool{},
 	}
@@ -125,10 +125,7 @@ func expectResources(catalog *mappings.Catalog, b *Baseline) *expectations {
 			reader.notChecked[Tally{Type: b.Resources[i].Type, Reason: reason}]++
 		}
 	}
-	for _, instance := range b.deposed {
-		reader.claim(&Resource{Instance: instance})
-		reader.notChecked[Tally{Type: instance.Type, Reason: "it is deposed, and the next apply destroys it"}]++
-	}
+	reader.readDeposed(b.deposed)
 	reader.readInlineLists(b.Resources)
 	return reader.expectations
 }
@@ -141,6 +138,19 @@ func (r *resourceReader) readLock(lock *workspace.Lock) {
 		if entry.Status == workspace.Elsewhere {
 			r.claimed[entry.ID()] = true
 		}
+	}
+}
+
+// readDeposed claims the objects that are yet to be destroyed, with the children that they list.
+func (r *resourceReader) readDeposed(deposed []run.Instance) {
+	holders := make([]mappings.Holder, len(deposed))
+	for i, instance := range deposed {
+		holders[i] = mappings.Holder{Type: instance.Type, Attributes: instance.Attributes}
+		r.claim(&Resource{Instance: instance})
+		r.notChecked[Tally{Type: instance.Type, Reason: "it is deposed, and the next apply destroys it"}]++
+	}
+	for _, claim := range slices.Concat(r.catalog.InlineClaims(holders)...) {
+		r.claimed[claim.ID] = true
 	}
 }
 
@@ -221,7 +231,7 @@ func (r *resourceReader) expectParts(resource *Resource) bool {
 			r.all = append(r.all, e)
 			r.inhabit(e.root)
 			if translation.Partial {
-				r.ownedApart[e.id] = append(r.ownedApart[e.id], e.part.Values...)
+				r.ownedApart[e.id] = r.ownedApart[e.id].with(translation.into, e.part.Values)
 			}
 		}
 	}

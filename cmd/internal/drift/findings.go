@@ -102,6 +102,9 @@ func (c *checker) describe(f *Finding) {
 	if f.Item != nil {
 		f.ChangedAt = catalog.ChangedAt(f.Item)
 	}
+	if f.Status == Unmanaged && f.ChangedAt.IsZero() {
+		f.ChangedAt = catalog.CreatedAt(f.Item)
+	}
 	if t := catalog.Type(f.Type); t != nil && catalog.Drift.Page != nil {
 		f.Link = catalog.Drift.Page(t, f.Root, f.attributes())
 	}

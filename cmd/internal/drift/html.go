@@ -79,7 +79,7 @@ func (r *Report) HTML() ([]byte, error) {
 		Report:      r,
 		Verdict:     r.verdict(),
 		Subtitle:    r.subtitle(),
-		NotCompared: r.Summary.notCompared(),
+		NotCompared: r.notCompared(),
 		Bars:        bars(r.Summary),
 		Notes:       r.notes(),
 		Style:       template.CSS(pageStyle),
@@ -144,7 +144,7 @@ func newCard(f Finding) card {
 // readable spells a value over several lines, and text without JSON's escapes.
 func readable(value json.RawMessage) string {
 	var text string
-	if json.Unmarshal(value, &text) == nil && text != "" {
+	if json.Unmarshal(value, &text) == nil && text != "" && documentIn(model.String(text)) == nil {
 		return text
 	}
 	var out bytes.Buffer

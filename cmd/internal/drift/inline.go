@@ -55,10 +55,14 @@ type parent struct{ childType, root, id string }
 
 // compareInline adds to a difference what has happened to the children that a resource lists.
 func (c *checker) compareInline(d *difference, resource *Resource, owner *mappings.Item) error {
+	if resource != nil {
+		d.unchecked = slices.DeleteFunc(d.unchecked, func(path model.Path) bool {
+			return c.listsObjectsThatWereRead(resource, path[0].Name, owner.Root)
+		})
+	}
 	for _, list := range c.inline[resource] {
 		attribute := model.PathTo(list.Inline)
 		listing := discover.Listing{Type: list.into.Name, Root: owner.Root.ID}
-		d.unchecked = slices.DeleteFunc(d.unchecked, func(path model.Path) bool { return path.Within(attribute) })
 		switch {
 		case resource.ignores(attribute) || !c.selected[listing.Type]:
 			d.unchecked = append(d.unchecked, attribute)
@@ -75,6 +79,13 @@ func (c *checker) compareInline(d *difference, resource *Resource, owner *mappin
 		c.addNewMembers(d, list, resource, owner)
 	}
 	return nil
+}
+
+// listsObjectsThatWereRead reports whether an attribute only repeats objects that the check has seen for themselves.
+func (c *checker) listsObjectsThatWereRead(resource *Resource, attribute string, root discover.Root) bool {
+	return slices.ContainsFunc(c.translations[resource.Type], func(t translation) bool {
+		return t.Inline == attribute && c.whole[discover.Listing{Type: t.into.Name, Root: root.ID}]
+	})
 }
 
 func (c *checker) compareMember(d *difference, list inlineList, member *expectation, root discover.Root) error {

@@ -22,7 +22,7 @@ const (
 func (r *Report) Markdown() []byte {
 	var out bytes.Buffer
 	s := r.Summary
-	fmt.Fprintf(&out, "## %s\n\n%s %s.\n\n", r.verdict(), markdownText(r.subtitle()), s.notCompared())
+	fmt.Fprintf(&out, "## %s\n\n%s %s.\n\n", r.verdict(), markdownText(r.subtitle()), r.notCompared())
 	fmt.Fprint(&out, "| In sync | Changed | Missing | Unmanaged | Unknown | Known leftovers |\n")
 	fmt.Fprint(&out, "|--:|--:|--:|--:|--:|--:|\n")
 	fmt.Fprintf(&out, "| %d | %d | %d | %d | %d | %d |\n",

@@ -42,6 +42,7 @@ func (r *Report) Prometheus() []byte {
 	m.family("leftover_objects", "Unmanaged objects that generate left out, unchanged.").sample(r.Summary.Leftover)
 	m.family("not_compared_objects", "Managed objects that were not compared.").sample(r.Summary.NotCompared)
 	m.family("not_checked_objects", "Objects that the report lists as not checked.").sample(total(r.NotChecked))
+	m.family("not_checked_attributes", "Attributes of compared objects that were not.").sample(total(r.NotCompared))
 	m.family("ignored_findings", "Findings, or parts of them, that an ignore rule hid.").sample(total(r.Ignored))
 	m.family("incomplete", "1 if something that had to be read was not.").sample(incomplete)
 	m.family("last_run_timestamp_seconds", "When the check ran.").sample(int(r.CheckedAt.Unix()))

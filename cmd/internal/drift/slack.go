@@ -39,12 +39,12 @@ type slackElement struct {
 // Slack returns the report as a message for an incoming webhook. The platform's text
 // is only ever plain text, in which Slack reads no formatting, mention or link.
 func (r *Report) Slack() ([]byte, error) {
-	summary := []string{r.subtitle(), r.Summary.String() + "."}
+	summary := []string{r.subtitle(), r.Counts() + "."}
 	if r.Since != nil {
 		summary = append(summary, r.Since.String())
 	}
 	message := slackMessage{
-		Text: r.verdict() + ": " + r.Summary.String() + ".",
+		Text: r.verdict() + ": " + r.Counts() + ".",
 		Blocks: []slackBlock{
 			{Type: "header", Text: plainText(r.verdict())},
 			{Type: "section", Text: plainText(append(summary, r.Warnings...)...)},

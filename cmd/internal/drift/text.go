@@ -35,7 +35,7 @@ func (r *Report) Text(paint func(console.Colour, string) string) []byte {
 			fmt.Fprintf(&out, "  %s\n", console.Clean(line))
 		}
 	}
-	fmt.Fprintf(&out, "\n%s: %s.\n", paint(console.Bold, r.verdict()), r.Summary)
+	fmt.Fprintf(&out, "\n%s: %s.\n", paint(console.Bold, r.verdict()), r.Counts())
 	if r.Since != nil {
 		fmt.Fprintln(&out, console.Clean(r.Since.String()))
 	}

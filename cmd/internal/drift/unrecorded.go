@@ -3,6 +3,7 @@ package drift
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
@@ -18,13 +19,14 @@ func (d *difference) compareWatched(e *expectation, item *mappings.Item) {
 	before, isWhole := e.watched(item.Type)
 	after := maps.Clone(item.Watched)
 	for _, name := range after.Keys() {
-		if _, known := before[name]; known || isWhole {
-			continue
-		}
-		if !model.IsZero(after[name]) {
+		_, known := before[name]
+		known = known || isWhole
+		if holdsMask(model.List{before[name], after[name]}) || (!known && !model.IsZero(after[name])) {
 			d.unchecked = append(d.unchecked, model.Path{}.Attribute(name))
 		}
-		delete(after, name)
+		if !known {
+			delete(after, name)
+		}
 	}
 	for _, exact := range mappings.DocumentChanges(before, after) {
 		exact.Path[0].Key = false // it reads as an attribute
@@ -35,6 +37,8 @@ func (d *difference) compareWatched(e *expectation, item *mappings.Item) {
 		d.expected[exact.Path[0].Name] = before[exact.Path[0].Name]
 	}
 }
+
+func holdsMask(v model.Value) bool { return strings.Contains(model.JSON(v), mappings.Redacted) }
 
 // watched returns the earlier reading of what a type watches, and whether that is all of it.
 func (e *expectation) watched(t *mappings.Type) (values model.Object, isWhole bool) {

@@ -32,8 +32,18 @@ func withoutSensitive(values model.Object, sensitive []model.Path) model.Object 
 		}
 		values[name] = shortened(value)
 	}
-	shown, _ := literal(values).(model.Object)
+	shown, _ := model.MapLeaves(literal(values), nil, withoutCredentials).(model.Object)
 	return shown
+}
+
+// withoutCredentials masks what is spelt like a credential in an attribute that is not declared to hold any.
+func withoutCredentials(_ model.Path, v model.Value) model.Value {
+	text, _ := v.(model.String)
+	start, end := mappings.SecretByName("", string(text))
+	if end <= start {
+		return v
+	}
+	return text[:start] + report.Masked + text[end:]
 }
 
 func shortened(v model.Value) model.Value {

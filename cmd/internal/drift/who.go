@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
+	"path"
+	"regexp"
 	"time"
 
 	"github.com/import-infra/import-infra/discover"
@@ -51,23 +52,31 @@ func (check *Check) AddActors(ctx context.Context, r *Report) error {
 	return ctx.Err()
 }
 
-// auditSubject identifies a finding's object among the entries of the log. An id such
-// as a setting's is unique only within its root, and a singleton has none but its path.
+// auditSubject identifies a finding's object among the entries of the log. A singleton has no id but its path.
 func (f *Finding) auditSubject() string {
-	id := f.ID[strings.LastIndex(f.ID, "/")+1:]
+	id := path.Base(f.ID)
 	item := cmp.Or(f.Item, f.was)
 	if item != nil && item.Type.Endpoint.List == "" {
-		path := item.Type.Endpoint.Get
-		id = path[strings.LastIndex(path, "/")+1:]
+		id = path.Base(item.Type.Endpoint.Get)
 	}
-	return f.Root.ID + "/" + id
+	return subjectIn(f.Root.ID, id)
+}
+
+// randomID matches the ids that are unique everywhere. Another, such as a setting's, is so only within its root.
+var randomID = regexp.MustCompile(`^[0-9a-f-]{32,36}$`)
+
+func subjectIn(root, id string) string {
+	if randomID.MatchString(id) {
+		return id
+	}
+	return root + "/" + id
 }
 
 func subjectsOf(event discover.Event) []string {
 	var subjects []string
 	for _, root := range event.Roots {
 		for _, id := range event.IDs {
-			subjects = append(subjects, root+"/"+id)
+			subjects = append(subjects, subjectIn(root, id))
 		}
 	}
 	return subjects

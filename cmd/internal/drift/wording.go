@@ -68,11 +68,18 @@ func (s Summary) String() string {
 	if s.Leftover > 0 {
 		text += ", " + console.Count(s.Leftover, "known leftover")
 	}
-	return text + "; " + s.notCompared()
+	return text
 }
 
-func (s Summary) notCompared() string {
-	return console.Count(s.NotCompared, "managed object") + " not compared"
+// Counts is the rest of the verdict's line: what was found, and what was not looked at.
+func (r *Report) Counts() string { return r.Summary.String() + "; " + r.notCompared() }
+
+func (r *Report) notCompared() string {
+	text := console.Count(r.Summary.NotCompared, "managed object") + " not compared"
+	if attributes := total(r.NotCompared); attributes > 0 {
+		text += ", " + console.Count(attributes, "attribute") + " not checked"
+	}
+	return text
 }
 
 func (t Trend) String() string {
@@ -133,7 +140,7 @@ func (f Finding) details(quote func(string) string) []string {
 		return lines
 	}
 	for _, name := range f.Values.Keys() {
-		lines = append(lines, quote(name)+" = "+quote(console.Shortened(model.JSON(f.Values[name]), longestValue)))
+		lines = append(lines, quote(name)+" = "+quote(console.Shortened(withDocuments(f.Values[name]), longestValue)))
 	}
 	return lines
 }
@@ -192,7 +199,17 @@ func (c Change) line(quote func(string) string) string {
 
 func compact(value json.RawMessage) string {
 	parsed, _ := model.ParseJSON(string(value)) // an absent value is null
-	return model.JSON(parsed)
+	return withDocuments(parsed)
+}
+
+// withDocuments spells a value as JSON, with each text that is a JSON document as that document, and not escaped.
+func withDocuments(v model.Value) string {
+	return model.JSON(model.MapLeaves(v, nil, func(_ model.Path, leaf model.Value) model.Value {
+		if document := documentIn(leaf); document != nil {
+			return document
+		}
+		return leaf
+	}))
 }
 
 // excerpts cuts two long texts down to the part in which they begin to differ.

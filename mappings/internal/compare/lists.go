@@ -77,7 +77,7 @@ func (c *comparer) enter(at position, element model.Value, f *fields.Field) posi
 func (c *comparer) pair(want, got model.List, f *fields.Field, t schema.Type, at position) *pairing {
 	p := &pairing{want: want, got: got, taken: make([]bool, len(got))}
 	p.partner = slices.Repeat([]int{unpaired}, len(want))
-	p.identity = func(v model.Value) string { return identityOf(v, c.live.ElementKeys[f.Path]) }
+	p.identity = func(v model.Value) string { return IdentityOf(v, c.live.ElementKeys[f.Path]) }
 	for _, name := range []string{"ref", "id"} {
 		p.byKey(func(v model.Value) string { return memberText(v, name) })
 	}
@@ -93,7 +93,8 @@ func (c *comparer) pair(want, got model.List, f *fields.Field, t schema.Type, at
 	return p
 }
 
-func identityOf(element model.Value, keys []string) string {
+// IdentityOf spells the values of an element's dotted keys. It is "" if the element has none of them.
+func IdentityOf(element model.Value, keys []string) string {
 	identity := ""
 	for _, key := range keys {
 		if text := memberText(element, key); text != "" {

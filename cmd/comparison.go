@@ -29,6 +29,8 @@ type comparison struct {
 	managedOnly      bool
 	// askProvider says that the providers will read what no platform here can.
 	askProvider bool
+	// reportOnly says that the command makes no use of the configuration but to report on it.
+	reportOnly bool
 	// plan and snapshot are other baselines, for a command that has flags for them.
 	plan, snapshot string
 }
@@ -131,8 +133,9 @@ func completeRequest(asked survey.Request, baseline *drift.Baseline) (survey.Req
 
 func (c *comparison) baseline(ctx context.Context, dir string) (_ *drift.Baseline, err error) {
 	b := &drift.Baseline{
-		Origin:  drift.Origin{Kind: drift.FromState},
-		Options: config.Options{Env: c.user.Env, Binary: c.binary, VarFiles: c.varFiles},
+		Origin:     drift.Origin{Kind: drift.FromState},
+		Options:    config.Options{Env: c.user.Env, Binary: c.binary, VarFiles: c.varFiles},
+		ReportOnly: c.reportOnly,
 	}
 	switch {
 	case c.snapshot != "" && (c.plan != "" || c.states != nil):
@@ -143,6 +146,9 @@ func (c *comparison) baseline(ctx context.Context, dir string) (_ *drift.Baselin
 		return b, err
 	}
 	modules, err := readLocks(b, dir)
+	if c.reportOnly {
+		b.ForgetBulk()
+	}
 	sources := c.states
 	switch {
 	case err != nil:

@@ -49,6 +49,7 @@ It exits 0 without drift, 2 with drift, and 3 if something could not be read or 
 	}
 	flags := command.Flags()
 	d := &driftRun{comparison: a.addComparisonFlags(flags)}
+	d.reportOnly = true
 	flags.StringVar(&d.plan, "plan", "", "expect the values of this saved plan, as show -json gives it")
 	flags.StringVar(&d.snapshot, "baseline", "", "expect what this snapshot holds; no Terraform is needed")
 	flags.BoolVar(&d.managedOnly, "managed-only", false, "read and report only what a state holds, and its children")

@@ -42,6 +42,11 @@ func NotReadBack(f *field) { f.NotReadBack = true }
 // so that one which the schema lacks deserves a warning.
 func Whole(f *field) { f.Whole = true }
 
+// Bulk is for a collection that may have very many objects. An item's body, Values and Attributes then
+// share each object that is the same in them, so Adjust must replace such an object, and not change it.
+// Respell must leave the collection alone.
+func Bulk(f *field) { f.Bulk = true }
+
 // Withheld marks a secret that exists although the API does not return it.
 func Withheld(f *field) { f.Withheld = true }
 

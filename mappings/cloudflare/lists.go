@@ -2,6 +2,7 @@ package cloudflare
 
 import (
 	"fmt"
+	"maps"
 	"net/netip"
 	"strings"
 
@@ -26,13 +27,13 @@ func listsArea() area {
 			Plain:   true,
 			Reads:   2,
 			Slow:    slowList,
-			Reshape: dropEmptyItemParts,
+			Reshape: reshapeItems,
 			Adjust:  holdRefusedItems,
 			Order: []string{
 				"name", "kind", "description", "ip", "asn", "hostname", "redirect", "url_hostname", "source_url",
 				"target_url",
 			},
-			Rules: mappings.Rules{"items": {mappings.OmitEmpty}},
+			Rules: mappings.Rules{"items": {mappings.OmitEmpty, mappings.Bulk}},
 		}},
 		unsupported: map[string]string{
 			"cloudflare_list_item": "cloudflare_list owns the same objects: importing a list loads all its items",
@@ -51,9 +52,12 @@ func slowList(attributes model.Object) string {
 	return fmt.Sprintf("it has %d items, and the provider checks each against all the others in every plan", count)
 }
 
-// dropEmptyItemParts follows the provider, which imports an empty hostname or redirect as null.
-func dropEmptyItemParts(live *mappings.Live) {
+// reshapeItems leaves of each item what the provider imports, to which an empty hostname or redirect is null.
+func reshapeItems(live *mappings.Live) {
 	for _, entry := range live.Body.Objects("items") {
+		for _, field := range []string{"id", "created_on", "modified_on"} {
+			delete(entry, field)
+		}
 		for _, part := range []string{"hostname", "redirect"} {
 			if model.IsZero(entry[part]) {
 				delete(entry, part)
@@ -64,24 +68,38 @@ func dropEmptyItemParts(live *mappings.Live) {
 
 // holdRefusedItems respells the items that the provider's validators refuse as
 // the API returns them. Items are a set, so the difference cannot be ignored.
-func holdRefusedItems(item *mappings.Item, _ *mappings.Live) {
-	for _, entry := range item.Attributes.Objects("items") {
-		if ip := entry.Text("ip"); ip != canonicalRange(ip) {
-			entry["ip"] = model.String(canonicalRange(ip))
-			item.AddHold(mappings.Hold{Attribute: "items.ip", From: model.Quote(ip), To: model.JSON(entry["ip"])})
-		}
-		const flag = "exclude_exact_hostname"
-		hostname := entry.Object("hostname")
-		wildcard := strings.HasPrefix(hostname.Text("url_hostname"), "*")
-		switch {
-		case wildcard && hostname[flag] == nil:
-			hostname[flag] = model.Bool(true) // what the API takes when none is sent
-			item.AddHold(mappings.Hold{Attribute: "items.hostname." + flag, From: "null", To: "true"})
-		case !wildcard && hostname[flag] != nil:
-			item.AddHold(mappings.Hold{Attribute: "items.hostname." + flag, From: hostname.Text(flag), To: "null"})
-			delete(hostname, flag)
+func holdRefusedItems(list *mappings.Item, _ *mappings.Live) {
+	entries := list.Attributes.List("items")
+	for i, element := range entries {
+		entry, _ := element.(model.Object)
+		if respelt := acceptedParts(list, entry); respelt != nil {
+			entry = maps.Clone(entry)
+			maps.Copy(entry, respelt)
+			entries[i] = entry
 		}
 	}
+}
+
+// acceptedParts returns the attributes of an item that must be written in another way, or nil, and holds the list.
+func acceptedParts(list *mappings.Item, entry model.Object) model.Object {
+	const flag = "exclude_exact_hostname"
+	ip := entry.Text("ip")
+	hostname := maps.Clone(entry.Object("hostname"))
+	wildcard := strings.HasPrefix(hostname.Text("url_hostname"), "*")
+	switch canonical := canonicalRange(ip); {
+	case ip != canonical:
+		list.AddHold(mappings.Hold{Attribute: "items.ip", From: model.Quote(ip), To: model.Quote(canonical)})
+		return model.Object{"ip": model.String(canonical)}
+	case wildcard && hostname[flag] == nil:
+		list.AddHold(mappings.Hold{Attribute: "items.hostname." + flag, From: "null", To: "true"})
+		hostname[flag] = model.Bool(true) // what the API takes when none is sent
+		return model.Object{"hostname": hostname}
+	case !wildcard && hostname[flag] != nil:
+		list.AddHold(mappings.Hold{Attribute: "items.hostname." + flag, From: hostname.Text(flag), To: "null"})
+		delete(hostname, flag)
+		return model.Object{"hostname": hostname}
+	}
+	return nil
 }
 
 // canonicalRange spells an address or a range in its shortest form, and leaves other text alone.

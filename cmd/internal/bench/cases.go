@@ -13,6 +13,7 @@ func cases() []benchCase {
 	return slices.Concat(
 		startCases(),
 		generateCases(),
+		driftCases(),
 	)
 }
 

@@ -31,6 +31,9 @@ type Baseline struct {
 	Locks []*workspace.Lock
 	// Options say how the configuration behind a state or a plan is read.
 	Options config.Options
+	// ReportOnly says that no more than a report is made of the baseline, which may then pass
+	// over the bulk of a generated directory. It must be set before a state or a plan is added.
+	ReportOnly bool
 
 	// deposed are the objects that were replaced at their address and are yet to be destroyed.
 	deposed []run.Instance
@@ -64,7 +67,12 @@ func (b *Baseline) AddState(state run.State, dir string) error {
 }
 
 func (b *Baseline) add(resources []Resource, source, dir string) error {
-	code, err := loadCode(dir, b.Options)
+	options := b.Options
+	bulk := b.bulkIn(dir)
+	if bulk != nil {
+		options.Skip = func(name string) bool { return bulk.files[name] }
+	}
+	code, err := loadCode(dir, options)
 	if err != nil {
 		return err
 	}
@@ -77,6 +85,8 @@ func (b *Baseline) add(resources []Resource, source, dir string) error {
 		}
 		if r.block != nil {
 			r.Ignored = r.block.IgnoreChanges
+		} else if bulk != nil {
+			r.Ignored = bulk.ignored[r.Address]
 		}
 		b.Resources = append(b.Resources, r)
 	}

@@ -45,11 +45,16 @@ func (r *Resource) sets(name string) bool {
 }
 
 // providerArguments returns what is known of the arguments of the resource's provider block, or nil.
+// A resource whose block was not read has the default one.
 func (r *Resource) providerArguments() model.Object {
-	if r.block == nil {
+	if r.code == nil {
 		return nil
 	}
-	use := providerUse{r.Addr().Module, r.block.Provider}
+	provider, _, _ := strings.Cut(r.Type, "_")
+	use := providerUse{r.Addr().Module, config.ProviderRef{Name: provider}}
+	if r.block != nil {
+		use.ref = r.block.Provider
+	}
 	arguments, done := r.code.providers[use]
 	if !done {
 		arguments = r.code.evaluateProvider(use)

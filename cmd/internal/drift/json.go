@@ -3,6 +3,8 @@ package drift
 import (
 	"bytes"
 	"encoding/json"
+
+	"github.com/import-infra/import-infra/mappings/model"
 )
 
 // JSON returns the report as docs/drift.schema.json describes it.
@@ -14,5 +16,5 @@ func indentedJSON(value any) ([]byte, error) {
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	err := encoder.Encode(value)
-	return out.Bytes(), err
+	return model.EscapeControls(out.Bytes()), err
 }

@@ -192,6 +192,8 @@ func (c *comparer) value(want, got model.Value, f *fields.Field, t schema.Type, 
 		c.elements(wantList, gotList, f, t, at)
 	case c.document && wantsList != gotAList && want != nil && got != nil:
 		c.elements(asList(want), asList(got), f, t, at)
+	case at.IsMasked(want) && at.IsMasked(got):
+		c.noteUnchecked(want, at)
 	case model.Equal(want, got):
 	case c.exact:
 		c.report(Updated, want, got, f, t, at)

@@ -48,8 +48,12 @@ func (c *comparer) elements(want, got model.List, f *fields.Field, t schema.Type
 			c.report(Removed, want[i], nil, f, element, c.enter(at.index(i, i), want[i], f))
 			continue
 		}
+		moved := ordered && !inOrder[i]
+		if f.Bulk && !moved && equalButForNulls(want[i], got[j]) {
+			continue
+		}
 		inner := c.enter(at.index(i, j), want[i], f)
-		if ordered && !inOrder[i] {
+		if moved {
 			c.report(Moved, want[i], got[j], f, element, inner)
 		}
 		c.value(want[i], got[j], f, element, inner)
@@ -59,6 +63,26 @@ func (c *comparer) elements(want, got model.List, f *fields.Field, t schema.Type
 			c.report(Added, nil, got[j], f, element, c.enter(at.index(j, j), got[j], f))
 		}
 	}
+}
+
+// equalButForNulls finds at little cost the elements that have not changed, which are nearly all.
+func equalButForNulls(want, got model.Value) bool {
+	a, isObject := want.(model.Object)
+	b, areObjects := got.(model.Object)
+	if !isObject || !areObjects {
+		return model.Equal(want, got)
+	}
+	for name, member := range a {
+		if !equalButForNulls(member, b[name]) {
+			return false
+		}
+	}
+	for name, member := range b {
+		if member != nil && a[name] == nil {
+			return false
+		}
+	}
+	return true
 }
 
 // enter notes what a person would call the element at a position.
@@ -139,8 +163,12 @@ func (p *pairing) byKey(key func(model.Value) string) {
 	want, got := p.remaining()
 	waiting := map[string][]int{}
 	for _, j := range got {
-		text := key(p.got[j])
-		waiting[text] = append(waiting[text], j)
+		if text := key(p.got[j]); text != "" {
+			waiting[text] = append(waiting[text], j)
+		}
+	}
+	if len(waiting) == 0 {
+		return
 	}
 	for _, i := range want {
 		if text := key(p.want[i]); text != "" && len(waiting[text]) > 0 {

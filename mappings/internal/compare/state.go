@@ -11,7 +11,7 @@ import (
 	"github.com/import-infra/import-infra/mappings/schema"
 )
 
-// Copy returns a deep copy of the attributes that the fields know.
+// Copy returns a deep copy of the attributes that the fields know. It shares those that are Bulk.
 func Copy(attributes model.Object, all fields.List) model.Object {
 	return copyObject(attributes, all, false)
 }
@@ -25,7 +25,11 @@ func FromState(attributes model.Object, all fields.List) model.Object {
 func copyObject(attributes model.Object, all fields.List, unwrap bool) model.Object {
 	object := make(model.Object, len(attributes))
 	for name, v := range attributes {
-		if f := all.Named(name); f != nil {
+		switch f := all.Named(name); {
+		case f == nil:
+		case f.Bulk:
+			object[name] = v
+		default:
 			object[name] = copyValue(v, f, f.Type, unwrap)
 		}
 	}

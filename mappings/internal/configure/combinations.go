@@ -18,7 +18,7 @@ func combinationsIn(attributes model.Object, all fields.List, owners limits.Owne
 		if reason := f.Validator.Combination(attributes[f.Name], owners); reason != "" {
 			holds = append(holds, Hold{Attribute: f.Path, Reason: reason})
 		}
-		if len(f.Children) == 0 {
+		if len(f.Children) == 0 || attributes[f.Name] == nil {
 			continue
 		}
 		fields.Place{}.Rewrite(attributes[f.Name], f.Type, func(part model.Value, _ fields.Place) model.Value {

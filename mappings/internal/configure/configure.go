@@ -220,7 +220,8 @@ func (c *configurer) value(v model.Value, f *fields.Field, at place) model.Value
 	}
 	return at.Rewrite(v, f.Type, func(part model.Value, inner fields.Place) model.Value {
 		if values, ok := part.(model.Object); ok {
-			return c.object(values, f.Children, place{inner, at.owners.Enter(f.Path, values), at.ignored})
+			written := c.object(values, f.Children, place{inner, at.owners.Enter(f.Path, values), at.ignored})
+			return f.Shared(written, values)
 		}
 		return part
 	})

@@ -42,7 +42,7 @@ func (e *Expressed) value(v model.Value, f *fields.Field, at fields.Place) model
 		case model.String:
 			return e.text(part, f, at)
 		case model.Object:
-			return e.object(part, f.Children, at)
+			return f.Shared(e.object(part, f.Children, at), part)
 		}
 		return part
 	})

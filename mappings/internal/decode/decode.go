@@ -83,7 +83,7 @@ func (d *decoder) value(v model.Value, f *fields.Field, t schema.Type, at source
 		if at.whole {
 			d.warnOfUnknown(body, f)
 		}
-		return d.object(body, f.Children, at)
+		return f.Shared(d.object(body, f.Children, at), body)
 	case schema.Map:
 		return d.members(v, f, t, at)
 	case schema.List, schema.Set, schema.Blocks, schema.BlockSet:

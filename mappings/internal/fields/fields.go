@@ -30,6 +30,7 @@ type Field struct {
 
 	Omitted, OmittedIfZero, Kept, Offered bool
 	AbsentAsDefault, Whole, JSONEncoded   bool
+	Bulk                                  bool
 	NullMeans                             model.Value
 	// Extension is set for text that is kept in a file.
 	Extension  string
@@ -66,6 +67,14 @@ func (f *Field) Settable() bool {
 
 // JSONName is the dotted field of the API's body that holds the attribute.
 func (f *Field) JSONName() string { return cmp.Or(f.JSON, f.Name) }
+
+// Shared returns an object that was made from another, or that other if the field is Bulk and they are equal.
+func (f *Field) Shared(made, from model.Object) model.Object {
+	if f.Bulk && from != nil && model.Equal(made, from) {
+		return from
+	}
+	return made
+}
 
 // MayRefer reports whether the field, or one within it, is declared to refer to a target.
 func (f *Field) MayRefer(to Target) bool {

@@ -8,6 +8,8 @@ import (
 const (
 	// DemoAccount is the name of the account in the sample estate.
 	DemoAccount = "Example"
+	// DemoAccountID is its id.
+	DemoAccountID = "ac2cb905bd038bb6b7a7d3ec07a2658f"
 	// DemoZoneID is the id of example.com there.
 	DemoZoneID = "b84e51d23ad949f5e198c90b1d4b0087"
 )

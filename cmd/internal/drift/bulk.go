@@ -1,0 +1,77 @@
+package drift
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/import-infra/import-infra/cmd/internal/tf/config"
+	"github.com/import-infra/import-infra/cmd/internal/workspace"
+	"github.com/import-infra/import-infra/mappings/model"
+)
+
+// bulkSize is the size from which a file is worth not parsing. Parsing takes a hundred times a file's size in memory.
+const bulkSize = 2 << 20
+
+// bulk is the large files of a directory that are still as generate wrote them.
+// All that a check needs of them is their ignore_changes, which the lock file has.
+type bulk struct {
+	files map[string]bool
+	// ignored holds the entries of ignore_changes by address.
+	ignored map[string][]model.Path
+}
+
+// bulkIn returns nil if a directory has no such file, or has one that may override it.
+func (b *Baseline) bulkIn(dir string) *bulk {
+	names, _ := config.Files(dir) // loading the directory reports the error
+	mayOverride := func(name string) bool { return strings.Contains(name, "override") }
+	if !b.ReportOnly || slices.ContainsFunc(names, mayOverride) {
+		return nil
+	}
+	found := &bulk{files: map[string]bool{}, ignored: map[string][]model.Path{}}
+	for _, name := range names {
+		for _, lock := range b.Locks {
+			if isLargeAndUnchanged(filepath.Join(dir, name), lock.Files[name]) {
+				found.files[name] = true
+				found.addIgnored(lock)
+			}
+		}
+	}
+	if len(found.files) == 0 {
+		return nil
+	}
+	return found
+}
+
+func isLargeAndUnchanged(path, hash string) bool {
+	info, err := os.Stat(path)
+	if err != nil || hash == "" || info.Size() < bulkSize {
+		return false
+	}
+	content, err := os.ReadFile(path)
+	return err == nil && workspace.Matches(content, hash)
+}
+
+func (b *bulk) addIgnored(lock *workspace.Lock) {
+	for _, entry := range lock.Objects {
+		var paths []model.Path
+		for _, ignored := range entry.Lifecycle.Ignored {
+			paths = append(paths, ignored.Path)
+		}
+		b.ignored[entry.Address] = paths
+	}
+}
+
+// ForgetBulk lets go of the long lists in the lock files. A state holds them too, and they are compared there.
+func (b *Baseline) ForgetBulk() {
+	const long = 1000
+	for _, lock := range b.Locks {
+		for _, entry := range lock.Objects {
+			maps.DeleteFunc(entry.Model, func(name string, _ model.Value) bool {
+				return len(entry.Model.List(name)) > long && len(entry.Lifecycle.Ignored) == 0
+			})
+		}
+	}
+}

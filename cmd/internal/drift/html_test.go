@@ -20,7 +20,10 @@ document.querySelector("iframe").onload = ({target}) => {
   const page = target.contentDocument, find = (selector) => page.querySelector(selector), seen = [];
   const visible = () => [...page.querySelectorAll("article")].filter((node) => node.checkVisibility()).length;
   const note = (step) => seen.push(step + ": " + visible() + ", " + find("#shown").textContent);
-  const enter = (selector, value) => { find(selector).value = value; find(selector).dispatchEvent(new Event("input", {bubbles: true})); };
+  const enter = (selector, value) => {
+    find(selector).value = value;
+    find(selector).dispatchEvent(new Event("input", {bubbles: true}));
+  };
   const isDark = () => parseInt(target.contentWindow.getComputedStyle(page.body).backgroundColor.slice(4)) < 128;
   note("opened");
   const left = find("del").getBoundingClientRect(), right = find("ins").getBoundingClientRect();
@@ -31,7 +34,10 @@ document.querySelector("iframe").onload = ({target}) => {
   find("#more").click(); note("more");
   find("[value=changed]").click(); note("status");
   enter("#type", "x_a"); note("type");
-  enter("#search", "HOST-9999."); note("search");
+  enter("#zone", "b.example"); note("zone");
+  enter("#severity", "high"); note("severity");
+  enter("#search", "HOST-9975."); note("search");
+  seen.push("values: " + find("article.shown dd").textContent);
   const wasDark = isDark(); find("#theme").click(); seen.push("theme: " + (wasDark !== isDark()));
   document.getElementById("seen").textContent = seen.join("\n");
 };
@@ -81,7 +87,10 @@ too wide: false
 more: 400, Showing 400 of 10000
 status: 200, Showing 200 of 7500
 type: 200, Showing 200 of 2500
+zone: 200, Showing 200 of 1249
+severity: 200, Showing 200 of 250
 search: 1, Showing 1 of 1
+values: host-9975.
 theme: true`
 	if string(seen[1]) != want {
 		t.Errorf("the reader saw:\n%s\n\nwant:\n%s", seen[1], want)

@@ -333,7 +333,7 @@ func TestDriftRefusesBadInputWithARemedy(t *testing.T) {
 		"not a drift report":      {"--state", state, "--since", cut},
 		"leave --since out":       {"--state", state, "--since", filepath.Join(dir, "none.json")},
 		"choose one of":           {"--state", state, "--format", "pdf"},
-		"normal, high":            {"--state", state, "--fail-on", "low"},
+		"normal|high":             {"--state", state, "--fail-on", "low"},
 		"is not FORMAT=FILE":      {"--state", state, "--also", "html"},
 		"cannot write":            {"--state", state, "--output", filepath.Join(dir, "no", "such")},
 	} {

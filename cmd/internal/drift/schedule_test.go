@@ -2,6 +2,7 @@ package drift_test
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/import-infra/import-infra/cmd/internal/clitest"
@@ -89,7 +90,7 @@ func TestSinceOpensAReportOfFormatOne(t *testing.T) {
 	c.Set(clitest.RecordsPath, "id", "a", "ttl", "60")
 	state := clitest.SaveState(t, savedHost("a"), savedHost("b"), savedHost("gone"))
 	sample := clitest.ReadFile(t, clitest.RepositoryPath("testdata/formats"), "drift-report-1.json")
-	for _, text := range []string{sample, clitest.AsPowerShellSavesIt(sample)} {
+	for _, text := range []string{sample, "\ufeff" + strings.ReplaceAll(sample, "\n", "\r\n")} {
 		earlier := clitest.WriteFile(t, t.TempDir(), "previous.json", text)
 		clitest.WantDrift(t, clitest.DriftReport(t, c.Env, 2, "--state", state, "--since", earlier),
 			"known changed cloudflare_dns_record.a: ttl updated 1 -> 60",

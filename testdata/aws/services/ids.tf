@@ -26,6 +26,7 @@ output "import_ids" {
       "aws_lambda_alias.live"                         = ["works-resize/live"]
       "aws_lambda_permission.alerts"                  = ["works-resize/FromAlerts"]
       "aws_s3_bucket_acl.site"                        = ["works-site"]
+      "aws_sqs_queue.jobs"                            = ["https://sqs.eu-west-1.amazonaws.com/123456789012/works-jobs"]
       "aws_vpc_dhcp_options_association.peer"         = [aws_vpc.peer.id]
       "aws_wafv2_ip_set.office"                       = [aws_wafv2_ip_set.office.id, "office/REGIONAL"]
       "aws_wafv2_regex_pattern_set.bots"              = [aws_wafv2_regex_pattern_set.bots.id, "bots/REGIONAL"]

@@ -1,16 +1,5 @@
 # An account with many services in it, for moto. The tests apply it, and then import what it made.
 # Each secret in it starts with "seed-secret". Nothing here ever ran against AWS.
-terraform {
-  required_providers {
-    aws = { source = "hashicorp/aws" }
-  }
-}
-
-provider "aws" {
-  region            = "eu-west-1"
-  s3_use_path_style = true
-  max_retries       = 1
-}
 
 resource "aws_vpc" "main" {
   cidr_block = "10.30.0.0/16"

@@ -1,0 +1,11 @@
+terraform {
+  required_providers {
+    aws = { source = "hashicorp/aws" }
+  }
+}
+
+provider "aws" {
+  region            = "eu-west-1"
+  s3_use_path_style = true
+  max_retries       = 1
+}

@@ -115,6 +115,7 @@ func TestFillOnKubernetes(t *testing.T) {
 
 	env := c.adopt(t, dir).Env
 	clitest.Run(t, env, "drift", dir, "--ask-provider").Want(t, 0, "No drift")
-	server.apply(t, "/api/v1/namespaces/shop/configmaps/web", "{apiVersion: v1, kind: ConfigMap, data: {mode: slow}}")
+	server.apply(t, "/api/v1/namespaces/shop/configmaps/web",
+		"{apiVersion: v1, kind: ConfigMap, metadata: {name: web}, data: {mode: slow}}")
 	clitest.Run(t, env, "drift", dir, "--ask-provider").Want(t, 2, `data["mode"]: "fast" -> "slow"`)
 }

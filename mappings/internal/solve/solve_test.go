@@ -138,8 +138,8 @@ func TestSolutions(t *testing.T) {
 		"a known misreading is named": {
 			&fakeType{name: "kubernetes_pod_v1", attributes: []string{"enable_service_links bool optional"}},
 			`{"enable_service_links": false}`,
-			"{}\nthe provider may have misread enable_service_links: it reads an unset value as false, " +
-				"though that means true, and the next update would set false. Check the live object",
+			"{}\nthe provider may have misread enable_service_links: it reads an unset value as false or 0, " +
+				"which is not the default, and the next update would set that. Check the live object",
 		},
 		"nothing valid is an error with the provider's message": {
 			&fakeType{

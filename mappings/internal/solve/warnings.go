@@ -101,7 +101,11 @@ func (s *solver) unread() []*field {
 func (s *solver) withheld() []*field {
 	all := s.best.settings
 	secrets := s.tree.where(func(f *field) bool {
-		return (f.Sensitive || f.WriteOnly) && f.configurable() && all.reaches(f) && all[f.index].form != standIn
+		isTwin := f.WriteOnly && slices.ContainsFunc(s.tree.all, func(other *field) bool {
+			return other.parent == f.parent && other.Sensitive && other.name+"_wo" == f.name
+		})
+		isSecret := (f.Sensitive || f.WriteOnly) && !isTwin
+		return isSecret && f.configurable() && all.reaches(f) && all[f.index].form != standIn
 	})
 	if slices.ContainsFunc(secrets, func(f *field) bool { return !model.IsEmpty(f.value) }) {
 		return nil

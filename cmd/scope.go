@@ -18,6 +18,8 @@ type scopeFlags struct {
 	base     survey.Request
 	values   map[string]*[]string
 	switches map[string]*bool
+	// lists holds the flags whose values are split at commas.
+	lists map[string]bool
 }
 
 func addPlatformFlag(flags *pflag.FlagSet, target *string) {
@@ -30,7 +32,7 @@ func addPlatformFlag(flags *pflag.FlagSet, target *string) {
 }
 
 func (a *app) addScopeFlags(flags *pflag.FlagSet) *scopeFlags {
-	s := &scopeFlags{app: a, values: map[string]*[]string{}, switches: map[string]*bool{}}
+	s := &scopeFlags{app: a, values: map[string]*[]string{}, switches: map[string]*bool{}, lists: map[string]bool{}}
 	flags.SortFlags = false
 	addPlatformFlag(flags, &s.base.Platform)
 	for _, platform := range providers.All() {
@@ -43,7 +45,7 @@ func (a *app) addScopeFlags(flags *pflag.FlagSet) *scopeFlags {
 	flags.StringSliceVar(&s.base.ExcludeTypes, "exclude-type", nil, "leave these types out")
 	flags.StringArrayVar(&s.base.Match, "match", nil, "take only objects whose key matches this glob")
 	flags.StringArrayVar(&s.base.Exclude, "exclude", nil,
-		"leave out objects whose key matches this `glob`; TYPE:GLOB keeps it to one type")
+		"leave out objects whose key matches this `glob`; TYPE:GLOB and TYPE@ZONE:GLOB narrow it")
 	flags.BoolVar(&s.base.IncludeOwned, "include-owned", false,
 		"take what another controller owns too: records of external-dns, and ACME tokens")
 	allowSettings(flags, "", "type", "exclude-type", "match", "exclude", "include-owned")
@@ -67,10 +69,9 @@ func (s *scopeFlags) add(flags *pflag.FlagSet, platform string, flag providers.F
 		return
 	case flag.Switch:
 		s.switches[flag.Name] = flags.Bool(flag.Name, false, usage)
-	case flag.List:
-		s.values[flag.Name] = flags.StringSlice(flag.Name, nil, usage)
 	default:
 		s.values[flag.Name] = flags.StringArray(flag.Name, nil, usage)
+		s.lists[flag.Name] = flag.List
 	}
 	allowSettings(flags, "", flag.Name)
 	if flag.Root != "" {
@@ -84,9 +85,13 @@ func (s *scopeFlags) request() survey.Request {
 	request.NewExclude = request.Exclude
 	request.Excludes = s.app.settings.Excludes
 	request.Scope = discover.Scope{}
-	for name, values := range s.values {
-		if len(*values) > 0 {
-			request.Scope[name] = slices.Compact(slices.Sorted(slices.Values(*values)))
+	for name, given := range s.values {
+		values := *given
+		if s.lists[name] {
+			values = splitAtCommas(values)
+		}
+		if len(values) > 0 {
+			request.Scope[name] = slices.Compact(slices.Sorted(slices.Values(values)))
 		}
 	}
 	for name, on := range s.switches {
@@ -95,6 +100,17 @@ func (s *scopeFlags) request() survey.Request {
 		}
 	}
 	return request
+}
+
+// splitAtCommas keeps an empty value, which is an error. pflag's own lists would drop
+// it, and a script with an unset variable would then read more than it meant to.
+func splitAtCommas(given []string) (values []string) {
+	for _, text := range given {
+		for value := range strings.SplitSeq(text, ",") {
+			values = append(values, strings.TrimSpace(value))
+		}
+	}
+	return values
 }
 
 // choice is a flag's value that must be one of a few words.

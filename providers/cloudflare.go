@@ -17,7 +17,7 @@ func cloudflarePlatform() *Platform {
 		Flags: []Flag{
 			{
 				Name: cloudflare.ZoneFlag, Root: "zone", List: true, Normalise: cloudflare.ZoneName,
-				Usage: "zones, by name or id",
+				Usage: "a zone's name or id, or several with commas between them",
 			},
 			{
 				Name: cloudflare.AllZonesFlag, Root: "zone", Switch: true,

@@ -1,11 +1,13 @@
 package generate
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
+	"github.com/import-infra/import-infra/cmd/internal/survey"
 	"github.com/import-infra/import-infra/mappings"
 )
 
@@ -32,7 +34,8 @@ func (r *Report) advise(item *mappings.Item) {
 }
 
 func (r *Report) flagToExclude(item *mappings.Item) string {
-	return "--exclude " + console.ShellWord(r.job.Survey.ExcludeFlag(item))
+	key := cmp.Or(item.Name.Key, item.Identity)
+	return "--exclude " + console.ShellWord(survey.ExcludeFlag(r.job.Survey.Catalog, item.Type.Name, item.Root, key))
 }
 
 // saving is what a flag would spare every plan.

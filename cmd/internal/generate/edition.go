@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
 )
@@ -23,8 +24,21 @@ func (m *module) edition() int {
 	return m.lock.Options.Edition
 }
 
-// inFirstEdition rewords resources as the first release wrote them.
-func inFirstEdition(resources []*model.Resource) {
+// keepsReadme reports whether the README is of an earlier edition and edited. Its wording is not kept up.
+func (m *module) keepsReadme() bool {
+	name := m.fileName(readmeFile)
+	if m.edition() == currentEdition || m.lock.Files[name] == "" {
+		return false
+	}
+	content, _ := workspace.ReadFile(m.path, name) // an error recurs when it is compared
+	return content != nil && !workspace.Matches(content, m.lock.Files[name])
+}
+
+// useFirstEdition rewords resources as the first release wrote them.
+func (m *module) useFirstEdition(resources []*model.Resource) {
+	for _, item := range m.items {
+		item.Remarks = nil
+	}
 	for _, resource := range resources {
 		resource.Remarks = nil
 		resource.Lifecycle = resource.Lifecycle.Reworded(mappings.CommentNotReadBack, mappings.ReasonNotReadBack)

@@ -4,7 +4,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/mappings"
 )
@@ -55,9 +54,9 @@ func (r *reconciler) forgetExcluded() {
 
 // stayControlled keeps in the configuration, and up to date, an object that a new directory would skip.
 func (r *reconciler) stayControlled(item *mappings.Item) {
-	r.report.warnf("%s %s is %s, and stays here as it was written before. --exclude %s forgets it; "+
+	r.report.warnf("%s %s is %s, and stays here as it was written before. %s forgets it; "+
 		"--include-owned keeps it without this warning", item.Type.Name, subjectOf(item), item.Controller,
-		console.ShellWord(r.job.Survey.ExcludeFlag(item)))
+		r.report.flagToExclude(item))
 	item.Skip = mappings.Skip{}
 }
 

@@ -94,7 +94,7 @@ func (m *module) assemble() (*model.Config, error) {
 	}
 	m.next.Options.Edition = m.edition()
 	if m.edition() < currentEdition {
-		inFirstEdition(slices.Concat(written, review))
+		m.useFirstEdition(slices.Concat(written, review))
 	}
 	config := &model.Config{
 		Provider:       m.provider(),

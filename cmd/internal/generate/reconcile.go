@@ -97,8 +97,8 @@ func (r *reconciler) takeLive(item *mappings.Item) error {
 		r.report.Kept++
 		return r.takeStored(entry)
 	case item.Skip.Class == mappings.Controlled && len(item.Holds) == 0:
-		r.stayControlled(item)
 		r.keepName(item, entry)
+		r.stayControlled(item)
 	case item.Skipped() || (item.Held() && len(entry.Holds) == 0):
 		if !r.isExcluded(entry) {
 			r.report.keep(item)

@@ -84,6 +84,10 @@ func (m *module) emit() (map[string][]byte, error) {
 		files[backendFile] = backendExample(path.Join(m.job.Survey.Platform.Name, m.name))
 	}
 	m.addIgnoreRules(files)
+	if m.keepsReadme() {
+		files[m.fileName(readmeFile)] = nil
+		return files, nil
+	}
 	files[m.fileName(readmeFile)], err = m.report.readme()
 	return files, err
 }

@@ -47,9 +47,14 @@ func union[T comparable](first, second []T) []T {
 	return all
 }
 
-// ExcludeFlag returns the value of --exclude that names the objects of an item's type and key.
-func (s *Survey) ExcludeFlag(item *mappings.Item) string {
-	return s.Catalog.Short(item.Type.Name) + ":" + mappings.QuoteGlob(cmp.Or(item.Identity, item.Root.Name))
+// ExcludeFlag returns the value of --exclude that names the objects of a type with a key, in one root
+// alone where the type may be in several. A singleton has no key.
+func ExcludeFlag(catalog *mappings.Catalog, typeName string, root discover.Root, key string) string {
+	place := catalog.Short(typeName)
+	if root.Kind == catalog.Partition {
+		place += "@" + mappings.QuoteGlob(root.Name)
+	}
+	return place + ":" + mappings.QuoteGlob(cmp.Or(key, root.Name))
 }
 
 // Matcher is an Exclusion that is ready to match.
@@ -92,17 +97,23 @@ func (s *Survey) addMatcher(written Exclusion, flag string) (err error) {
 	if slices.ContainsFunc(providers.All(), isAnothers) {
 		return nil
 	}
-	typeName, key := written.Type, written.Key
-	before, after, _ := strings.Cut(key, ":")
-	if typeName == "" && after != "" && s.Catalog.Type(s.Catalog.Prefix+"_"+s.Catalog.Short(before)) != nil {
-		typeName, key = before, after
-	}
-	m := Matcher{Exclusion: written, Flag: flag, zone: globTest(strings.ToLower(written.Zone)), key: globTest(key)}
-	if typeName != "" {
-		m.types, err = s.Catalog.Matching([]string{typeName})
+	parts := s.expanded(written)
+	m := Matcher{Exclusion: written, Flag: flag, zone: globTest(strings.ToLower(parts.Zone)), key: globTest(parts.Key)}
+	if parts.Type != "" {
+		m.types, err = s.Catalog.Matching([]string{parts.Type})
 	}
 	s.matchers = append(s.matchers, m)
 	return err
+}
+
+// expanded reads the short forms TYPE:KEY and TYPE@ZONE:KEY. A key may hold a colon, but not after a type's name.
+func (s *Survey) expanded(written Exclusion) Exclusion {
+	place, key, _ := strings.Cut(written.Key, ":")
+	typeName, zone, _ := strings.Cut(place, "@")
+	if written.Type != "" || key == "" || s.Catalog.Type(s.Catalog.Prefix+"_"+s.Catalog.Short(typeName)) == nil {
+		return written
+	}
+	return Exclusion{Type: typeName, Zone: cmp.Or(zone, written.Zone), Key: key}
 }
 
 // globTest returns nil for the empty pattern. A choice of single objects has many patterns without a wildcard.

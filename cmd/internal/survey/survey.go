@@ -35,7 +35,7 @@ type Filter struct {
 	ExcludeTypes []string `json:"exclude_types,omitempty"`
 	// Match holds globs, of which an object's key must match one.
 	Match []string `json:"match,omitempty"`
-	// Exclude holds the values of --exclude: globs of keys, each with or without "TYPE:" in front.
+	// Exclude holds the values of --exclude: globs of keys, each with or without "TYPE:" or "TYPE@ZONE:" in front.
 	Exclude []string `json:"exclude,omitempty"`
 	// Excludes are those of the settings file. They are nil if there is no such file.
 	Excludes []Exclusion `json:"excludes,omitempty"`

@@ -4,8 +4,9 @@ import (
 	"fmt"
 
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
+	"github.com/import-infra/import-infra/cmd/internal/survey"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
-	"github.com/import-infra/import-infra/mappings"
+	"github.com/import-infra/import-infra/discover"
 )
 
 // warnOfSlowObjects says, before the user waits, which generated objects the provider takes very long to plan.
@@ -22,7 +23,8 @@ func (s *Session) warnOfSlowObjects(dir string) {
 				continue
 			}
 			if reason := t.Slow(entry.Model); reason != "" {
-				flag := console.ShellWord(catalog.Short(t.Name) + ":" + mappings.QuoteGlob(entry.Name.Key))
+				root := (&discover.Inventory{Roots: lock.Roots}).Root(entry.Root)
+				flag := console.ShellWord(survey.ExcludeFlag(catalog, t.Name, root, entry.Name.Key))
 				s.user.Warn(fmt.Sprintf("this plan will be slow because of %s: %s. "+
 					"generate --exclude %s leaves it out", entry.Address, reason, flag))
 			}

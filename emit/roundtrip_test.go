@@ -12,6 +12,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	hcljson "github.com/hashicorp/hcl/v2/json"
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+	"github.com/zclconf/go-cty/cty/function/stdlib"
 	"golang.org/x/text/unicode/norm"
 	"pgregory.net/rapid"
 
@@ -107,6 +109,7 @@ func wantEvaluation(t fataler, argument emit.Argument, want cty.Value) {
 		attributes, _ := content.Blocks[0].Body.JustAttributes()
 		got, diags := attributes["x"].Expr.Value(&hcl.EvalContext{
 			Variables: map[string]cty.Value{"name": cty.StringVal("N")},
+			Functions: map[string]function.Function{"format": stdlib.FormatFunc},
 		})
 		if diags.HasErrors() || !got.RawEquals(want) {
 			t.Fatalf("evaluates to %#v, want %#v: %v\n%s", got, want, diags, text)

@@ -35,6 +35,9 @@ type Catalog struct {
 	Common map[string]string
 	// ZeroIsAbsent says that the provider does not tell null from a zero value.
 	ZeroIsAbsent bool
+	// Meanings says what the ids in an attribute, or in its keys, stand for, where they cannot be references.
+	// That becomes their comment. A key is the end of the type's name and the dotted path, joined by a dot.
+	Meanings map[string]string
 	// Steps, where set, ask a provider what the table would otherwise say.
 	Steps Steps
 

@@ -28,6 +28,9 @@ func (c *Catalog) compile(t *Type) (*compiled, error) {
 		if err == nil {
 			t.compiled, err = compileType(t, resource)
 		}
+		if err == nil {
+			c.explainIDs(t.Name, t.compiled.fields)
+		}
 		t.compileErr = err
 	})
 	return t.compiled, t.compileErr

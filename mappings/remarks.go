@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/import-infra/import-infra/discover"
+	"github.com/import-infra/import-infra/mappings/internal/fields"
 	"github.com/import-infra/import-infra/mappings/internal/link"
 )
 
@@ -33,6 +34,19 @@ func (c *Catalog) NewDirectory(roots []discover.Root, items []*Item) *Directory 
 		return byID
 	})
 	return d
+}
+
+// explainIDs gives the fields of a type their Meanings.
+func (c *Catalog) explainIDs(typeName string, all fields.List) {
+	for _, f := range all {
+		place := typeName + "." + f.Path
+		for ending, meaning := range c.Meanings {
+			if strings.HasSuffix(place, ending) {
+				f.Meaning = meaning
+			}
+		}
+		c.explainIDs(typeName, f.Children)
+	}
 }
 
 // remarksOn returns what each of an item's literal ids is. It records in the item

@@ -91,10 +91,6 @@ func PlainIn(plainType, namedBy string) Rule {
 	}
 }
 
-// Identifies says what the ids in an attribute, or in its keys, stand for, where
-// they cannot be references. It becomes their comment, unless the run knows better.
-func Identifies(meaning string) Rule { return func(f *field) { f.Meaning = meaning } }
-
 // StandIn names the fake value for a required attribute that the API withholds,
 // where the usual one would not pass the provider's validators.
 func StandIn(text string) Rule {

@@ -51,8 +51,9 @@ func Catalog() (*mappings.Catalog, error) {
 		Label:           label, Partition: inZone,
 		ProviderComment: "Credentials come from CLOUDFLARE_API_TOKEN, " +
 			"or from CLOUDFLARE_API_KEY with CLOUDFLARE_EMAIL.",
-		Drift:   platformDrift(),
-		Starter: starter(),
+		Drift:    platformDrift(),
+		Starter:  starter(),
+		Meanings: meanings,
 	}
 	for _, a := range areas() {
 		for _, t := range a.types {

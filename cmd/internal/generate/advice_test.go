@@ -21,7 +21,8 @@ func serveZones(t *testing.T, hosts ...string) *clitest.Cloud {
 		records, settings := &fake.Route{Paging: "page"}, &fake.Route{}
 		for name := range strings.FieldsSeq(names) {
 			records.List = append(records.List, fmt.Appendf(nil,
-				`{"id": %q, "name": "%[1]s.%s", "type": "A", "content": "192.0.2.%d", "ttl": 1}`, name, zone, i))
+				`{"id": %q, "name": "%[1]s.%s", "type": "A", "content": "192.0.2.%d", "ttl": 1, "proxied": false}`,
+				name, zone, i))
 		}
 		for n := range 30 {
 			settings.List = append(settings.List, fmt.Appendf(nil, `{"id": "s%d", "value": "off"}`, n))
@@ -76,11 +77,12 @@ func TestALongListIsAWarningBeforeAnyWait(t *testing.T) {
 func TestEveryLiteralIDHasAComment(t *testing.T) {
 	t.Parallel()
 	out := clitest.NewOut(t)
-	clitest.Serve(t, clitest.FixtureEstate(t)).
-		Generate(t, out, "--account", clitest.AccountID, "--all-zones", "--split", "zone", "--layout", "flat").Want(t, 0)
+	c := clitest.Serve(t, clitest.FixtureEstate(t))
+	c.Generate(t, out, "--account", clitest.AccountID, "--all-zones", "--split", "zone", "--layout", "flat").Want(t, 0)
 	id := regexp.MustCompile(`"[0-9a-f]{8}(-?[0-9a-f]{4}){4}[0-9a-f]{8}"`)
 	for name, text := range clitest.ReadTree(t, out) {
-		if !strings.HasSuffix(name, ".tf") || strings.HasSuffix(name, "imports.tf") || strings.Contains(name, "review/") {
+		hasImports := strings.HasSuffix(name, "imports.tf") || strings.Contains(name, "review/")
+		if !strings.HasSuffix(name, ".tf") || hasImports {
 			continue
 		}
 		resource := ""

@@ -24,6 +24,6 @@ func (s *Survey) WithTokenLink(err error) error {
 	if err == nil || s.Platform.TokenForm == nil || !errors.Is(err, s.Platform.NoCredentials) {
 		return err
 	}
-	return fmt.Errorf("%w.\nThis link opens the form for a token, partly filled in. "+
-		"`import-infra permissions`, with the same scope, lists what to tick by hand.\n%s", err, s.TokenForm().UserLink)
+	return fmt.Errorf("%w. `import-infra permissions`, with the same scope, lists what to tick by hand "+
+		"in the form that this link fills in: %s", err, s.TokenForm().UserLink)
 }

@@ -19,9 +19,9 @@ func (s *Survey) TokenForm() providers.TokenForm {
 	return s.Platform.TokenForm(byKind)
 }
 
-// WithTokenLink adds the way to make a token to an error that says that there is none.
+// WithTokenLink adds the way to make a token to an error that says that there is none. s may be nil.
 func (s *Survey) WithTokenLink(err error) error {
-	if err == nil || s.Platform.TokenForm == nil || !errors.Is(err, s.Platform.NoCredentials) {
+	if s == nil || s.Platform.TokenForm == nil || !errors.Is(err, s.Platform.NoCredentials) {
 		return err
 	}
 	return fmt.Errorf("%w. `import-infra permissions`, with the same scope, lists what to tick by hand "+

@@ -89,7 +89,7 @@ func (s *Session) failures(plan *run.Plan, e explainer, didRead bool) ([]Finding
 	}
 	for _, guard := range s.guards {
 		if err := guard.Trouble(); err != nil {
-			return nil, err
+			return nil, s.from.WithTokenLink(err)
 		}
 	}
 	var findings []Finding

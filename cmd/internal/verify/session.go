@@ -35,8 +35,8 @@ type Session struct {
 	guards   []providers.Guard
 	// guarded holds the prefixes of the types whose reads should pass a guard.
 	guarded []string
-	// own is the survey that Close must end, if any.
-	own *survey.Survey
+	// from is the survey that the session was opened for, and own the one that Close must end. Either may be nil.
+	from, own *survey.Survey
 	// scratch holds the plan files, which hold secrets.
 	scratch string
 	plans   int
@@ -64,7 +64,11 @@ func Open(ctx context.Context, user *console.Console, lock *workspace.Lock, opti
 // OpenFor starts a session on the platform that a survey reaches. The caller
 // must Close it, before the survey.
 func OpenFor(ctx context.Context, user *console.Console, from *survey.Survey, options Options) (*Session, error) {
-	return open(ctx, user, from.Env, []*providers.Platform{from.Platform}, options)
+	s, err := open(ctx, user, from.Env, []*providers.Platform{from.Platform}, options)
+	if err == nil {
+		s.from = from
+	}
+	return s, err
 }
 
 func open(

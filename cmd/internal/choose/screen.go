@@ -97,7 +97,7 @@ func (s *screen) press(key, text string) (done bool) {
 		s.typing = true
 	case key == "esc":
 		s.search("")
-	case key == "enter", key == "w":
+	case key == "enter":
 		s.accepted = true
 		return true
 	case key == "q" && s.changed && !wasQuitting:

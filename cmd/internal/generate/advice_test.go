@@ -45,7 +45,7 @@ func TestTheSummaryPointsToLessCode(t *testing.T) {
 		"120 of the 133 objects are settings that nobody has changed. --settings changed would leave them out, "+
 			"and save 240 requests in the first plan and 120 in each later one",
 		"3 zones are nearly the same",
-		"import-infra module --zone zone0.example,zone1.example,zone3.example --out modules/zone --adopt live")
+		"import-infra module --zone zone0.example --zone zone1.example --zone zone3.example", "--adopt live")
 	summary("--all-zones", "--settings", "changed").Want(t, 0, "Wrote 13 objects")
 	few := summary("--zone", "zone0.example, zone1.example", "--zone", "zone2.example").Want(t, 0, "Wrote 100 objects")
 	clitest.WantNoText(t, "the summary", few.Stdout, "--settings changed", "--adopt")

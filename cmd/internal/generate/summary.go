@@ -103,15 +103,17 @@ func (s summary) Types() []string {
 	return s.wrap(counts)
 }
 
-// AlikeFlags selects the zones that are nearly the same.
+// AlikeFlags selects the zones that are nearly the same, or the first of very many.
 func (s summary) AlikeFlags() string {
 	const most = 20
-	kind := s.job.Survey.Catalog.Starter.Subject.Kind
-	flags := "--" + kind + " " + console.ShellWord(strings.Join(s.Alike[:min(len(s.Alike), most)], ","))
+	var flags []string
 	if s.Demo {
-		return "--demo " + flags
+		flags = append(flags, "--demo")
 	}
-	return flags
+	for _, name := range s.Alike[:min(len(s.Alike), most)] {
+		flags = append(flags, "--"+s.job.Survey.Catalog.Starter.Subject.Kind, console.ShellWord(name))
+	}
+	return strings.Join(flags, " ")
 }
 
 // ByReason counts notes on objects, the largest group first.

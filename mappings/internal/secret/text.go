@@ -15,8 +15,10 @@ const shortest = 6
 
 // textRule finds credentials of one form.
 type textRule struct {
-	// hints are lower-case words of which a match holds one. They spare most text the pattern.
+	// hints are lower-case words of which a match holds one. Only the text around them is searched.
 	hints []string
+	// reach is how far a match may go on after its hint, if it is long and has several words.
+	reach int
 	// pattern has the credential as its last group, and its name, if any, as the first.
 	pattern *regexp.Regexp
 	// accepts, if set, judges a match.
@@ -37,6 +39,7 @@ var textRules = []textRule{
 	},
 	{
 		hints:   []string{"private key-----"},
+		reach:   8 << 10,
 		pattern: regexp.MustCompile(`(-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]{32,}(?:-----END [A-Z ]+-----)?)`),
 	},
 	{
@@ -147,23 +150,60 @@ func InText(text string) [][2]int {
 	if len(text) < shortest {
 		return nil
 	}
-	lower := strings.ToLower(text)
+	lower := asciiLower(text)
 	var found [][2]int
 	for _, rule := range textRules {
-		if slices.ContainsFunc(rule.hints, func(hint string) bool { return strings.Contains(lower, hint) }) {
-			found = append(found, rule.find(text)...)
+		for _, window := range rule.windows(lower) {
+			for _, at := range rule.find(text[window[0]:window[1]]) {
+				found = append(found, [2]int{window[0] + at[0], window[0] + at[1]})
+			}
 		}
 	}
-	slices.SortFunc(found, func(a, b [2]int) int { return cmp.Compare(a[0], b[0]) })
-	var merged [][2]int
-	for _, next := range found {
-		if last := len(merged) - 1; last >= 0 && next[0] <= merged[last][1] {
-			merged[last][1] = max(merged[last][1], next[1])
+	return merged(found)
+}
+
+// asciiLower keeps each byte at its position, which strings.ToLower does not.
+func asciiLower(text string) string {
+	lower := []byte(text)
+	for i, c := range lower {
+		if classOf(c) == 'A' {
+			lower[i] = c - 'A' + 'a'
+		}
+	}
+	return string(lower)
+}
+
+// windows returns the ranges around the rule's hints. The patterns take a second for a megabyte of script.
+func (rule textRule) windows(lower string) [][2]int {
+	const before, after = 48, 96
+	var around [][2]int
+	for _, hint := range rule.hints {
+		for done := 0; strings.Contains(lower[done:], hint); {
+			at := done + strings.Index(lower[done:], hint)
+			done = at + len(hint)
+			end := min(len(lower), done+max(after, rule.reach))
+			if rest := strings.IndexAny(lower[end:], " \n\"'`;,)"); rest >= 0 { // a long value stays whole
+				end += rest + 1
+			} else {
+				end = len(lower)
+			}
+			around = append(around, [2]int{max(0, at-before), end})
+			done = max(done, end-after) // the window already serves the hints up to there
+		}
+	}
+	return merged(around)
+}
+
+func merged(ranges [][2]int) (joined [][2]int) {
+	slices.SortFunc(ranges, func(a, b [2]int) int { return cmp.Compare(a[0], b[0]) })
+	for _, next := range ranges {
+		if last := len(joined) - 1; last >= 0 && next[0] <= joined[last][1] {
+			joined[last][1] = max(joined[last][1], next[1])
 		} else {
-			merged = append(merged, next)
+			joined = append(joined, next)
 		}
 	}
-	return merged
+	return joined
 }
 
 func (rule textRule) find(text string) (found [][2]int) {

@@ -21,6 +21,7 @@ func TestInText(t *testing.T) {
 		`fetch("https://ci:«pa55word»@ci.example.com/")`,
 		`fetch("https://hooks.example.com/«services/T01/B02/x8Yq3Lm»")`,
 		`stripe("«sk_` + `live_4eC39HqLyjWDarjt»")`,
+		`jwt("«eyJ` + strings.Repeat("aB3x", 60) + `.eyJzdWIiOiIx.c2lnbmF0dXJl»")`,
 		`made with «AKIA` + `QWERTYUIOPASDFGH»`,
 		"ask ops, the password is «tr0ub4dor».",
 		"«-----BEGIN PRIVATE" + " KEY-----\nMIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSj\n-----END PRIVATE KEY-----»",
@@ -35,6 +36,7 @@ func TestInText(t *testing.T) {
 		"Basic protection for the login page; rotate the token: quarterly",
 		"task-runner-for-the-nightly-report-2026",
 	} {
+		marked = strings.Repeat("İ a(b); ", 30) + marked + strings.Repeat(" c();", 40) // as within a script
 		text := strings.NewReplacer("«", "", "»", "").Replace(marked)
 		got, done := "", 0
 		for _, found := range InText(text) {

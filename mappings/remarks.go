@@ -64,7 +64,8 @@ func (d *Directory) remarksOn(item *Item, literals []link.Literal) map[string]st
 			continue
 		}
 		known := earlier[literal.ID]
-		if other := d.items()[literal.ID]; other != nil && item.Values != nil {
+		isKept := item.Values == nil && known != "" // an item from a lock file stays as it was
+		if other := d.items()[literal.ID]; other != nil && !isKept {
 			known = d.describe(other, item)
 		}
 		if known != "" {

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/cmd/internal/survey"
@@ -41,6 +42,8 @@ type node struct {
 	owner *node
 	// fixed describes a glob that leaves the object out, and that only an edit can change.
 	fixed string
+	// warnings returns the reasons to think twice about it. They are worked out when it is first shown.
+	warnings func() []string
 }
 
 // NewTree lays out a survey that has been read. keys holds key templates by type.
@@ -84,6 +87,7 @@ func (t *Tree) addAll(items []*mappings.Item) (objects []*node) {
 		rule.Key = mappings.QuoteGlob(key)
 		object := t.add(kind, key, rule)
 		object.item = item
+		object.warnings = sync.OnceValue(func() []string { return warningsOn(item) })
 		owners[survey.FamilyUnder(item)] = object
 		objects = append(objects, object)
 	}
@@ -94,6 +98,19 @@ func (t *Tree) addAll(items []*mappings.Item) (objects []*node) {
 		t.roots[0].open = true
 	}
 	return objects
+}
+
+func warningsOn(item *mappings.Item) (warnings []string) {
+	if item.Caution != "" {
+		warnings = append(warnings, item.Caution+".")
+	}
+	if reason := item.Slowness(); reason != "" {
+		warnings = append(warnings, "It is slow to plan: "+reason+".")
+	}
+	if places := item.CredentialPlaces(); len(places) > 0 {
+		warnings = append(warnings, "It holds what looks like a credential, at "+strings.Join(places, ", ")+".")
+	}
+	return warnings
 }
 
 // zoneNames returns, by id, the glob that names one root alone: its name, or its id if it shares that.

@@ -2,6 +2,7 @@ package choose
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -9,7 +10,6 @@ import (
 
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/emit"
-	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
@@ -45,18 +45,25 @@ func (s *screen) previewHeight() int {
 	return max(0, s.bodyHeight()-s.treeHeight()-1)
 }
 
+func (s *screen) previewWidth() int {
+	if s.width >= sideBySide {
+		return s.width * 3 / 5
+	}
+	return s.width
+}
+
 // View implements tea.Model.
 func (s *screen) View() tea.View {
 	rule := faint.Styled(strings.Repeat("─", s.width))
 	lines := []string{s.title(), rule}
 	if s.width >= sideBySide {
-		left := s.width * 2 / 5
+		const divider = " │ "
 		preview := s.previewLines()
-		for i, row := range s.treeLines(left) {
-			lines = append(lines, row+faint.Styled(" │ ")+preview[i])
+		for i, row := range s.treeLines(s.width - s.previewWidth() - ansi.StringWidth(divider)) {
+			lines = append(lines, row+faint.Styled(divider)+preview[i])
 		}
 	} else {
-		lines = append(append(append(lines, s.treeLines(s.width)...), rule), s.previewLines()...)
+		lines = slices.Concat(lines, s.treeLines(s.width), []string{rule}, s.previewLines())
 	}
 	lines = append(lines, rule, s.footer())
 	for i, line := range lines {
@@ -125,7 +132,7 @@ func (s *screen) row(n *node, width int) string {
 	fold := "▸"
 	switch {
 	case n.item != nil:
-		fold, count = " ", tag(n.item)
+		fold, count = " ", tag(n)
 	case s.isOpen(n):
 		fold = "▾"
 	}
@@ -137,11 +144,11 @@ func (s *screen) row(n *node, width int) string {
 }
 
 // tag marks an object that deserves a look.
-func tag(item *mappings.Item) string {
+func tag(object *node) string {
 	switch {
-	case item.Held():
+	case object.item.Held():
 		return "held"
-	case item.Caution != "" || item.Slowness() != "":
+	case len(object.warnings()) > 0:
 		return "!"
 	}
 	return ""
@@ -173,9 +180,9 @@ func (s *screen) preview(n *node) (lines []string) {
 	if n.item == nil {
 		return s.contents(n)
 	}
-	for _, remark := range []string{n.whyStaysOut(), n.item.Caution, n.item.Slowness()} {
-		if remark != "" {
-			lines = append(lines, bold.Styled(console.Clean(remark)))
+	for _, remark := range append([]string{n.whyStaysOut()}, n.warnings()...) {
+		for line := range strings.Lines(console.Wrapped(console.Clean(remark), s.previewWidth())) {
+			lines = append(lines, bold.Styled(strings.TrimSuffix(line, "\n")))
 		}
 	}
 	prefix := s.tree.survey.Catalog.Prefix

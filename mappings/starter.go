@@ -1,6 +1,7 @@
 package mappings
 
 import (
+	"net/netip"
 	"regexp"
 
 	"github.com/import-infra/import-infra/mappings/internal/fields"
@@ -35,6 +36,44 @@ type Starter struct {
 	Parts map[string]Parts
 	// Guards returns the preconditions of a module. They must hold for the items.
 	Guards func(items []*Item) []Guard
+
+	// OffersAll says that a module passes on every attribute of its types. Otherwise it
+	// passes on those that the source sets, and those declared with Offer.
+	OffersAll bool
+	// Essence returns the part of an object's attributes that makes it what it is, or null. An
+	// object is in the baseline of several sources only if most of them have it with one essence.
+	// The type of a part is its parent's, an underscore and its Noun.
+	Essence func(typeName string, attributes model.Object) model.Value
+	// Operands finds the literals in text, if the attribute at a dotted path holds
+	// an expression in the platform's own language.
+	Operands func(attribute, text string) (operands []Operand, isExpression bool)
+
+	// UniqueNames returns the finder of the items' names that a second copy could not have.
+	UniqueNames func(items []*Item) NameFinder
+	// Ranges returns the address ranges that an object occupies.
+	Ranges func(*Item) []Range
+	// Domain returns the domain that an object is authoritative for, or "". It is for
+	// a platform without a Subject.
+	Domain func(*Item) string
+}
+
+// Operand is a literal in an expression, as text[Start:End].
+type Operand struct {
+	Start, End int
+	// Field is what the expression compares it with, or "".
+	Field string
+}
+
+// NameFinder returns the offsets, in order, at which a unique name begins in the text
+// at a path of an item. A module puts its caller's prefix there.
+type NameFinder func(item *Item, at model.Path, text string) []int
+
+// Range is an address range, in the attribute that holds it.
+type Range struct {
+	Prefix    netip.Prefix
+	Attribute string
+	// Assigned says that the platform chose it, and will choose another for a copy.
+	Assigned bool
 }
 
 // Subject is a kind of root that is named by a domain. A module creates one, or

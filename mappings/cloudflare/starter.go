@@ -36,7 +36,10 @@ func starter() mappings.Starter {
 		Parts: map[string]mappings.Parts{
 			"cloudflare_ruleset": {Attribute: "rules", Noun: "rule", Names: []string{"ref", "description", "action"}},
 		},
-		Guards: recordGuards,
+		Guards:    recordGuards,
+		OffersAll: true,
+		Essence:   essenceOf,
+		Operands:  findOperands,
 	}
 }
 
@@ -116,4 +119,43 @@ func isPortable(to mappings.Referent) bool {
 		return slices.Contains(sameEverywhere, to.Type) || !strings.ContainsAny(to.Value, "0123456789")
 	}
 	return to.Type == "cloudflare_load_balancer"
+}
+
+// essenceOf keeps a record out of a baseline if most zones point it somewhere else, and
+// keeps one action from getting the parameters of another.
+func essenceOf(typeName string, attributes model.Object) model.Value {
+	switch {
+	case typeName == "cloudflare_dns_record":
+		return attributes.Pick("content", "data")
+	case typeName == "cloudflare_ruleset_rule" && attributes["action_parameters"] != nil:
+		return attributes["action"]
+	}
+	return nil
+}
+
+const quotedText = `(?:[^"\\]|\\.)*`
+
+// ruleToken matches a token of the Rules language. Its groups are a name, the
+// inside of a string, the inside of a set, and a number or an address.
+var ruleToken = regexp.MustCompile(
+	`([a-z_][\w.]*)|"(` + quotedText + `)"|\{((?:"` + quotedText + `"|[^"}])*)\}|(\d[\w.:/]*)`)
+
+func findOperands(attribute, text string) (operands []mappings.Operand, isExpression bool) {
+	if !strings.HasSuffix(attribute, "expression") {
+		return nil, false
+	}
+	field := ""
+	for _, match := range ruleToken.FindAllStringSubmatchIndex(text, -1) {
+		for group := 1; group <= ruleToken.NumSubexp(); group++ {
+			start, end := match[2*group], match[2*group+1]
+			switch {
+			case start < 0:
+			case group > 1:
+				operands = append(operands, mappings.Operand{Start: start, End: end, Field: field})
+			case strings.Contains(text[start:end], "."): // operators and functions have no dot
+				field = text[start:end]
+			}
+		}
+	}
+	return operands, true
 }

@@ -79,6 +79,9 @@ func portableRecordKey(item *mappings.Item) string {
 		return name + "/" + kind + "/" + topic[:len(topic)-1]
 	case owned || kind == "A" || kind == "AAAA":
 		return name + "/" + kind
+	case kind == "TXT": // a digest of the text must be the same under any domain
+		text := strings.ReplaceAll(strings.Trim(item.Values.Text("content"), `"`), item.Root.Name, "@")
+		return name + "/" + kind + "/" + textDetail(text)
 	}
 	return item.Identity
 }

@@ -51,9 +51,11 @@ func (m *Module) Adopt(path string, state []run.Instance) (*Adoption, error) {
 	var calls []emit.Block
 	var values model.List
 	for _, src := range m.sources {
-		block := (&call{Module: m, src: src, adopts: true, inRoot: inRoot}).block(path)
-		calls = append(calls, block)
-		values = append(values, valuesOf(block))
+		c := m.newCall(src)
+		c.adopts = true
+		c.inRoot = inRoot
+		calls = append(calls, c.block(path))
+		values = append(values, c.values)
 		for _, e := range src.entries {
 			address := m.byType[e.typ.Name].address(e.key)
 			a.importTo(addrs.Root.Child(src.label, addrs.NoKey).Resolve(address).String(), e.item)

@@ -1,176 +1,217 @@
 package starter
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
-	"github.com/import-infra/import-infra/emit"
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
-// group is the entries of one type, from all sources.
-type group struct {
-	*resourceType
-	entries []*entry
-	// singleton says that a source has at most one entry, without a key.
-	singleton bool
-	// variable names the input that changes the entries, and enable the one that switches their product area.
-	variable, enable string
-	// shared attributes stand in the resource block, and in no entry.
-	shared model.Object
-	// fields are those that an entry may set.
-	fields []*mappings.Field
-	// baseline holds, by key, the entries that every call begins with.
-	baseline map[string]*entry
-	// refersTo holds the groups that its entries, or their parts, refer to.
-	refersTo map[*group]bool
-	// parts is nil if no source has any, and the list is then an attribute like others. parent is the way back.
-	parts, parent *group
-	layout
+// dispute is something on which no majority of the sources agrees.
+type dispute struct {
+	key string
+	// attribute is empty if the dispute keeps the whole entry out of the baseline.
+	attribute string
 }
 
-// order lists the attributes that are written first.
-func (g *group) order() []string { return g.entries[0].live.Style.Order }
-
-// makeGroups gathers the sources' entries by type, and chooses the baseline of each.
-func (m *Module) makeGroups(names model.Names) {
-	m.byType = map[string]*group{}
-	for _, src := range m.sources {
-		for _, e := range src.entries {
-			g := m.addToGroup(e)
-			for _, part := range e.parts {
-				g.parts = m.addToGroup(part)
-				g.parts.parent = g
-			}
+// chooseBaseline takes the entries that most sources have, each with the values that most of those give it.
+func (m *Module) chooseBaseline(g *group) {
+	voters := map[string][]*entry{}
+	for _, key := range slices.Sorted(maps.Keys(g.byKey)) {
+		entries := slices.DeleteFunc(slices.Clone(g.byKey[key]), func(e *entry) bool { return e.ownedBecause != "" })
+		alike := m.withCommonEssence(entries)
+		if g.isSubject || m.isMost(len(alike)) {
+			voters[key] = alike
+		} else if m.isMost(len(entries)) {
+			g.disputes = append(g.disputes, dispute{key: key})
 		}
 	}
-	for _, typeName := range slices.Sorted(maps.Keys(m.byType)) {
-		g := m.byType[typeName]
-		m.groups = append(m.groups, g)
-		m.nameVariables(g, names)
-		m.chooseFields(g)
-		g.baseline = chooseBaseline(g, len(m.sources))
-		for _, reference := range g.references() {
-			g.refersTo[m.byType[reference.To.Type]] = true
-			g.resourceGroup().refersTo[m.byType[reference.To.Type]] = true
+	var positions map[string]model.Number
+	if g.parent != nil {
+		positions = g.assignPositions(voters)
+	}
+	g.baseline = make(map[string]*entry, len(voters))
+	for _, key := range slices.Sorted(maps.Keys(voters)) {
+		base, disputed := merge(voters[key])
+		if g.parent != nil {
+			base.generic[position] = positions[key]
+			disputed = slices.DeleteFunc(disputed, func(attribute string) bool { return attribute == position })
+		}
+		for _, attribute := range disputed {
+			g.disputes = append(g.disputes, dispute{key, attribute})
+		}
+		g.baseline[key] = base
+	}
+}
+
+// isMost reports whether so many sources are more than half of all.
+func (m *Module) isMost(count int) bool { return 2*count > len(m.sources) }
+
+// withCommonEssence returns the entries that have the essence which most of them have, or none.
+func (m *Module) withCommonEssence(entries []*entry) (alike []*entry) {
+	if m.catalog.Starter.Essence == nil || len(entries) < 2 {
+		return entries
+	}
+	essences := make([]model.Value, len(entries))
+	for i, e := range entries {
+		essences[i], _ = m.withoutKeys(m.catalog.Starter.Essence(e.typ.Name, e.generic))
+	}
+	common, found := majority(essences)
+	for i, e := range entries {
+		if found && model.Equal(essences[i], common) {
+			alike = append(alike, e)
 		}
 	}
+	return alike
 }
 
-func (m *Module) addToGroup(e *entry) *group {
-	g := m.byType[e.typ.Name]
-	if g == nil {
-		g = &group{resourceType: e.typ, singleton: true, shared: model.Object{}, refersTo: map[*group]bool{}}
-		m.byType[e.typ.Name] = g
+// merge makes one entry of several with the same key. Each value is the one that most of them have, where absence
+// counts as a value. For the attributes in which some value has no majority, it follows the most typical entry.
+func merge(entries []*entry) (merged *entry, disputed []string) {
+	typical := *mostTypical(entries)
+	values := make([]model.Value, len(entries))
+	for i, e := range entries {
+		values[i] = e.generic
 	}
-	g.entries = append(g.entries, e)
-	g.singleton = g.singleton && e.key == ""
-	return g
+	typical.generic, disputed = voteOnMembers(values, typical.generic)
+	return &typical, disputed
 }
 
-// resourceGroup is the group whose resource blocks hold the entries: the parent's, for parts.
-func (g *group) resourceGroup() *group { return cmp.Or(g.parent, g) }
-
-func (g *group) references() (references []model.Reference) {
-	for _, e := range g.entries {
-		references = slices.AppendSeq(references, model.Find[model.Reference](e.generic))
+// vote returns the value that most have, or else makes one of the members or elements that most have.
+// hasMajority is false if any part of the result is typical's for want of a majority.
+func vote(values []model.Value, typical model.Value) (chosen model.Value, hasMajority bool) {
+	if common, found := majority(values); found {
+		return common, true
 	}
-	return references
-}
-
-func (m *Module) nameVariables(g *group, names model.Names) {
-	noun := emit.Plural(g.Name, m.catalog.Prefix)
-	if g.singleton {
-		noun = m.catalog.Short(g.Name)
-	}
-	g.variable = names.Claim(nameOf(noun))
-	g.enable = "enable_" + nameOf(g.File)
-	if m.subject != nil && g.File == m.subject.Kind {
-		g.enable += "_extras"
-	}
-}
-
-// chooseFields moves the attributes that say where the objects live from the entries to the resource block, and
-// lets entries set the others.
-func (m *Module) chooseFields(g *group) {
-	candidates := g.entries[0].live.Style.Shared
-	if g.isSubject {
-		candidates = m.subject.Attributes.Keys()
-	}
-	notInEntries := map[string]bool{}
-	if g.parts != nil {
-		notInEntries[g.parts.parentAttribute] = true
-	}
-	for _, name := range candidates {
-		v := g.entries[0].generic[name]
-		mayBeAbsent := model.Holds[model.Reference](v) || len(m.optionalIn(v)) > 0
-		if mayBeAbsent || !allHave(g.entries, name, v) {
-			continue
+	switch typical := typical.(type) {
+	case model.Object:
+		if members, disputed := voteOnMembers(values, typical); len(members) > 0 {
+			return members, len(disputed) == 0
 		}
-		notInEntries[name] = true
-		if v != nil {
-			g.shared[name] = v
-		}
-		for _, e := range g.entries {
-			delete(e.generic, name)
-			delete(e.exact, name)
+	case model.List:
+		if model.Holds[model.Object](typical) {
+			return voteOnElements(values, typical)
 		}
 	}
-	objects := make([]model.Object, len(g.entries))
-	for i, e := range g.entries {
-		objects[i] = e.exact
-	}
-	offered := offeredFields(g.schema, objects, g.order())
-	g.fields = slices.DeleteFunc(offered, func(f *mappings.Field) bool { return notInEntries[f.Name] })
+	return typical, false
 }
 
-// chooseBaseline returns the entries that are the same in all of so many sources, and are no owner's alone. The
-// subject is always in the baseline, with the attributes that the sources agree on.
-func chooseBaseline(g *group, sources int) map[string]*entry {
-	byKey := map[string][]*entry{}
-	for _, e := range g.entries {
-		byKey[e.key] = append(byKey[e.key], e)
+func voteOnMembers(values []model.Value, typical model.Object) (chosen model.Object, disputed []string) {
+	all := model.Object{}
+	for _, v := range values {
+		object, _ := v.(model.Object)
+		maps.Copy(all, object)
 	}
-	baseline := map[string]*entry{}
-	for key, entries := range byKey {
-		first := entries[0]
-		differs := func(e *entry) bool { return e.ownedBecause != "" || !model.Equal(e.generic, first.generic) }
-		if len(entries) == sources && !slices.ContainsFunc(entries, differs) {
-			baseline[key] = first
-		} else if g.isSubject {
-			common := *first
-			common.generic = maps.Clone(first.generic)
-			maps.DeleteFunc(common.generic, func(name string, v model.Value) bool { return !allHave(entries, name, v) })
-			baseline[key] = &common
+	chosen = model.Object{}
+	for _, name := range all.Keys() {
+		member, hasMajority := vote(valuesAt(model.Path{}.Key(name), values), typical[name])
+		if member != nil {
+			chosen[name] = member
+		}
+		if !hasMajority {
+			disputed = append(disputed, name)
 		}
 	}
-	return baseline
+	return chosen, disputed
 }
 
-func allHave(entries []*entry, attribute string, v model.Value) bool {
-	return !slices.ContainsFunc(entries, func(e *entry) bool { return !model.Equal(e.generic[attribute], v) })
+// voteOnElements pairs elements by position, which makes sense only if most lists are as long as the typical one.
+func voteOnElements(values []model.Value, typical model.List) (chosen model.List, hasMajority bool) {
+	asLong := slices.DeleteFunc(slices.Clone(values), func(v model.Value) bool {
+		list, _ := v.(model.List)
+		return len(list) != len(typical)
+	})
+	if 2*len(asLong) <= len(values) {
+		return typical, false
+	}
+	hasMajority = true
+	for i := range typical {
+		element, isAgreed := vote(valuesAt(model.Path{}.Index(i), asLong), typical[i])
+		chosen = append(chosen, element)
+		hasMajority = hasMajority && isAgreed
+	}
+	return chosen, hasMajority
 }
 
-func (m *Module) placeholdersOfBaseline() map[model.Code]*placeholder {
-	var values model.List
-	for _, g := range m.groups {
-		values = append(values, g.shared)
-		for _, e := range g.baseline {
-			values = append(values, e.generic)
+func valuesAt(path model.Path, values []model.Value) []model.Value {
+	found := make([]model.Value, len(values))
+	for i, v := range values {
+		found[i] = path.In(v)
+	}
+	return found
+}
+
+// majority returns the value that more than half of the values equal, by Boyer and Moore's method.
+func majority(values []model.Value) (common model.Value, found bool) {
+	lead := 0
+	for _, v := range values {
+		if lead == 0 {
+			common = v
+		}
+		if model.Equal(v, common) {
+			lead++
+		} else {
+			lead--
 		}
 	}
-	used := map[model.Code]*placeholder{}
-	for _, p := range m.sources[0].placeholders.in(values) {
-		used[p.code] = p
+	count := 0
+	for _, v := range values {
+		if model.Equal(v, common) {
+			count++
+		}
 	}
-	return used
+	return common, 2*count > len(values)
+}
+
+// mostTypical returns the entry that agrees best with the others, value by value. Of several that do equally
+// well it returns the safest, and else the first.
+func mostTypical(entries []*entry) *entry {
+	if len(entries) == 1 {
+		return entries[0]
+	}
+	leaves := make([][]string, len(entries))
+	counts := map[string]int{}
+	for i, e := range entries {
+		model.MapLeaves(e.generic, nil, func(at model.Path, v model.Value) model.Value {
+			leaf := at.String() + " = " + model.JSON(v)
+			leaves[i] = append(leaves[i], leaf)
+			counts[leaf]++
+			return v
+		})
+	}
+	var best *entry
+	var bestScore int
+	for i, e := range entries {
+		score := 0
+		for _, leaf := range leaves[i] {
+			without := len(entries) - counts[leaf]
+			score += counts[leaf] - without
+		}
+		if best == nil || score > bestScore || (score == bestScore && isSafer(e.item, best.item)) {
+			best = e
+			bestScore = score
+		}
+	}
+	return best
+}
+
+// isSafer reports whether drift would call a change from one object to the other a risk, and not the change back.
+// Where it would call neither one, an object that somebody has set is safer than one that nobody has touched.
+func isSafer(one, other *mappings.Item) bool {
+	isRisk := func(before, after *mappings.Item) bool {
+		change := mappings.Transition{Root: one.Root, Key: one.Identity, Before: before.Values, After: after.Values}
+		return one.Type.Drift.Risk != nil && one.Type.Drift.Risk(change) != ""
+	}
+	if isRisk(one, other) != isRisk(other, one) {
+		return isRisk(one, other)
+	}
+	return !one.Untouched() && other.Untouched()
 }
 
 // optionalIn returns the external ids and secrets that a value of the baseline reads.
 func (m *Module) optionalIn(v model.Value) []*placeholder {
-	return slices.DeleteFunc(m.sources[0].placeholders.in(v), func(p *placeholder) bool { return !p.isOptional() })
+	return slices.DeleteFunc(m.placeholdersIn(v), func(p *placeholder) bool { return !p.isOptional() })
 }
 
 // isEnabled reports whether a call that changes no entry has the one with an id. withOptional says whether the

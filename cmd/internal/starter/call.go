@@ -10,8 +10,13 @@ import (
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
-// sampleDomain is the domain of the basic example and of the tests.
-const sampleDomain = "shop.example"
+// The domain and the prefix of the basic example and of the tests.
+const (
+	sampleDomain = "shop.example"
+	samplePrefix = "shop-"
+)
+
+func (m *Module) takesPrefix() bool { return m.placeholders[varRef(prefixVariable)] != nil }
 
 func (m *Module) basicVariables() []variable {
 	variables := m.ownerVariables()
@@ -26,16 +31,17 @@ func (m *Module) basicVariables() []variable {
 
 // basicCall is the smallest call of the module at a path.
 func (m *Module) basicCall(path string) emit.Block {
-	var arguments []emit.Argument
+	arguments := []emit.Argument{argument("source", model.String(path))}
 	if m.subject != nil {
 		arguments = append(arguments, argument(string(domainKind), model.String(sampleDomain)))
 	}
 	for _, v := range m.basicVariables() {
 		arguments = append(arguments, argument(v.Name, varRef(v.Name)))
 	}
-	block := newBlock("module", "shop", argument("source", model.String(path)))
-	block.Groups = append(block.Groups, arguments)
-	return block
+	if m.takesPrefix() {
+		arguments = append(arguments, argument(prefixVariable, model.String(samplePrefix)))
+	}
+	return newBlock("module", "shop", arguments...)
 }
 
 // call is a call of the module that gives one source.
@@ -49,14 +55,22 @@ type call struct {
 	inRoot map[*mappings.Item]model.Address
 	// declared collects the variables that an example reads.
 	declared map[string]variable
+	// bound gives, for each keyed placeholder of the baseline, the one that stands in its place in the source.
+	bound map[model.Code]model.Code
+	// values collects all that the call passes.
+	values model.List
+}
+
+func (m *Module) newCall(src *genericSource) *call {
+	return &call{Module: m, src: src, declared: map[string]variable{}, bound: map[model.Code]model.Code{}}
 }
 
 // example returns the documents of the call that reproduces a source, and adds the bodies that it reads to files.
 func (m *Module) example(src *genericSource, files map[string][]byte) map[string][]emit.Block {
 	dir := "examples/" + src.label + "/"
-	c := &call{Module: m, src: src, declared: map[string]variable{}}
+	c := m.newCall(src)
 	block := c.block("../..")
-	addBodies(files, dir, valuesOf(block))
+	addBodies(files, dir, c.values)
 	var variables []variable
 	for _, name := range slices.Sorted(maps.Keys(c.declared)) {
 		variables = append(variables, c.declared[name])
@@ -68,36 +82,75 @@ func (m *Module) example(src *genericSource, files map[string][]byte) map[string
 	}
 }
 
-func valuesOf(block emit.Block) (values model.List) {
-	for _, a := range slices.Concat(block.Groups...) {
-		values = append(values, a.Value)
-		for _, row := range a.Entries {
-			values = append(values, row.Value)
+// block returns the call of the module at a path. It has no blank lines, as most calls are a few lines long.
+func (c *call) block(path string) emit.Block {
+	changes := c.changes()
+	arguments := append([]emit.Argument{argument("source", model.String(path))}, c.rootArguments()...)
+	for _, p := range c.used[inputKind] {
+		if own := c.src.placeholders.byCode[p.code]; own != nil && !c.followsMost(p, own) {
+			arguments = append(arguments, argument(p.Name, own.value))
 		}
 	}
-	return values
-}
-
-func (c *call) block(path string) emit.Block {
-	groups := [][]emit.Argument{{argument("source", model.String(path))}, c.rootArguments()}
 	for _, kind := range []placeholderKind{originKind, externalKind, secretKind} {
 		values := model.Object{}
-		for _, p := range c.usedOf(kind) {
-			values[p.Name] = c.valueOf(c.src.placeholders.byCode[p.code])
+		for _, p := range c.used[kind] {
+			if own := c.src.placeholders.byCode[c.bound[p.code]]; own != nil && !c.followsMost(p, own) {
+				values[p.Name] = c.valueOf(own)
+			}
 		}
 		if len(values) > 0 {
-			groups = append(groups, []emit.Argument{{Name: string(kind), Value: values, Tall: true}})
+			c.values = append(c.values, values)
+			arguments = append(arguments, onOneLineIfShort(argument(string(kind), values), values))
 		}
 	}
 	for _, g := range c.groups {
-		changes := c.changes(g)
-		if len(changes) > 0 && g.singleton {
-			groups = append(groups, []emit.Argument{{Name: g.variable, Value: changes[""], Order: g.order()}})
-		} else if len(changes) > 0 {
-			groups = append(groups, []emit.Argument{table(g.variable, changes, g.order())})
+		if len(changes[g]) > 0 {
+			c.values = append(c.values, changes[g])
+			arguments = append(arguments, g.changesArgument(changes[g]))
 		}
 	}
-	return emit.Block{Type: "module", Labels: []string{c.src.label}, Groups: groups}
+	return newBlock("module", c.src.label, arguments...)
+}
+
+func (g *group) changesArgument(changes model.Object) emit.Argument {
+	if g.singleton {
+		return onOneLineIfShort(emit.Argument{Name: g.variable, Value: changes[""], Order: g.order()}, changes[""])
+	}
+	rows := table(g.variable, changes, g.order())
+	if len(changes) > 1 {
+		return rows
+	}
+	rows.Order = g.order()
+	return onOneLineIfShort(rows, changes)
+}
+
+// onOneLineIfShort returns an argument with its value v on one line, if that is not too long to read.
+func onOneLineIfShort(a emit.Argument, v model.Value) emit.Argument {
+	const longest = 140
+	if text := emit.Inline(v, a.Order); len(text) <= longest {
+		return argument(a.Name, model.Code(text))
+	}
+	return a
+}
+
+// followsMost reports whether the call can leave a placeholder of the baseline to its default. A default that is
+// only this source's own value is passed all the same, so that the module's owner can change it.
+func (c *call) followsMost(p, own *placeholder) bool {
+	return c.defaultsOfMost[p] && model.Equal(p.value, own.value)
+}
+
+func (m *Module) findDefaultsOfMost() map[*placeholder]bool {
+	ofMost := map[*placeholder]bool{}
+	for _, p := range slices.Concat(m.used[inputKind], m.used[originKind]) {
+		count := 0
+		for _, src := range m.sources {
+			if own := src.placeholders.byCode[p.code]; own != nil && model.Equal(own.value, p.value) {
+				count++
+			}
+		}
+		ofMost[p] = count > 1 && m.isMost(count)
+	}
+	return ofMost
 }
 
 // rootArguments say which root the call is for.
@@ -110,9 +163,6 @@ func (c *call) rootArguments() (arguments []emit.Argument) {
 		owner := c.valueOf(&placeholder{kind: ownerKind, value: model.String(root.Owner)})
 		arguments = append(arguments, argument(string(ownerKind), owner))
 	}
-	for _, p := range c.usedOf(regionKind) {
-		arguments = append(arguments, argument(c.src.region.Kind, p.value))
-	}
 	if c.subject == nil || slices.ContainsFunc(c.src.entries, func(e *entry) bool { return e.typ.isSubject }) {
 		return arguments
 	}
@@ -122,30 +172,6 @@ func (c *call) rootArguments() (arguments []emit.Argument) {
 	id := c.literalOrVariable(model.String(root.ID), c.subjectIDName(), "The id of the "+c.subject.Kind+".")
 	return append(arguments, argument(c.subjectIDName(), id))
 }
-
-// changes returns, by key, what the source has of a group that the baseline does not.
-func (c *call) changes(g *group) model.Object {
-	changes := model.Object{}
-	for _, e := range g.entries {
-		if c.src.byID[e.id()] != e {
-			continue
-		}
-		own := maps.Clone(e.exact)
-		if base := g.baseline[e.key]; base != nil {
-			maps.DeleteFunc(own, func(name string, v model.Value) bool { return model.Equal(v, base.generic[name]) })
-			if len(own) == 0 {
-				continue
-			}
-		} else if c.omits(e) {
-			continue
-		}
-		changes[e.key] = c.fillIn(own, g.resourceGroup())
-	}
-	return changes
-}
-
-// omits reports whether an entry is one that only its owner's own call has.
-func (c *call) omits(e *entry) bool { return e.ownedBecause != "" && !c.adopts }
 
 // fillIn replaces the placeholders and references of an entry that the call passes in.
 func (c *call) fillIn(attributes model.Object, from *group) model.Value {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
@@ -13,11 +14,6 @@ import (
 // The elements of a declared list, such as a ruleset's rules, are parts: entries of a type of their own, so that a
 // caller can change one without restating the others. That type has no resource, as its parent reads it. A part's
 // key is its parent's, a slash and a name, and its position keeps the order.
-const (
-	position = "position"
-	// positionStep leaves room to put a part between two others.
-	positionStep = 10
-)
 
 // resourceType is a type of the sources' objects, or of their parts.
 type resourceType struct {
@@ -67,10 +63,13 @@ type entry struct {
 	live *model.Resource
 	item *mappings.Item
 	typ  *resourceType
+	src  *genericSource
 	// key is empty for a singleton.
 	key string
 	// ownedBecause says why the object is its owner's alone, such as a verification token. It is empty for most.
 	ownedBecause string
+	// hasTwin says that another entry wanted the same key.
+	hasTwin bool
 	// generic is the attributes with placeholders, and with references by the id of an entry. exact differs only
 	// in that it keeps a domain in unusual capitals, so that a call can reproduce it.
 	generic, exact model.Object
@@ -80,7 +79,11 @@ type entry struct {
 // id identifies an entry within the module, whichever source it is from.
 func (e *entry) id() model.Address { return model.Address{Type: e.typ.Name, Key: e.key} }
 
-func (e *entry) withParts() []*entry { return append([]*entry{e}, e.parts...) }
+// splitPartKey returns the key of a part's parent, and the part's own name.
+func splitPartKey(key string) (parent, name string) {
+	slash := strings.LastIndex(key, "/")
+	return key[:slash], key[slash+1:]
+}
 
 // generalise makes the entries of a source.
 func (s *scope) generalise(src *source) (*genericSource, error) {
@@ -92,7 +95,7 @@ func (s *scope) generalise(src *source) (*genericSource, error) {
 	generic := &genericSource{source: src, byID: map[model.Address]*entry{}, placeholders: newPlaceholders()}
 	byAddress := map[model.Address]*entry{}
 	for _, item := range src.items {
-		e := &entry{item: item, typ: s.types[item.Type.Name]}
+		e := &entry{item: item, typ: s.types[item.Type.Name], src: generic}
 		if s.catalog.Starter.Owned != nil {
 			e.ownedBecause = s.catalog.Starter.Owned(item)
 		}
@@ -103,8 +106,10 @@ func (s *scope) generalise(src *source) (*genericSource, error) {
 		byAddress[resource.Address].live = resource
 	}
 	s.assignKeys(generic)
+	copies := s.findCopyInputs(generic)
 	for _, e := range generic.entries {
-		(&generaliser{scope: s, src: generic, byAddress: byAddress, entry: e}).run()
+		g := generaliser{scope: s, src: generic, copies: copies, byAddress: byAddress, entry: e}
+		g.run()
 		if e.typ.partType != nil {
 			s.splitParts(generic, e)
 		}
@@ -147,6 +152,8 @@ func (s *scope) assignKeys(src *genericSource) {
 func (src *genericSource) register(e *entry, separator string) {
 	wanted := e.key
 	for i := 2; src.byID[e.id()] != nil; i++ {
+		src.byID[e.id()].hasTwin = true
+		e.hasTwin = true
 		e.key = wanted + separator + strconv.Itoa(i)
 	}
 	src.byID[e.id()] = e
@@ -166,11 +173,9 @@ func (s *scope) splitParts(src *genericSource, parent *entry) {
 			name = cmp.Or(name, mappings.Slug(src.anonymise(live.Text(naming))))
 		}
 		part := &entry{
-			live: styled, item: parent.item, typ: parent.typ.partType, ownedBecause: parent.ownedBecause,
+			live: styled, item: parent.item, typ: parent.typ.partType, src: src, ownedBecause: parent.ownedBecause,
 			key: parent.key + "/" + cmp.Or(name, strconv.Itoa(i+1)), generic: generic[i], exact: exact[i],
 		}
-		part.generic[position] = model.Int(int64(i+1) * positionStep)
-		part.exact[position] = part.generic[position]
 		src.register(part, "_")
 		parent.parts = append(parent.parts, part)
 	}

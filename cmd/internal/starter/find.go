@@ -15,6 +15,9 @@ const shortestID = 10
 var opaqueID = regexp.MustCompile(`\b(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{32,64}|` +
 	`[a-z]+(?:-[a-z]+)?-(?:[0-9a-f]{17}|[0-9a-f]{8}))\b`)
 
+// referringField matches the dotted path of a field that is named after what it refers to, and by which attribute.
+var referringField = regexp.MustCompile(`(\w+)[._](id|arn)s?$`)
+
 func isOpaqueID(text string) bool { return opaqueID.FindString(text) == text }
 
 // isBlank reports whether an id is all zeros, which means the same everywhere.

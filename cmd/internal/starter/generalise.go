@@ -1,7 +1,6 @@
 package starter
 
 import (
-	"cmp"
 	"maps"
 	"net/netip"
 	"path"
@@ -16,7 +15,8 @@ import (
 // generaliser puts placeholders in one entry's attributes.
 type generaliser struct {
 	*scope
-	src *genericSource
+	src    *genericSource
+	copies *copyInputs
 	// byAddress finds an entry by the address that references to it were made with.
 	byAddress map[model.Address]*entry
 	entry     *entry
@@ -35,7 +35,7 @@ func (g *generaliser) run() {
 		e.exact = g.object(e.live.Attributes, e.typ.schema, nil)
 	}
 	if e.typ.isSubject {
-		g.src.placeholders.addScalar(ownerKind, ownerVariable, g.src.root.Owner)
+		g.owner()
 		maps.Copy(e.generic, g.subject.Attributes)
 		maps.Copy(e.exact, g.subject.Attributes)
 	}
@@ -73,7 +73,10 @@ func (g *generaliser) value(v model.Value, f *mappings.Field, t schema.Type, at 
 	case model.Call:
 		return model.Call{Function: v.Function, Arguments: g.elements(v.Arguments, f, "", at)}
 	case model.String:
-		return g.replaceOrigin(g.text(string(v), f), f)
+		if derived := g.deriveAddress(string(v)); derived != nil {
+			return derived
+		}
+		return g.replaceOrigin(g.text(string(v), f, at), f, at)
 	}
 	return model.MapLeaves(v, nil, func(_ model.Path, part model.Value) model.Value { return g.leaf(part, f, at) })
 }
@@ -90,37 +93,50 @@ func (g *generaliser) elements(elements []model.Value, f *mappings.Field, t sche
 func (g *generaliser) leaf(v model.Value, f *mappings.Field, at model.Path) model.Value {
 	switch v := v.(type) {
 	case model.String:
-		return g.text(string(v), f)
+		return g.text(string(v), f, at)
 	case model.Reference:
 		target := g.byAddress[v.To]
 		if target.typ.isSubject && v.Attribute == "id" {
 			return g.subjectID()
 		}
 		if target.typ.isSubject {
-			return g.replaceSource(target.item.Exports[v.Attribute])
+			return g.replaceSource(target.item.Exports[v.Attribute], at)
 		}
 		return model.Reference{To: target.id(), Attribute: v.Attribute}
 	case model.Variable:
 		return g.secret(v, at)
 	case model.File:
-		return g.file(v)
+		return g.file(v, at)
 	}
 	return v
 }
 
 func (g *generaliser) subjectID() model.Code {
-	return g.src.placeholders.addScalar(subjectIDKind, localRef(g.subjectIDName()), g.src.root.ID)
+	id := model.String(g.src.root.ID)
+	return g.src.placeholders.add(placeholder{kind: subjectIDKind, code: localRef(g.subjectIDName()), value: id})
+}
+
+func (g *generaliser) owner() model.Code {
+	id := model.String(g.src.root.Owner)
+	return g.src.placeholders.add(placeholder{kind: ownerKind, code: ownerVariable, value: id})
+}
+
+func (g *generaliser) region() model.Code {
+	kind := g.src.region.Kind
+	isWord := validation(matches("", varRef(kind)), "%[1]s must be the name of a %[1]s.", kind)
+	description := "The " + kind + " of the objects that have one."
+	return g.src.placeholders.add(newInput(kind, model.String(g.src.region.ID), description, isWord))
 }
 
 // typeName is the entry's type without the provider's prefix.
 func (g *generaliser) typeName() string { return g.catalog.Short(g.entry.typ.Name) }
 
-func (g *generaliser) usedBy(attribute string) string {
-	return strings.TrimSpace(g.typeName()+" "+g.entry.key) + ": " + attribute
+func (g *generaliser) usedBy(at model.Path) string {
+	return strings.TrimSpace(g.typeName()+" "+g.entry.key) + ": " + g.src.anonymise(at.Dotted())
 }
 
 // replaceOrigin returns a placeholder for text that is an origin's address, and else the value.
-func (g *generaliser) replaceOrigin(v model.Value, f *mappings.Field) model.Value {
+func (g *generaliser) replaceOrigin(v model.Value, f *mappings.Field, at model.Path) model.Value {
 	address, literal := v.(model.String)
 	isOrigin := g.catalog.Starter.Origin
 	if !literal || isOrigin == nil || g.entry.ownedBecause != "" || !isOrigin(g.entry.item, f.Path) {
@@ -129,42 +145,47 @@ func (g *generaliser) replaceOrigin(v model.Value, f *mappings.Field) model.Valu
 	if _, err := netip.ParseAddr(string(address)); err != nil && !strings.ContainsAny(string(address), "./") {
 		return v // a word of the platform's, such as a status to answer with
 	}
-	p := placeholder{kind: originKind, value: address, UsedBy: g.usedBy(f.Path)}
-	return g.src.placeholders.addKeyed(string(address), p, cmp.Or(g.entry.key, g.typeName())).code
+	p := placeholder{kind: originKind, value: address, UsedBy: g.usedBy(at)}
+	return g.src.placeholders.addKeyed(string(address), p, g.namesFor("", at)...).code
 }
 
 // text replaces what a declared reference names outside the module, and then what is the source's in the rest.
-func (g *generaliser) text(text string, f *mappings.Field) model.Value {
+func (g *generaliser) text(text string, f *mappings.Field, at model.Path) model.Value {
 	wholeLinks := slices.DeleteFunc(slices.Clone(f.Links), func(link mappings.Link) bool { return link.Within != nil })
 	switch {
 	case isBlank(text) || text == g.src.root.ID || text == g.src.root.Owner || text == g.src.root.Name:
-		return g.replaceSource(text)
+		return g.replaceSource(text, at)
 	case len(wholeLinks) > 0:
-		return g.reference(g.known.referent(text, wholeLinks...), f.Path)
-	case kindNamedBy(f) != "" && isOpaqueID(text) && g.known.byID[text].Value == "":
-		return g.reference(mappings.Referent{Type: kindNamedBy(f), Attribute: "id", Value: text}, f.Path)
+		return g.reference(g.known.referent(text, wholeLinks...), at)
+	}
+	if to, isID := g.undeclaredReferent(text, f); isID {
+		return g.reference(to, at)
 	}
 	var v model.Value = model.String(text)
 	for _, link := range f.Links {
 		v = replaceFound(v, findLinked(link), func(found string) model.Value {
 			if to := g.known.referent(found, link); !g.isPortable(to) {
-				return g.external(to, f.Path)
+				return g.external(to, at)
 			}
 			return model.String(found)
 		})
 	}
-	return replaceFound(v, findAll, g.replaceSource)
+	return replaceFound(v, findAll, func(rest string) model.Value { return g.replaceSource(rest, at) })
 }
 
-// kindNamedBy says what a field that is no declared reference holds the ids of,
-// going by its name: cluster for cluster_id, and device for device.id.
-func kindNamedBy(f *mappings.Field) string {
-	for _, suffix := range []string{"_id", "_ids", ".id"} {
-		if before, found := strings.CutSuffix(f.Path, suffix); found {
-			return before[strings.LastIndex(before, ".")+1:]
-		}
+// undeclaredReferent says what an id or an ARN names, in a field that is no declared reference. It goes by the
+// field's name: a cluster for cluster_id, a device for device.id, and a certificate for certificate_arn.
+func (g *generaliser) undeclaredReferent(text string, f *mappings.Field) (to mappings.Referent, found bool) {
+	match := referringField.FindStringSubmatch(f.Path)
+	switch {
+	case match == nil || g.known.byID[text].Value != "":
+		return to, false
+	case match[2] == "id":
+		found = isOpaqueID(text)
+	default:
+		found = opaqueID.MatchString(text)
 	}
-	return ""
+	return mappings.Referent{Type: match[1], Attribute: match[2], Value: text}, found
 }
 
 // isPortable reports whether a value names the same thing for every caller, and so may stay.
@@ -179,53 +200,55 @@ func (g *generaliser) isPortable(to mappings.Referent) bool {
 }
 
 // reference handles a value that names something outside the module.
-func (g *generaliser) reference(to mappings.Referent, attribute string) model.Value {
+func (g *generaliser) reference(to mappings.Referent, at model.Path) model.Value {
 	if g.isPortable(to) {
-		return g.replaceSource(to.Value)
+		return g.replaceSource(to.Value, at)
 	}
-	return g.external(to, attribute)
+	return g.external(to, at)
 }
 
 // external returns the placeholder for something outside the module. It is named after
 // the thing if that has a name, and else after what first uses it.
-func (g *generaliser) external(to mappings.Referent, attribute string) model.Code {
-	p := placeholder{kind: externalKind, value: model.String(to.Value), Referent: to, UsedBy: g.usedBy(attribute)}
-	if declared := g.entry.item.Locals[attribute]; declared != "" {
-		return g.src.placeholders.addKeyed(to.Value, p, g.src.anonymise(declared)).code
+func (g *generaliser) external(to mappings.Referent, at model.Path) model.Code {
+	p := placeholder{kind: externalKind, value: model.String(to.Value), Referent: to, UsedBy: g.usedBy(at)}
+	if declared := g.entry.item.Locals[at.Dotted()]; declared != "" {
+		return g.src.placeholders.addKeyed(to.Value, p, nameOf(g.src.anonymise(declared))).code
 	}
-	name := g.entry.key
-	if to.Attribute != "id" && !opaqueID.MatchString(to.Value) {
-		name = g.src.anonymise(to.Value)
+	kind := g.catalog.Short(to.Type)
+	names := g.namesFor(kind, at)
+	if own := g.src.anonymise(ownName(to)); own != "" {
+		names = slices.Insert(names, 0, nameOf(kind, own))
 	}
-	return g.src.placeholders.addKeyed(to.Type+" "+to.Value, p, g.catalog.Short(to.Type), name).code
+	return g.src.placeholders.addKeyed(to.Type+" "+to.Value, p, names...).code
 }
 
-// replaceSource replaces the source's ids, its region and its domain, wherever they stand in text.
-func (g *generaliser) replaceSource(text string) model.Value {
-	add := g.src.placeholders.addScalar
-	var v model.Value = model.String(text)
+// replaceSource replaces the source's unique names, ids, region and domains, wherever they stand in text.
+func (g *generaliser) replaceSource(text string, at model.Path) model.Value {
+	v := g.replaceNames(text, at)
 	if id := g.src.root.ID; len(id) >= shortestID {
 		v = replaceFound(v, findText(id), func(string) model.Value { return g.subjectID() })
 	}
 	if id := g.src.root.Owner; len(id) >= shortestID {
-		v = replaceFound(v, findText(id), func(string) model.Value { return add(ownerKind, ownerVariable, id) })
+		v = replaceFound(v, findText(id), func(string) model.Value { return g.owner() })
 	}
-	if r := g.src.region; r.ID != "" {
-		v = replaceFound(v, findText(r.ID), func(id string) model.Value { return add(regionKind, varRef(r.Kind), id) })
+	if id := g.src.region.ID; id != "" {
+		v = replaceFound(v, findText(id), func(string) model.Value { return g.region() })
 	}
 	v = replaceFound(v, findIDs, func(id string) model.Value {
 		if to, known := g.known.byID[id]; known && to.Item != g.entry.item && !g.isPortable(to) {
-			return g.external(to, "in its text")
+			return g.external(to, at)
 		}
 		return model.String(id)
 	})
+	v = g.replaceDomains(v)
 	return replaceFound(v, g.src.domain.find, func(spelling string) model.Value {
 		code, exact := g.src.domain.expression(spelling)
 		g.sawOddCase = g.sawOddCase || !exact
 		if !exact && g.keepOddCase {
 			return model.String(spelling)
 		}
-		return add(domainKind, code, strings.ToLower(spelling))
+		value := model.String(strings.ToLower(spelling))
+		return g.src.placeholders.add(placeholder{kind: domainKind, code: code, value: value})
 	})
 }
 
@@ -233,8 +256,8 @@ func (g *generaliser) secret(v model.Variable, at model.Path) model.Value {
 	// The variable's name ends with what it is, after the type and the label of its object.
 	label := strings.ReplaceAll(strings.TrimPrefix(g.entry.item.Name.Label, "_"), "-", "_")
 	what := strings.TrimPrefix(strings.TrimPrefix(v.Name, g.typeName()+"_"), label+"_")
-	p := placeholder{kind: secretKind, value: v, UsedBy: g.usedBy(at.String())}
-	code := g.src.placeholders.addKeyed(v.Name, p, g.typeName(), g.entry.key, what).code
+	p := placeholder{kind: secretKind, value: v, UsedBy: g.usedBy(at)}
+	code := g.src.placeholders.addKeyed(v.Name, p, nameOf(g.typeName(), g.entry.key, what)).code
 	if v.Nonsensitive {
 		return model.Call{Function: "nonsensitive", Arguments: model.List{code}}
 	}
@@ -243,11 +266,11 @@ func (g *generaliser) secret(v model.Variable, at model.Path) model.Value {
 
 // file renames a body after its entry. Where its text holds something of the
 // caller's, a marker stands in the file, and is replaced as the file is read.
-func (g *generaliser) file(file model.File) model.Value {
-	name := g.src.placeholders.addKeyed(file.Path, placeholder{kind: fileKind}, g.typeName(), g.entry.key).Name
+func (g *generaliser) file(file model.File, at model.Path) model.Value {
+	name := g.src.placeholders.addKeyed(file.Path, placeholder{kind: fileKind}, nameOf(g.typeName(), g.entry.key)).Name
 	var content strings.Builder
 	markers := map[model.Code]string{}
-	model.MapLeaves(g.replaceSource(file.Content), nil, func(_ model.Path, part model.Value) model.Value {
+	model.MapLeaves(g.replaceSource(file.Content, at), nil, func(_ model.Path, part model.Value) model.Value {
 		if code, isCode := part.(model.Code); isCode {
 			markers[code] = markerFor(code, file.Content)
 			content.WriteString(markers[code])

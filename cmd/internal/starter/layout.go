@@ -1,103 +1,130 @@
 package starter
 
 import (
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/import-infra/import-infra/cmd/internal/tf/addrs"
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
-// layout is the resource blocks of a group. It needs several when its entries differ in what they ignore, or would
-// otherwise refer to their own block.
+// layout is the local values and the resource blocks of a group. The first of each takes the entries
+// that a caller adds. A group of parts has no blocks.
 type layout struct {
-	// blocks begins with the one that takes the entries which a caller adds.
-	blocks  []*block
-	blockOf map[string]*block
+	collections  []*collection
+	collectionOf map[string]*collection
+	blocks       []*block
+	blockOf      map[string]*block
 }
 
-// block is one resource block, or the parts that one reads.
-type block struct {
+// collection is a local value that holds entries. A group has several if its entries would otherwise refer to their
+// own local value. A group of parts has one for each of its parent's.
+type collection struct {
 	*group
-	label string
-	// local names the map of its entries.
-	local     string
+	local string
+	keys  []string
+	// blocks read the collection. There are several if its entries differ in what they ignore.
+	blocks []*block
+	// partsCollection holds the parts of its entries, and parentCollection is the way back.
+	partsCollection, parentCollection *collection
+}
+
+// block is one resource block.
+type block struct {
+	*collection
+	label     string
 	keys      []string
 	lifecycle model.Lifecycle
-	// parentBlock is, for a block of parts, the block that reads them.
-	parentBlock *block
 }
 
 func (m *Module) layOut(names model.Names) {
 	depths := map[model.Address]int{}
 	for _, g := range m.groups {
 		if g.parent != nil { // its name sorts it after its parent
-			g.layout = partsLayout(g, names)
+			g.layOutParts(names)
 		} else {
-			g.layout = m.resourceLayout(g, names, depths)
+			m.layOutResources(g, depths)
+			g.nameBlocks(names)
 		}
 	}
 }
 
-// resourceLayout gives entries one block if they ignore the same attributes, and have the same depth of references.
-func (m *Module) resourceLayout(g *group, names model.Names, depths map[model.Address]int) layout {
+// layOutResources gives entries one collection if they have the same depth of references, and one block
+// if they also ignore the same attributes.
+func (m *Module) layOutResources(g *group, depths map[model.Address]int) {
 	ignored := ignoredByKey(g.entries)
-	first := &block{group: g, label: "this", local: g.variable}
-	first.lifecycle.PreventDestroy = g.PreventDestroy
-	if g.singleton {
-		first.lifecycle.Ignored = ignored[""]
+	g.layout = layout{collectionOf: map[string]*collection{}, blockOf: map[string]*block{}}
+	byDepth := map[int]*collection{0: g.addCollection()}
+	if !g.singleton {
+		byDepth[0].blockIgnoring(nil)
 	}
-	l := layout{blocks: []*block{first}, blockOf: map[string]*block{}}
-	bySignature := map[string]*block{fmt.Sprint(0, first.lifecycle.Ignored): first}
-	circular := !g.singleton && g.reaches(g, map[*group]bool{})
+	isCircular := !g.singleton && g.reaches(g, map[*group]bool{})
 	for _, key := range slices.Sorted(maps.Keys(ignored)) {
 		depth := 0
-		if circular {
+		if isCircular {
 			depth = m.depthOf(model.Address{Type: g.Name, Key: key}, depths)
 		}
-		signature := fmt.Sprint(depth, ignored[key])
-		if bySignature[signature] == nil {
-			lifecycle := model.Lifecycle{PreventDestroy: g.PreventDestroy, Ignored: ignored[key]}
-			bySignature[signature] = &block{group: g, lifecycle: lifecycle}
-			l.blocks = append(l.blocks, bySignature[signature])
+		if byDepth[depth] == nil {
+			byDepth[depth] = g.addCollection()
 		}
-		l.put(key, bySignature[signature])
+		byDepth[depth].add(key)
+		b := byDepth[depth].blockIgnoring(ignored[key])
+		b.keys = append(b.keys, key)
+		g.blockOf[key] = b
 	}
-	labels := model.Names{first.label: true}
-	for _, b := range l.blocks[1:] {
+}
+
+func (g *group) addCollection() *collection {
+	c := &collection{group: g, local: g.variable}
+	g.collections = append(g.collections, c)
+	return c
+}
+
+func (c *collection) add(key string) {
+	c.keys = append(c.keys, key)
+	c.collectionOf[key] = c
+}
+
+// blockIgnoring returns the collection's block that ignores some attributes, and adds it if there is none.
+func (c *collection) blockIgnoring(ignored []model.Ignored) *block {
+	isSame := func(a, b model.Ignored) bool { return slices.Equal(a.Path, b.Path) && a.Reason == b.Reason }
+	for _, b := range c.blocks {
+		if slices.EqualFunc(b.lifecycle.Ignored, ignored, isSame) {
+			return b
+		}
+	}
+	b := &block{collection: c, lifecycle: model.Lifecycle{PreventDestroy: c.PreventDestroy, Ignored: ignored}}
+	c.blocks = append(c.blocks, b)
+	c.group.blocks = append(c.group.blocks, b)
+	return b
+}
+
+func (g *group) nameBlocks(names model.Names) {
+	labels := model.Names{}
+	g.blocks[0].label = labels.Claim("this")
+	for _, b := range g.blocks[1:] {
 		b.label = labels.Claim(nameOf(b.purpose()))
-		b.local = names.Claim(nameOf(g.variable, b.label))
 	}
-	return l
+	for _, c := range g.collections[1:] {
+		c.local = names.Claim(nameOf(g.variable, c.blocks[0].label))
+	}
 }
 
-// partsLayout gives each block of the parent a block of parts.
-func partsLayout(g *group, names model.Names) layout {
-	l := layout{blockOf: map[string]*block{}}
-	byParent := map[*block]*block{}
-	for i, parent := range g.parent.blocks {
-		b := &block{group: g, label: parent.label, local: g.variable, parentBlock: parent}
+func (g *group) layOutParts(names model.Names) {
+	g.collectionOf = map[string]*collection{}
+	for i, parent := range g.parent.collections {
+		c := g.addCollection()
 		if i > 0 {
-			b.local = names.Claim(nameOf(g.variable, parent.label))
+			c.local = names.Claim(nameOf(g.variable, parent.blocks[0].label))
 		}
-		byParent[parent] = b
-		l.blocks = append(l.blocks, b)
+		c.parentCollection = parent
+		parent.partsCollection = c
 	}
-	for _, e := range g.entries {
-		if l.blockOf[e.key] == nil {
-			parentKey := e.key[:strings.LastIndex(e.key, "/")]
-			l.put(e.key, byParent[g.parent.blockOf[parentKey]])
-		}
+	for _, key := range slices.Sorted(maps.Keys(g.byKey)) {
+		parent, _ := splitPartKey(key)
+		g.parent.collectionOf[parent].partsCollection.add(key)
 	}
-	return l
-}
-
-func (l layout) put(key string, b *block) {
-	b.keys = append(b.keys, key)
-	l.blockOf[key] = b
 }
 
 // ignoredByKey returns, for every key, the attributes that any source ignores.
@@ -142,14 +169,15 @@ func (m *Module) depthOf(id model.Address, depths map[model.Address]int) int {
 		return depth
 	}
 	depths[id] = 0 // sources that differ could close a cycle between them
+	g := m.byType[id.Type]
 	var values model.List
-	for _, src := range m.sources {
-		if src.byID[id] == nil {
-			continue
-		}
-		for _, e := range src.byID[id].withParts() {
-			if m.byType[e.typ.Name].baseline[e.key] != nil {
-				values = append(values, e.generic)
+	if base := g.baseline[id.Key]; base != nil {
+		values = append(values, base.generic)
+	}
+	if g.parts != nil {
+		for key, part := range g.parts.baseline {
+			if parent, _ := splitPartKey(key); parent == id.Key {
+				values = append(values, part.generic)
 			}
 		}
 	}

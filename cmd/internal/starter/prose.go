@@ -50,7 +50,7 @@ func (m *Module) readme(name string) ([]byte, error) {
 		Name: name, Platform: m.catalog.Prefix, Sources: len(m.sources),
 		Call:           string(emit.Formatted("", []emit.Block{m.basicCall("./" + name)})),
 		IgnoresChanges: slices.ContainsFunc(m.switchableBlocks(), ignores),
-		Origins:        m.usedOf(originKind), Externals: m.usedOf(externalKind), Secrets: m.usedOf(secretKind),
+		Origins:        m.used[originKind], Externals: m.used[externalKind], Secrets: m.used[secretKind],
 		Owned: m.ownedRows(), LeftOut: m.leftOutRows(), NotRead: m.notReadRows(),
 		Variables: m.variables(), Outputs: m.outputs(), Baseline: m.baselineRows(),
 	}
@@ -147,7 +147,7 @@ func (m *Module) Summary(written Written) ([]byte, error) {
 	}
 	data := summaryData{
 		Written: written, Sources: survey.Describe(roots), LeftOut: len(m.leftOut),
-		Origins: len(m.usedOf(originKind)), Externals: len(m.usedOf(externalKind)), Secrets: len(m.usedOf(secretKind)),
+		Origins: len(m.used[originKind]), Externals: len(m.used[externalKind]), Secrets: len(m.used[secretKind]),
 	}
 	for _, g := range m.groups {
 		if g.parent != nil {

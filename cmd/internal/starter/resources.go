@@ -20,7 +20,7 @@ func (m *Module) mainBlocks() (blocks []emit.Block) {
 		}
 		locals = append(locals, []emit.Argument{argument(m.subjectIDName(), id)})
 	}
-	if origins := m.usedOf(originKind); len(origins) > 0 {
+	if origins := m.used[originKind]; len(origins) > 0 {
 		values := model.Object{}
 		for _, p := range origins {
 			values[p.Name] = p.value
@@ -30,7 +30,7 @@ func (m *Module) mainBlocks() (blocks []emit.Block) {
 		merged := argument("origins", model.Code("merge(local.default_origins, var.origins)"))
 		locals = append(locals, []emit.Argument{defaults}, []emit.Argument{merged})
 	}
-	if len(m.usedOf(secretKind)) > 0 {
+	if len(m.used[secretKind]) > 0 {
 		given := argument("given_secrets", model.Code("nonsensitive(keys(var.secrets))"))
 		locals = append(locals, []emit.Argument{given})
 	}
@@ -71,23 +71,14 @@ func (m *Module) groupBlocks(g *group) (blocks []emit.Block) {
 	if g.parent != nil {
 		return nil
 	}
-	for i, b := range g.blocks {
-		blocks = append(blocks, m.localsBlock(b))
-		resource := b.resourceBlock(m.countOrForEach(b))
-		if g.parts != nil {
-			blocks = append(blocks, m.localsBlock(g.parts.blocks[i]))
-			resource.Groups = append(resource.Groups, []emit.Argument{g.parts.blocks[i].partsArgument()})
+	for _, c := range g.collections {
+		blocks = append(blocks, m.localsBlock(c))
+		if c.partsCollection != nil {
+			blocks = append(blocks, m.localsBlock(c.partsCollection))
 		}
-		conditions := b.requiredGuard()
-		for _, guard := range m.guards {
-			if guard.Type == g.Name && i == 0 {
-				blocks = append(blocks, blockOfValues("locals", guard.Locals))
-				conditions = append(conditions, emit.Condition("precondition", guard.Test, guard.Message))
-			}
+		for _, b := range c.blocks {
+			blocks = append(blocks, m.resourceBlocks(b)...)
 		}
-		conditions = append(conditions, b.standInGuards()...)
-		resource.Blocks = append(resource.Blocks, emit.LifecycleBlocks(b.lifecycle, conditions)...)
-		blocks = append(blocks, resource)
 	}
 	if g.isSubject && m.subject.Ready.Test != "" {
 		check := newBlock("check", m.readyCheckName())
@@ -98,6 +89,69 @@ func (m *Module) groupBlocks(g *group) (blocks []emit.Block) {
 	return blocks
 }
 
+// resourceBlocks returns a resource block, after the local values that its conditions read.
+func (m *Module) resourceBlocks(b *block) (blocks []emit.Block) {
+	fields := b.passedOn()
+	conditions := append(m.requiredGuard(b), b.passedOnGuard(fields)...)
+	for _, guard := range m.guards {
+		if guard.Type == b.Name && b.isFirst() {
+			blocks = append(blocks, blockOfValues("locals", guard.Locals))
+			conditions = append(conditions, emit.Condition("precondition", guard.Test, guard.Message))
+		}
+	}
+	conditions = append(conditions, b.standInGuards()...)
+
+	var shared []emit.Argument
+	for _, name := range emit.Sorted(b.shared, b.order()) {
+		shared = append(shared, argument(name, b.shared[name]))
+	}
+	arguments, nested := passOn(fields, b.entryRef())
+	resource := emit.Block{
+		Type: "resource", Labels: []string{b.Name, b.label},
+		Groups: [][]emit.Argument{{m.countOrForEach(b)}, append(shared, arguments...)},
+		Blocks: append(nested, emit.LifecycleBlocks(b.lifecycle, conditions)...),
+	}
+	if b.partsCollection != nil {
+		resource.Groups = append(resource.Groups, []emit.Argument{b.partsCollection.partsArgument()})
+	}
+	if !b.isFirst() {
+		resource.Comments = []string{"These entries differ from the rest in what they ignore, or in what they refer to."}
+	}
+	return append(blocks, resource)
+}
+
+// isFirst reports whether the block is the one that takes the entries which a caller adds.
+func (b *block) isFirst() bool { return b == b.group.blocks[0] }
+
+// passedOn returns the fields that the block passes on. Only the first has nested blocks that none of its entries uses.
+func (b *block) passedOn() []*mappings.Field {
+	if b.isFirst() {
+		return b.fields
+	}
+	var entries []*entry
+	for _, key := range b.keys {
+		entries = append(entries, b.byKey[key]...)
+	}
+	return slices.DeleteFunc(slices.Clone(b.fields), func(f *mappings.Field) bool {
+		return isBlock(f) && !isInUse(f, entries)
+	})
+}
+
+// passedOnGuard refuses an attribute that the variable takes and the block would drop.
+func (b *block) passedOnGuard(passedOn []*mappings.Field) []emit.Block {
+	dropped := slices.DeleteFunc(namesOf(b.fields), func(name string) bool {
+		return slices.Contains(namesOf(passedOn), name)
+	})
+	if len(dropped) == 0 {
+		return nil
+	}
+	test := emit.Compose("length(setintersection(keys(each.value), _1)) == 0", model.Strings(dropped...))
+	explanation := model.Join(model.Code("each.key"),
+		message(" sets a kind of nested block that %s does not pass on. Copy it there from %s.",
+			b.resource(), b.group.blocks[0].resource()))
+	return []emit.Block{emit.Condition("precondition", test, explanation)}
+}
+
 func (m *Module) countOrForEach(b *block) emit.Argument {
 	switch {
 	case b.isSubject:
@@ -105,8 +159,18 @@ func (m *Module) countOrForEach(b *block) emit.Argument {
 			"This does not depend on "+m.subjectIDName()+": setting that later would delete the "+m.subject.Kind+".")
 	case b.singleton:
 		return argument("count", emit.Compose("_1 && can(keys(_2)) ? 1 : 0", varRef(b.enable), localRef(b.local)))
+	case len(b.collection.blocks) == 1:
+		return argument("for_each", localRef(b.local))
+	case !b.isFirst():
+		const only = "{ for key, entry in _1 : key => entry if contains(_2, key) }"
+		return argument("for_each", emit.Compose(only, localRef(b.local), model.Strings(b.keys...)))
 	}
-	return argument("for_each", localRef(b.local))
+	var others []string
+	for _, other := range b.collection.blocks[1:] {
+		others = append(others, other.keys...)
+	}
+	const allBut = "{ for key, entry in _1 : key => entry if !contains(_2, key) }"
+	return argument("for_each", emit.Compose(allBut, localRef(b.local), model.Strings(others...)))
 }
 
 // entryRef is how a block reads its entry.
@@ -115,21 +179,6 @@ func (b *block) entryRef() model.Code {
 		return localRef(b.local)
 	}
 	return "each.value"
-}
-
-func (b *block) resourceBlock(countOrForEach emit.Argument) emit.Block {
-	var shared []emit.Argument
-	for _, name := range emit.Sorted(b.shared, b.order()) {
-		shared = append(shared, argument(name, b.shared[name]))
-	}
-	arguments, nested := passOn(b.fields, b.entryRef())
-	resource := emit.Block{Type: "resource", Labels: []string{b.Name, b.label}, Blocks: nested}
-	resource.Groups = [][]emit.Argument{{countOrForEach}, append(shared, arguments...)}
-	if b != b.blocks[0] {
-		resource.Comments = []string{"These entries have a block of their own: " +
-			"they differ in what they ignore, or refer to others of their type."}
-	}
-	return resource
 }
 
 // passOn returns the arguments and dynamic blocks that give each field the value that an object has for it.
@@ -153,7 +202,10 @@ func passOn(fields []*mappings.Field, object model.Code) (arguments []emit.Argum
 }
 
 // requiredGuard explains an entry that is neither complete nor a change to one of the baseline.
-func (b *block) requiredGuard() []emit.Block {
+func (m *Module) requiredGuard(b *block) []emit.Block {
+	if !b.isFirst() && len(m.enabledKeys(b, false)) == len(b.keys) {
+		return nil
+	}
 	required := namesOf(slices.DeleteFunc(slices.Clone(b.fields), func(f *mappings.Field) bool { return !f.Required }))
 	if len(required) == 0 || (b.singleton && b.baseline[""] != nil) {
 		return nil

@@ -2,12 +2,14 @@
 // calls of it that reproduce or adopt its sources. It works on the model, led by
 // the schema and the declared references, and knows no platform.
 //
-// New goes through four stages, each with its type and its file:
+// New goes through these stages:
 //
-//	source         sources.go   what one call of the module stands for, such as a zone, and its objects
-//	genericSource  entries.go   each object as an entry, with placeholders for what is the caller's
-//	group          baseline.go  the entries of one type, and the baseline: those that the sources share
-//	layout         layout.go    the resource blocks that hold a group's entries
+//	sources.go    a source is what one call of the module stands for, such as a zone
+//	entries.go    each of its objects becomes an entry, with placeholders for what is the caller's
+//	groups.go     the entries of one type, from all sources, are a group
+//	baseline.go   a group's baseline is what most sources have
+//	inputs.go     a literal in which they differ becomes a variable
+//	layout.go     the entries are put in local values and resource blocks
 //
 // The other files read the result, and write one part of the module each.
 package starter
@@ -32,8 +34,11 @@ type Module struct {
 	groups []*group
 	byType map[string]*group
 	guards []mappings.Guard
-	// used holds the placeholders that the baseline reads, with the first source's values.
-	used map[model.Code]*placeholder
+	// placeholders holds those of all sources, by code. used holds those that the baseline reads, in order of name.
+	placeholders map[model.Code]*placeholder
+	used         map[placeholderKind][]*placeholder
+	// defaultsOfMost holds the placeholders whose default is the value in most of several sources.
+	defaultsOfMost map[*placeholder]bool
 }
 
 // New makes the module of a survey that has been read.
@@ -56,10 +61,13 @@ func New(s *survey.Survey) (*Module, error) {
 		m.sources = append(m.sources, generic)
 		items = append(items, src.items...)
 	}
+	m.placeholders = joinPlaceholders(m.sources)
 	names := m.reservedNames()
 	m.makeGroups(names)
 	m.layOut(names)
-	m.used = m.placeholdersOfBaseline()
+	m.addInputs(names)
+	m.findUsed()
+	m.defaultsOfMost = m.findDefaultsOfMost()
 	if guards := m.catalog.Starter.Guards; guards != nil {
 		m.guards = slices.DeleteFunc(guards(items), func(g mappings.Guard) bool { return m.byType[g.Type] == nil })
 	}
@@ -72,9 +80,14 @@ func (m *Module) reservedNames() model.Names {
 	for _, name := range []string{
 		"source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals", "given_secrets",
 		string(domainKind), string(ownerKind), string(originKind), string(externalKind), string(secretKind),
-		m.catalog.Partition + "_id", m.sources[0].region.Kind,
+		m.catalog.Partition + "_id", "create_" + m.catalog.Partition,
 	} {
 		names[name] = true
+	}
+	for _, p := range m.placeholders {
+		if p.kind == inputKind {
+			names[p.Name] = true
+		}
 	}
 	return names
 }

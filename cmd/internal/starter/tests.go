@@ -85,10 +85,10 @@ func (m *Module) testVariables() model.Object {
 // sampleInputs sets every external id and secret.
 func (m *Module) sampleInputs() model.Object {
 	ids, secrets := model.Object{}, model.Object{}
-	for _, p := range m.usedOf(externalKind) {
+	for _, p := range m.used[externalKind] {
 		ids[p.Name] = m.sampleID(p.Referent.Value)
 	}
-	for _, p := range m.usedOf(secretKind) {
+	for _, p := range m.used[secretKind] {
 		variable, _ := p.value.(model.Variable)
 		secrets[p.Name] = model.String(sampleSecret(variable.StandIn))
 	}

@@ -68,7 +68,7 @@ func variableBlocks(variables []variable) []emit.Block {
 
 func (m *Module) variables() []variable {
 	const offWithout = ", by the names in the README. What needs one is off without it."
-	variables := slices.Concat(m.domainVariables(), m.ownerVariables(), m.subjectVariables(), m.regionVariables(),
+	variables := slices.Concat(m.domainVariables(), m.ownerVariables(), m.subjectVariables(), m.inputVariables(),
 		m.mapVariable(originKind,
 			"Where traffic is sent, by the names in the README. Each defaults to the source's address."),
 		m.mapVariable(externalKind, "Ids and names of things outside the module"+offWithout),
@@ -92,7 +92,7 @@ func (m *Module) domainVariables() []variable {
 			"with no scheme and no final dot. Write an international one in its xn-- form."))}
 }
 
-func (m *Module) takesOwner() bool { return m.used[ownerVariable] != nil }
+func (m *Module) takesOwner() bool { return len(m.used[ownerKind]) > 0 }
 
 func (m *Module) ownerVariables() []variable {
 	if !m.takesOwner() {
@@ -127,14 +127,11 @@ func (m *Module) subjectVariables() []variable {
 	}}
 }
 
-func (m *Module) regionVariables() (variables []variable) {
-	kind := m.sources[0].region.Kind
-	for _, p := range m.usedOf(regionKind) {
-		variables = append(variables, variable{
-			Name: kind, typ: "string", defaultValue: p.value,
-			Description: "The " + kind + " of the objects that have one.",
-			validations: []emit.Block{validation(matches("", p.code), "%[1]s must be the name of a %[1]s.", kind)},
-		})
+func (m *Module) inputVariables() (variables []variable) {
+	for _, p := range m.used[inputKind] {
+		v := p.variable
+		v.defaultValue = p.value
+		variables = append(variables, v)
 	}
 	return variables
 }
@@ -142,7 +139,7 @@ func (m *Module) regionVariables() (variables []variable) {
 // mapVariable fills the placeholders of a kind, if the module has any.
 func (m *Module) mapVariable(kind placeholderKind, description string) []variable {
 	var keys model.List
-	for _, p := range m.usedOf(kind) {
+	for _, p := range m.used[kind] {
 		keys = append(keys, model.String(p.Name))
 	}
 	if len(keys) == 0 {
@@ -188,7 +185,7 @@ func (g *group) changesVariable() variable {
 	} else {
 		v.typ = emit.Compose("map(_1)", v.typ)
 	}
-	if holdsDynamic(g.fields) {
+	if g.isUntyped {
 		v.typ = "any"
 		v.validations = g.shapeValidations(entries)
 	}

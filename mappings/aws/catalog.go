@@ -43,6 +43,7 @@ func Catalog() (*mappings.Catalog, error) {
 	catalog := &mappings.Catalog{
 		Table: parsed, Prefix: "aws", ZeroIsAbsent: true, Label: label, Partition: InRegion, Configure: configure,
 		Drift:           platformDrift(),
+		Starter:         starter(),
 		Common:          map[string]string{InGlobal: GlobalRoot},
 		ProviderComment: "Credentials come from the usual AWS chain. Each regional resource names its own region.",
 	}

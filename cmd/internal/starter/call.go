@@ -244,7 +244,7 @@ func (c *call) reference(reference model.Reference, from *group) model.Value {
 	target := c.src.byID[reference.To]
 	g := c.byType[target.typ.Name]
 	if g == from || g.reaches(from, map[*group]bool{}) || c.omits(target) {
-		return c.literalOrVariable(model.String(target.item.Exports[attribute]),
+		return c.literalOrVariable(model.String(target.valueOf(attribute)),
 			nameOf(c.catalog.Short(g.Name), target.key, attribute), "The "+attribute+" of "+g.Name+" "+target.key+".")
 	}
 	output := emit.Compose("module._1._2", name(c.src.label), name(c.outputName(g, attribute)))

@@ -79,6 +79,11 @@ type entry struct {
 // id identifies an entry within the module, whichever source it is from.
 func (e *entry) id() model.Address { return model.Address{Type: e.typ.Name, Key: e.key} }
 
+// valueOf returns the live value of an attribute by which others may refer to the entry.
+func (e *entry) valueOf(attribute string) string {
+	return cmp.Or(e.item.Exports[attribute], e.item.Values.Text(attribute))
+}
+
 // splitPartKey returns the key of a part's parent, and the part's own name.
 func splitPartKey(key string) (parent, name string) {
 	slash := strings.LastIndex(key, "/")

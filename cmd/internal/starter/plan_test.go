@@ -101,7 +101,7 @@ func demoIDs(t *testing.T) []string {
 	t.Helper()
 	ids := anyID.FindAllString(clitest.ReadFile(t, clitest.RepositoryPath("providers/cloudflare/fake"), "demo.json"),
 		-1)
-	return slices.DeleteFunc(ids, func(id string) bool { return id == "e2badfd513df88bed747adbcd180b03e" })
+	return slices.DeleteFunc(ids, func(id string) bool { return id == managedRuleset })
 }
 
 const newTeam = `

@@ -1,6 +1,7 @@
 package starter
 
 import (
+	"cmp"
 	"embed"
 	"maps"
 	"slices"
@@ -26,13 +27,14 @@ type readmeData struct {
 	Sources        int
 	// Call and Removal are HCL: the smallest call, and an argument that removes an entry.
 	Call, Removal               string
-	IgnoresChanges              bool
+	IgnoresChanges, OffersAll   bool
+	TakesPrefix                 bool
 	Origins, Externals, Secrets []*placeholder
-	// Owned, LeftOut and NotRead are rows of a table, as Markdown.
-	Owned, LeftOut, NotRead []string
-	Variables               []variable
-	Outputs                 []output
-	Baseline                []baselineRow
+	// Disputes, Owned, LeftOut and NotRead are rows of a table, as Markdown.
+	Disputes, Owned, LeftOut, NotRead []string
+	Variables                         []variable
+	Outputs                           []output
+	Baseline                          []baselineRow
 }
 
 // baselineRow lists the keys of one group's baseline.
@@ -51,7 +53,8 @@ func (m *Module) readme(name string) ([]byte, error) {
 		Call:           string(emit.Formatted("", []emit.Block{m.basicCall("./" + name)})),
 		IgnoresChanges: slices.ContainsFunc(m.switchableBlocks(), ignores),
 		Origins:        m.used[originKind], Externals: m.used[externalKind], Secrets: m.used[secretKind],
-		Owned: m.ownedRows(), LeftOut: m.leftOutRows(), NotRead: m.notReadRows(),
+		OffersAll: m.catalog.Starter.OffersAll, TakesPrefix: m.takesPrefix(),
+		Disputes: m.disputeRows(), Owned: m.ownedRows(), LeftOut: m.leftOutRows(), NotRead: m.notReadRows(),
 		Variables: m.variables(), Outputs: m.outputs(), Baseline: m.baselineRows(),
 	}
 	if b, key := m.removable(); b != nil {
@@ -67,6 +70,20 @@ type rows map[string]bool
 func (r rows) add(cells ...string) { r["| "+strings.Join(cells, " | ")+" |"] = true }
 
 func (r rows) sorted() []string { return slices.Sorted(maps.Keys(r)) }
+
+func (m *Module) disputeRows() []string {
+	disputes := rows{}
+	for _, g := range m.groups {
+		for _, d := range g.disputes {
+			outcome := "not in the baseline"
+			if d.attribute != "" {
+				outcome = markdown.Code(d.attribute) + " is not a majority's"
+			}
+			disputes.add(markdown.Code(g.variable), markdown.Code(cmp.Or(d.key, g.variable)), outcome)
+		}
+	}
+	return disputes.sorted()
+}
 
 func (m *Module) ownedRows() []string {
 	owned := rows{}
@@ -137,6 +154,8 @@ type summaryData struct {
 	Sources                             string
 	Baseline, Differing, Owned, LeftOut int
 	Origins, Externals, Secrets         int
+	Inputs                              []string
+	Disputes                            int
 }
 
 // Summary says what became of the sources' objects, and what to do next. A line that is not indented is a heading.
@@ -149,7 +168,11 @@ func (m *Module) Summary(written Written) ([]byte, error) {
 		Written: written, Sources: survey.Describe(roots), LeftOut: len(m.leftOut),
 		Origins: len(m.used[originKind]), Externals: len(m.used[externalKind]), Secrets: len(m.used[secretKind]),
 	}
+	for _, p := range m.used[inputKind] {
+		data.Inputs = append(data.Inputs, p.Name)
+	}
 	for _, g := range m.groups {
+		data.Disputes += len(g.disputes)
 		if g.parent != nil {
 			continue
 		}

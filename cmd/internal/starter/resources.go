@@ -115,7 +115,7 @@ func (m *Module) resourceBlocks(b *block) (blocks []emit.Block) {
 		resource.Groups = append(resource.Groups, []emit.Argument{b.partsCollection.partsArgument()})
 	}
 	if !b.isFirst() {
-		resource.Comments = []string{"These entries differ from the rest in what they ignore, or in what they refer to."}
+		resource.Comments = []string{"These entries differ from the rest in what they ignore or refer to."}
 	}
 	return append(blocks, resource)
 }

@@ -51,8 +51,8 @@ func (m *Module) mockProvider() emit.Block {
 		}
 		for _, attribute := range m.outputAttributes(g) {
 			f := fieldNamed(g.schema, attribute)
-			live := g.entries[0].item.Exports[attribute]
-			if f.Computed && !f.Settable && m.isReferredTo(g) && live != "" {
+			live := g.computedValue(attribute)
+			if f.Computed && m.isReferredTo(g) && live != "" {
 				defaults[attribute] = m.sampleID(live)
 			}
 		}
@@ -61,6 +61,17 @@ func (m *Module) mockProvider() emit.Block {
 		}
 	}
 	return provider
+}
+
+// computedValue returns what the platform gave an attribute in some entry, or "" if entries set it themselves.
+func (g *group) computedValue(attribute string) (live string) {
+	for _, e := range g.entries {
+		if e.exact[attribute] != nil {
+			return ""
+		}
+		live = cmp.Or(live, e.valueOf(attribute))
+	}
+	return live
 }
 
 func (m *Module) isReferredTo(g *group) bool {
@@ -78,6 +89,9 @@ func (m *Module) testVariables() model.Object {
 	}
 	if m.createsSubject() {
 		variables[m.createName()] = model.Bool(false)
+	}
+	if m.takesPrefix() {
+		variables[prefixVariable] = model.String(samplePrefix)
 	}
 	return variables
 }

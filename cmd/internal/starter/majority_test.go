@@ -14,6 +14,7 @@ import (
 	"github.com/import-infra/import-infra/cmd/internal/clitest"
 	"github.com/import-infra/import-infra/cmd/internal/plantest"
 	"github.com/import-infra/import-infra/mappings/model"
+	"github.com/import-infra/import-infra/providers/cloudflare/fake"
 )
 
 const (
@@ -36,7 +37,7 @@ func serveNineSites(t *testing.T) (*clitest.Cloud, []site) {
 	neglected.Remove(neglected.path+"/rulesets", "phase", redirectRules)
 	neglected.Remove(neglected.path+"/dns_records", "name", "vpn."+neglected.domain)
 	neglected.setRecord("status", "comment", "null")
-	neglected.Refuse(neglected.path + "/cache/tiered_cache_smart_topology_enable")
+	neglected.Route(neglected.path+"/cache/tiered_cache_smart_topology_enable", &fake.Route{Error: notConfigured})
 
 	sites[1].setRules(redirectRules, "rules.0.action_parameters.from_value.status_code", "302")
 	sites[1].setRules(customRules, "rules.1.expression",
@@ -159,7 +160,9 @@ func (s site) mutate(random *rand.Rand) {
 		func() {
 			s.setRules(customRules, "rules.0.expression", pick(`"ip.src in $other"`, `"ip.src in {192.0.2.1}"`))
 		},
-		func() { s.setRules(rateLimits, "rules.0.expression", `"http.host eq \"`+pick("", "v2.", "API.")+s.domain+`\""`) },
+		func() {
+			s.setRules(rateLimits, "rules.0.expression", `"http.host eq \"`+pick("", "v2.", "API.")+s.domain+`\""`)
+		},
 		func() { s.shuffleRules(random) },
 		func() { s.Remove(s.path+"/rulesets", "phase", pick(customRules, redirectRules)) },
 	} {

@@ -206,6 +206,8 @@ func chosenFixtures(t *testing.T) []clitest.Fixture {
 	return slices.DeleteFunc(clitest.LoadFixtures(t), isOther)
 }
 
+var notConfigured = &fake.Error{Status: http.StatusNotFound, Code: 1000, Message: "Not found"}
+
 // addEmptyZone adds a zone that has every product and no object. Left alone, the fake would put it on the Free plan.
 func addEmptyZone(c *clitest.Cloud) {
 	const id = "0e5b7d1c2f3a4b5c6d7e8f9a0b1c2d3e"
@@ -217,7 +219,6 @@ func addEmptyZone(c *clitest.Cloud) {
 	} {
 		c.Route("/zones/"+id+"/"+listing, &fake.Route{List: []json.RawMessage{}})
 	}
-	notConfigured := &fake.Error{Status: http.StatusNotFound, Code: 1000, Message: "Not found"}
 	for _, singleton := range []string{
 		"acm/total_tls", "api_gateway/configuration", "argo/smart_routing", "cache/cache_reserve",
 		"cache/regional_tiered_cache",

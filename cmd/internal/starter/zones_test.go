@@ -47,8 +47,9 @@ func serveSites(t *testing.T, count int) (*clitest.Cloud, []site) {
 			return fmt.Sprintf("%x", sha256.Sum256([]byte(domain+id)))[:len(id)]
 		}
 		ownText := strings.NewReplacer("example.com", domain, `"192.0.2.10"`, fmt.Sprintf(`"203.0.113.%d"`, i+1))
+		routes := anyID.ReplaceAllStringFunc(ownText.Replace(text), ownID)
 		var copied fake.Estate
-		if err := json.Unmarshal([]byte(anyID.ReplaceAllStringFunc(ownText.Replace(text), ownID)), &copied); err != nil {
+		if err := json.Unmarshal([]byte(routes), &copied); err != nil {
 			t.Fatal(err)
 		}
 		if err := estate.Merge(copied); err != nil {

@@ -38,8 +38,8 @@ func (a *app) moduleCommand() *cobra.Command {
 		Long: `Turn what is live into a reusable starter module.
 
 The source's content is the baseline, without its domain, its ids and its secrets.
-With several zones, the baseline is what they share. --adopt also writes the
-configuration that puts the sources themselves under the module.`,
+With several zones, the baseline is what most of them have, value by value.
+--adopt also writes the configuration that puts the sources under the module.`,
 		Example: `  import-infra module --zone example.com --out modules/zone
   import-infra module --zone example.com --zone example.org --out modules/zone --adopt live
   import-infra module --zone example.com --out modules/zone --adopt live --state infra`,
@@ -112,7 +112,7 @@ func (r *moduleRun) run(ctx context.Context) error {
 	}
 	defer s.Close()
 	r.warnOfGaps(s)
-	module, err := starter.New(s)
+	module, err := starter.New(s, r.adopt != "")
 	if err != nil {
 		return err
 	}

@@ -69,6 +69,25 @@ func LifecycleBlocks(settings model.Lifecycle, conditions []Block) []Block {
 	return []Block{block}
 }
 
+// ShortLifecycleBlocks is LifecycleBlocks with the attributes that are ignored for one reason on one line.
+func ShortLifecycleBlocks(settings model.Lifecycle, conditions []Block) []Block {
+	blocks := LifecycleBlocks(settings, conditions)
+	if len(settings.Ignored) == 0 {
+		return blocks
+	}
+	ignoreChanges := &blocks[0].Groups[len(blocks[0].Groups)-1][0]
+	var lines []Argument
+	for _, entry := range ignoreChanges.Entries {
+		if last := len(lines) - 1; last >= 0 && entry.Comments == nil {
+			lines[last].Value = Compose("_1, _2", lines[last].Value, entry.Value)
+		} else {
+			lines = append(lines, entry)
+		}
+	}
+	ignoreChanges.Entries = lines
+	return blocks
+}
+
 // ignoredEntries gives each reason once, above the attributes that it explains.
 func ignoredEntries(ignored []model.Ignored) []Argument {
 	var entries []Argument

@@ -40,6 +40,9 @@ type Starter struct {
 	// OffersAll says that a module passes on every attribute of its types. Otherwise it
 	// passes on those that the source sets, and those declared with Offer.
 	OffersAll bool
+	// OnlyForImport reports whether an attribute is ignored only because an import leaves it empty.
+	// A module that adopts nothing does not ignore it, so that its callers' edits take effect.
+	OnlyForImport func(*Item, model.Ignored) bool
 	// Essence returns the part of an object's attributes that makes it what it is, or null. An
 	// object is in the baseline of several sources only if most of them have it with one essence.
 	// The type of a part is its parent's, an underscore and its Noun.

@@ -53,9 +53,15 @@ func Catalog() (*mappings.Catalog, error) {
 		},
 		Drift:           mappings.PlatformDrift{CreationTimestamps: []string{"Created", "CreatedAt"}},
 		BasePermissions: map[string][]string{"engine": {"GET /_ping", "GET /info"}},
+		Starter:         mappings.Starter{OnlyForImport: isOnlyForImport},
 		Label:           func(discover.Root) string { return "" },
 		ProviderComment: "The engine is the one at DOCKER_HOST, or else the local one. DOCKER_CERT_PATH turns on TLS.",
 	}, nil
+}
+
+// isOnlyForImport holds for what the provider never reads, and so keeps as it was written once it has created it.
+func isOnlyForImport(item *mappings.Item, ignored model.Ignored) bool {
+	return ignored.Reason == reasonSettings || item.IsNotReadBack(ignored.Path[0].Name)
 }
 
 func nameOf(body model.Object) string { return strings.TrimPrefix(body.Text("Name"), "/") }

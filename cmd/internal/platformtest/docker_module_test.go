@@ -34,10 +34,12 @@ func TestADockerModuleWritesWhatItsSourceSets(t *testing.T) {
 	tool = tool.With(engine.variables)
 	dir := t.TempDir()
 	module := filepath.Join(dir, "module")
-	clitest.Run(t, engine.env, "module", "--platform", "docker", "--out", module).Want(t, 0)
+	live := filepath.Join(dir, "live")
+	clitest.Run(t, engine.env, "module", "--platform", "docker", "--out", module, "--adopt", live).Want(t, 0)
+	tool.Plan(t, live).WantImports(t, 8)
 
-	// Every attribute of the provider's schema, in each block, would take more than twice as many.
-	const mostLines = 650
+	// With every attribute of the provider's schema in each block, it would have 1,153.
+	const mostLines = 576
 	config := clitest.ConfigText(t, module)
 	if lines := strings.Count(config, "\n"); lines > mostLines {
 		t.Errorf("the module has %d lines, want at most %d:\n%s", lines, mostLines, config)
@@ -55,5 +57,32 @@ func TestADockerModuleWritesWhatItsSourceSets(t *testing.T) {
 			containers = { `+change+` }
 		}`)
 		clitest.WantText(t, "the errors", strings.Join(tool.TryPlan(t, caller).Errors, "\n"), refusal)
+	}
+}
+
+func TestADockerModuleThatAdoptsNothingTakesEdits(t *testing.T) {
+	tool := plantest.Need(t, "tofu", dockerProvider())
+	dir := t.TempDir()
+	module := filepath.Join(dir, "module")
+	clitest.Run(t, startFiveContainers(t).env, "module", "--platform", "docker", "--out", module).Want(t, 0)
+
+	tool = tool.With(startDocker(t).variables)
+	caller := filepath.Join(dir, "caller")
+	clitest.WriteFile(t, caller, "main.tf", `module "copy" {
+		source     = "../module"
+		secrets    = { container_web_db_password = "a", container_db_postgres_password = "b" }
+		containers = {}
+	}`)
+	tool.Init(t, caller)
+	tool.Run(t, caller, "apply", "-auto-approve", "-no-color")
+	clitest.EditFile(t, caller, "main.tf", "{}", `{ worker = { env = ["QUEUE=mail"] } }`)
+	var changed []string
+	for _, change := range tool.Plan(t, caller).Changes {
+		if change.Action() != "no-op" {
+			changed = append(changed, change.Address)
+		}
+	}
+	if len(changed) != 1 || changed[0] != `module.copy.docker_container.this["worker"]` {
+		t.Errorf("an edit of one container's env changes %v", changed)
 	}
 }

@@ -126,7 +126,7 @@ func (g *group) changesArgument(changes model.Object) emit.Argument {
 
 // onOneLineIfShort returns an argument with its value v on one line, if that is not too long to read.
 func onOneLineIfShort(a emit.Argument, v model.Value) emit.Argument {
-	const longest = 140
+	const longest = 160
 	if text := emit.Inline(v, a.Order); len(text) <= longest {
 		return argument(a.Name, model.Code(text))
 	}

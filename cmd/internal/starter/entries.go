@@ -108,7 +108,9 @@ func (s *scope) generalise(src *source) (*genericSource, error) {
 		byAddress[item.Address] = e
 	}
 	for _, resource := range resources {
-		byAddress[resource.Address].live = resource
+		e := byAddress[resource.Address]
+		e.live = resource
+		e.live.Lifecycle.Ignored = s.stillIgnored(e.item)
 	}
 	s.assignKeys(generic)
 	copies := s.findCopyInputs(generic)
@@ -120,6 +122,14 @@ func (s *scope) generalise(src *source) (*genericSource, error) {
 		}
 	}
 	return generic, nil
+}
+
+// stillIgnored returns those of an object's ignored attributes that the module ignores too.
+func (s *scope) stillIgnored(item *mappings.Item) []model.Ignored {
+	isOnlyForImport := s.catalog.Starter.OnlyForImport
+	return slices.DeleteFunc(slices.Clone(item.Lifecycle.Ignored), func(ignored model.Ignored) bool {
+		return !s.isAdoptable && isOnlyForImport != nil && isOnlyForImport(item, ignored)
+	})
 }
 
 // assignKeys gives each entry a key that holds nothing of the source, and sorts the entries by it.

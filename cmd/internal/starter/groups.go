@@ -142,9 +142,10 @@ func (m *Module) chooseFields(g *group) {
 	})
 }
 
-// isInUse reports whether a field is required, or any of the entries sets, ignores or offers it.
+// isInUse reports whether a field is required, or any of the entries sets or offers it. A secret that is ignored
+// counts as set: the API withholds it, and a new object needs it.
 func isInUse(f *mappings.Field, entries []*entry) bool {
-	ignoresIt := func(ignored model.Ignored) bool { return ignored.Path[0].Name == f.Name }
+	ignoresIt := func(ignored model.Ignored) bool { return f.Sensitive && ignored.Path[0].Name == f.Name }
 	return f.Required || slices.ContainsFunc(entries, func(e *entry) bool {
 		return e.exact[f.Name] != nil || slices.Contains(e.live.Style.Offered, f.Name) ||
 			slices.ContainsFunc(e.live.Lifecycle.Ignored, ignoresIt)

@@ -25,10 +25,7 @@ func (m *Module) localsBlock(c *collection) emit.Block {
 	merged := emit.Compose(`{
 		for key, entry in merge(_1, {
 			for key, change in _2 :
-			key => !can(keys(change)) ? null : merge(
-				merge({ (key) = {} }, _1)[key],
-				_3,
-			)_4
+			key => !can(keys(change)) ? null : merge(merge({ (key) = {} }, _1)[key], _3)_4
 		}) : key => entry if _5 && can(keys(entry))
 	}`, localRef(baselinePrefix+c.local), varRef(c.variable), c.setAttributes("change"), c.keyFilter(),
 		varRef(c.enable))

@@ -91,8 +91,8 @@ func (m *Module) groupBlocks(g *group) (blocks []emit.Block) {
 
 // resourceBlocks returns a resource block, after the local values that its conditions read.
 func (m *Module) resourceBlocks(b *block) (blocks []emit.Block) {
-	fields := b.passedOn()
-	conditions := append(m.requiredGuard(b), b.passedOnGuard(fields)...)
+	fields := m.passedOn(b)
+	conditions := append(b.requiredGuard(), b.passedOnGuard(fields)...)
 	for _, guard := range m.guards {
 		if guard.Type == b.Name && b.isFirst() {
 			blocks = append(blocks, blockOfValues("locals", guard.Locals))
@@ -109,7 +109,7 @@ func (m *Module) resourceBlocks(b *block) (blocks []emit.Block) {
 	resource := emit.Block{
 		Type: "resource", Labels: []string{b.Name, b.label},
 		Groups: [][]emit.Argument{{m.countOrForEach(b)}, append(shared, arguments...)},
-		Blocks: append(nested, emit.LifecycleBlocks(b.lifecycle, conditions)...),
+		Blocks: append(nested, emit.ShortLifecycleBlocks(b.lifecycle, conditions)...),
 	}
 	if b.partsCollection != nil {
 		resource.Groups = append(resource.Groups, []emit.Argument{b.partsCollection.partsArgument()})
@@ -123,32 +123,27 @@ func (m *Module) resourceBlocks(b *block) (blocks []emit.Block) {
 // isFirst reports whether the block is the one that takes the entries which a caller adds.
 func (b *block) isFirst() bool { return b == b.group.blocks[0] }
 
-// passedOn returns the fields that the block passes on. Only the first has nested blocks that none of its entries uses.
-func (b *block) passedOn() []*mappings.Field {
-	if b.isFirst() {
+// passedOn returns the fields that a block passes on. Unless the module offers all, only the first block
+// has those that none of its own entries uses.
+func (m *Module) passedOn(b *block) []*mappings.Field {
+	if b.isFirst() || m.catalog.Starter.OffersAll {
 		return b.fields
 	}
 	var entries []*entry
 	for _, key := range b.keys {
 		entries = append(entries, b.byKey[key]...)
 	}
-	return slices.DeleteFunc(slices.Clone(b.fields), func(f *mappings.Field) bool {
-		return isBlock(f) && !isInUse(f, entries)
-	})
+	return slices.DeleteFunc(slices.Clone(b.fields), func(f *mappings.Field) bool { return !isInUse(f, entries) })
 }
 
 // passedOnGuard refuses an attribute that the variable takes and the block would drop.
 func (b *block) passedOnGuard(passedOn []*mappings.Field) []emit.Block {
-	dropped := slices.DeleteFunc(namesOf(b.fields), func(name string) bool {
-		return slices.Contains(namesOf(passedOn), name)
-	})
-	if len(dropped) == 0 {
+	if len(passedOn) == len(b.fields) {
 		return nil
 	}
-	test := emit.Compose("length(setintersection(keys(each.value), _1)) == 0", model.Strings(dropped...))
+	test := emit.Compose("length(setsubtract(keys(each.value), _1)) == 0", model.Strings(namesOf(passedOn)...))
 	explanation := model.Join(model.Code("each.key"),
-		message(" sets a kind of nested block that %s does not pass on. Copy it there from %s.",
-			b.resource(), b.group.blocks[0].resource()))
+		message(" sets an attribute that %s does not pass on. Add it there, and to this condition.", b.resource()))
 	return []emit.Block{emit.Condition("precondition", test, explanation)}
 }
 
@@ -202,8 +197,8 @@ func passOn(fields []*mappings.Field, object model.Code) (arguments []emit.Argum
 }
 
 // requiredGuard explains an entry that is neither complete nor a change to one of the baseline.
-func (m *Module) requiredGuard(b *block) []emit.Block {
-	if !b.isFirst() && len(m.enabledKeys(b, false)) == len(b.keys) {
+func (b *block) requiredGuard() []emit.Block {
+	if !b.isFirst() {
 		return nil
 	}
 	required := namesOf(slices.DeleteFunc(slices.Clone(b.fields), func(f *mappings.Field) bool { return !f.Required }))

@@ -15,6 +15,8 @@ import (
 type scope struct {
 	survey  *survey.Survey
 	catalog *mappings.Catalog
+	// isAdoptable says that the module must plan no change when its sources are imported into it.
+	isAdoptable bool
 	// subject is the kind of root that each source is, such as a zone. It is nil if one source holds everything.
 	subject *mappings.Subject
 	items   []*mappings.Item

@@ -41,8 +41,8 @@ type Module struct {
 	defaultsOfMost map[*placeholder]bool
 }
 
-// New makes the module of a survey that has been read.
-func New(s *survey.Survey) (*Module, error) {
+// New makes the module of a survey that has been read. Only a module that is adoptable may be asked to Adopt.
+func New(s *survey.Survey, adoptable bool) (*Module, error) {
 	scope, sources, err := readScope(s)
 	if err != nil {
 		return nil, err
@@ -51,6 +51,7 @@ func New(s *survey.Survey) (*Module, error) {
 		return nil, errors.New("nothing in the scope can go into a module; " +
 			"widen it, or see what `import-infra generate --dry-run` skips, holds or cannot read")
 	}
+	scope.isAdoptable = adoptable
 	m := &Module{scope: scope}
 	var items []*mappings.Item
 	for _, src := range sources {

@@ -146,9 +146,26 @@ func (m *Module) enabledKeys(b *block, withOptional bool) []string {
 	})
 }
 
-func countAssertion(b *block, count int) emit.Block {
-	test := emit.Compose("length(_1) == _2", b.resource(), model.Int(int64(count)))
-	return emit.Condition("assert", test, message("Expected %d of %s.", count, b.resource()))
+// countOf is the number of instances of some blocks.
+func countOf(blocks []*block) model.Code {
+	var lengths []model.Code
+	for _, b := range blocks {
+		lengths = append(lengths, emit.Compose("length(_1)", b.resource()))
+	}
+	return chain("_1 + _2", lengths)
+}
+
+func countAssertion(g *group, count int) emit.Block {
+	test := emit.Compose("_1 == _2", countOf(g.blocks), model.Int(int64(count)))
+	return emit.Condition("assert", test, message("Expected %d of %s.", count, g.Name))
+}
+
+// enabledCount is the number of a group's objects in a call that changes none.
+func (m *Module) enabledCount(g *group, withOptional bool) (count int) {
+	for _, b := range g.blocks {
+		count += len(m.enabledKeys(b, withOptional))
+	}
+	return count
 }
 
 // switchableBlocks are the resource blocks that an enable_ variable switches: all but the subject's.
@@ -161,12 +178,12 @@ func (m *Module) switchableBlocks() (blocks []*block) {
 	return blocks
 }
 
-// countAssertions count each block's objects: with the optional inputs, only where those make a difference.
+// countAssertions count each type's objects: with the optional inputs, only where those make a difference.
 func (m *Module) countAssertions(withOptional bool) (assertions []emit.Block) {
-	for _, b := range m.switchableBlocks() {
-		count := len(m.enabledKeys(b, withOptional))
-		if !withOptional || count != len(m.enabledKeys(b, false)) {
-			assertions = append(assertions, countAssertion(b, count))
+	for _, g := range m.groups {
+		count := m.enabledCount(g, withOptional)
+		if !g.isSubject && g.parent == nil && (!withOptional || count != m.enabledCount(g, false)) {
+			assertions = append(assertions, countAssertion(g, count))
 		}
 	}
 	return assertions
@@ -215,16 +232,18 @@ func (m *Module) removalRun() []emit.Block {
 	}
 	isGone := emit.Compose("!contains(keys(_1), _2)", b.resource(), model.String(key))
 	return []emit.Block{testRun("removes_one_entry", model.Object{b.variable: model.Object{key: nil}},
-		countAssertion(b, len(m.enabledKeys(b, false))-1),
+		countAssertion(b.group, m.enabledCount(b.group, false)-1),
 		emit.Condition("assert", isGone, message("The removed entry is still there.")))}
 }
 
 func (m *Module) switchedOffRun() []emit.Block {
 	off := model.Object{}
 	var counts model.List
-	for _, b := range m.switchableBlocks() {
-		off[b.enable] = model.Bool(false)
-		counts = append(counts, emit.Compose("length(_1)", b.resource()))
+	for _, g := range m.groups {
+		if !g.isSubject && g.parent == nil {
+			off[g.enable] = model.Bool(false)
+			counts = append(counts, countOf(g.blocks))
+		}
 	}
 	if len(off) == 0 {
 		return nil
@@ -252,7 +271,7 @@ func (m *Module) subjectRuns() []emit.Block {
 	if !m.createsSubject() {
 		return runs
 	}
-	isCreated := countAssertion(m.byType[m.subject.Type].blocks[0], 1)
+	isCreated := countAssertion(m.byType[m.subject.Type], 1)
 	run := testRun("creates_the_"+m.subject.Kind, model.Object{m.createName(): model.Bool(true)}, isCreated)
 	if m.subject.Ready.Test != "" {
 		run = expectFailure(run, emit.Compose("check._1", name(m.readyCheckName())))

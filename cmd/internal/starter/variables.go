@@ -224,24 +224,23 @@ func (g *group) describe() string {
 
 // shapeValidations do for a variable of type any what a type would, and catch a misspelt attribute too.
 func (g *group) shapeValidations(entries model.Code) (validations []emit.Block) {
-	if !g.singleton {
-		isMap := emit.Compose("can(keys(_1))", entries)
-		validations = append(validations, validation(isMap, "%s must be a map, by key.", g.variable))
-	}
-	allowOnly := func(fields []*mappings.Field, object model.Code, what string) {
+	allowOnly := func(fields []*mappings.Field, all, object model.Code, what string) {
 		test := emit.Compose(`try(alltrue([
-			for entry in _1 :
-			length(setsubtract(keys(_2), _3)) == 0
-			if try(_2, null) != null
-		]), false)`, entries, object, model.Strings(namesOf(fields)...))
+			for entry in _1 : length(setsubtract(keys(_2), _3)) == 0 if try(_2, null) != null
+		]), false)`, all, object, model.Strings(namesOf(fields)...))
 		validations = append(validations, validation(test,
 			"%s must be null, or an object with no attributes but these: %s.",
 			what, strings.Join(namesOf(fields), ", ")))
 	}
-	allowOnly(g.fields, "entry", "Each entry of "+g.variable)
+	if g.singleton {
+		allowOnly(g.fields, entries, "entry", g.variable)
+	} else {
+		values := emit.Compose("values(_1)", entries) // which refuses a list
+		allowOnly(g.fields, values, "entry", g.variable+" must be a map, by key, and each entry")
+	}
 	for _, f := range g.fields {
 		if f.Type.Kind() == schema.Object {
-			allowOnly(f.Children, emit.Compose("entry._1", name(f.Name)), "In "+g.variable+", "+f.Name)
+			allowOnly(f.Children, entries, emit.Compose("entry._1", name(f.Name)), "In "+g.variable+", "+f.Name)
 		}
 	}
 	return validations

@@ -16,6 +16,8 @@ import (
 // managedRuleset is the id of Cloudflare's own ruleset in the demo, which is the same in every zone.
 const managedRuleset = "e2badfd513df88bed747adbcd180b03e"
 
+const demoAccountID = "ac2cb905bd038bb6b7a7d3ec07a2658f"
+
 // siteTypes are the types that the sites differ in.
 const siteTypes = "zone,dns_record,zone_setting,ruleset,page_rule,tiered_cache"
 
@@ -41,7 +43,7 @@ func serveSites(t *testing.T, count int) (*clitest.Cloud, []site) {
 	for i := range sites {
 		domain := fmt.Sprintf("site%d.example", i+1)
 		ownID := func(id string) string {
-			if id == managedRuleset || strings.Contains(id, "-") {
+			if id == managedRuleset || id == demoAccountID || strings.Contains(id, "-") {
 				return id
 			}
 			return fmt.Sprintf("%x", sha256.Sum256([]byte(domain+id)))[:len(id)]

@@ -48,14 +48,8 @@ func (m *Module) Adopt(path string, state []run.Instance) (*Adoption, error) {
 		return nil, err
 	}
 	adoption := &Adoption{InRoot: len(config.Resources), Held: len(config.Review), HasState: len(state) > 0}
-	var calls []emit.Block
-	var values model.List
+	calls, values := a.calls(path, inRoot)
 	for _, src := range m.sources {
-		c := m.newCall(src)
-		c.adopts = true
-		c.inRoot = inRoot
-		calls = append(calls, c.block(path))
-		values = append(values, c.values)
 		for _, e := range src.entries {
 			address := m.byType[e.typ.Name].address(e.key)
 			a.importTo(addrs.Root.Child(src.label, addrs.NoKey).Resolve(address).String(), e.item)
@@ -79,6 +73,46 @@ func (m *Module) Adopt(path string, state []run.Instance) (*Adoption, error) {
 	})
 	adoption.Files["README.md"], err = prose.Render("adoption.md.tmpl", adoption)
 	return adoption, err
+}
+
+// calls returns a call for each source, after the local values that they read, and all that they pass.
+func (a *adopter) calls(path string, inRoot map[*mappings.Item]model.Address) (blocks []emit.Block, values model.List) {
+	names := model.Names{}
+	sharedIDs := a.nameSharedIDs(names)
+	a.config.ReservedLocals = names
+	usedIDs := model.Object{}
+	for _, src := range a.sources {
+		c := a.newCall(src)
+		c.adopts = true
+		c.inRoot = inRoot
+		c.sharedIDs = sharedIDs
+		c.usedIDs = usedIDs
+		blocks = append(blocks, c.block(path))
+		values = append(values, c.values)
+	}
+	if len(usedIDs) > 0 {
+		blocks = slices.Insert(blocks, 0, blockOfValues("locals", usedIDs))
+	}
+	return blocks, values
+}
+
+// nameSharedIDs gives a name to each id, of an account or of something outside the module, that several sources have.
+func (m *Module) nameSharedIDs(names model.Names) map[model.Value]string {
+	seenIn := map[model.Value]*genericSource{}
+	shared := map[model.Value]string{}
+	for _, src := range m.sources {
+		for _, code := range slices.Sorted(maps.Keys(src.placeholders.byCode)) {
+			p := src.placeholders.byCode[code]
+			if (p.kind != ownerKind && p.kind != externalKind) || !isOpaqueID(p.Default()) {
+				continue
+			}
+			if other := seenIn[p.value]; other != nil && other != src && shared[p.value] == "" {
+				shared[p.value] = names.Claim(cmp.Or(p.Name, string(ownerKind)))
+			}
+			seenIn[p.value] = src
+		}
+	}
+	return shared
 }
 
 func (m *Module) stateAddresses(state []run.Instance) map[mappings.ID]string {

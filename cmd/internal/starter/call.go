@@ -53,6 +53,10 @@ type call struct {
 	adopts bool
 	// inRoot gives, in a call that adopts, the address of each object that the root module declares itself.
 	inRoot map[*mappings.Item]model.Address
+	// sharedIDs names the local value that holds each id which several calls that adopt have,
+	// and usedIDs collects those that are read.
+	sharedIDs map[model.Value]string
+	usedIDs   model.Object
 	// declared collects the variables that an example reads.
 	declared map[string]variable
 	// bound gives, for each keyed placeholder of the baseline, the one that stands in its place in the source.
@@ -195,7 +199,7 @@ func (c *call) fillIn(attributes model.Object, from *group) model.Value {
 // and the provider's schema marks what must not be shown. The entry may have its own call of nonsensitive.
 func (c *call) nonsensitiveValueOf(p *placeholder) model.Value {
 	if secret, isSecret := p.value.(model.Variable); isSecret && !secret.Nonsensitive {
-		return model.Call{Function: "nonsensitive", Arguments: model.List{c.valueOf(p)}}
+		return nonsensitive(c.valueOf(p))
 	}
 	return c.valueOf(p)
 }
@@ -230,6 +234,10 @@ func (c *call) valueOf(p *placeholder) model.Value {
 
 // literalOrVariable returns a value of the source's in a call that adopts. An example takes it from a variable.
 func (c *call) literalOrVariable(value model.Value, name, description string) model.Value {
+	if local := c.sharedIDs[value]; local != "" {
+		c.usedIDs[local] = value
+		return localRef(local)
+	}
 	if c.adopts {
 		return value
 	}

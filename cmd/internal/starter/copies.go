@@ -99,9 +99,9 @@ func (c *copyInputs) nameRanges(names model.Names) {
 }
 
 // replaceNames puts the prefix before each unique name in text.
-func (g *generaliser) replaceNames(text string, at model.Path) model.Value {
+func (g *generaliser) replaceNames(v model.Value, at model.Path) model.Value {
 	if g.copies.findNames == nil {
-		return model.String(text)
+		return v
 	}
 	findStarts := func(text string) (spans [][]int) {
 		for _, start := range g.copies.findNames(g.entry.item, at, text) {
@@ -109,7 +109,7 @@ func (g *generaliser) replaceNames(text string, at model.Path) model.Value {
 		}
 		return spans
 	}
-	return replaceFound(model.String(text), findStarts, func(string) model.Value {
+	return replaceFound(v, findStarts, func(string) model.Value {
 		return g.src.placeholders.add(g.copies.prefix)
 	})
 }

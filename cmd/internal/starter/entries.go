@@ -104,6 +104,7 @@ func (s *scope) generalise(src *source) (*genericSource, error) {
 		if s.catalog.Starter.Owned != nil {
 			e.ownedBecause = s.catalog.Starter.Owned(item)
 		}
+		e.ownedBecause = cmp.Or(e.ownedBecause, item.Controller)
 		generic.entries = append(generic.entries, e)
 		byAddress[item.Address] = e
 	}

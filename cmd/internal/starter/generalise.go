@@ -3,7 +3,6 @@ package starter
 import (
 	"maps"
 	"net/netip"
-	"path"
 	"slices"
 	"strings"
 
@@ -207,24 +206,18 @@ func (g *generaliser) reference(to mappings.Referent, at model.Path) model.Value
 	return g.external(to, at)
 }
 
-// external returns the placeholder for something outside the module. It is named after
-// the thing if that has a name, and else after what first uses it.
+// external returns the placeholder for something outside the module.
 func (g *generaliser) external(to mappings.Referent, at model.Path) model.Code {
 	p := placeholder{kind: externalKind, value: model.String(to.Value), Referent: to, UsedBy: g.usedBy(at)}
 	if declared := g.entry.item.Locals[at.Dotted()]; declared != "" {
 		return g.src.placeholders.addKeyed(to.Value, p, nameOf(g.src.anonymise(declared))).code
 	}
-	kind := g.catalog.Short(to.Type)
-	names := g.namesFor(kind, at)
-	if own := g.src.anonymise(ownName(to)); own != "" {
-		names = slices.Insert(names, 0, nameOf(kind, own))
-	}
-	return g.src.placeholders.addKeyed(to.Type+" "+to.Value, p, names...).code
+	return g.src.placeholders.addKeyed(to.Type+" "+to.Value, p, g.namesForExternal(to, at)...).code
 }
 
-// replaceSource replaces the source's unique names, ids, region and domains, wherever they stand in text.
+// replaceSource replaces the source's credentials, unique names, ids, region and domains, wherever they stand in text.
 func (g *generaliser) replaceSource(text string, at model.Path) model.Value {
-	v := g.replaceNames(text, at)
+	v := g.replaceNames(g.replaceCredentials(text, at), at)
 	if id := g.src.root.ID; len(id) >= shortestID {
 		v = replaceFound(v, findText(id), func(string) model.Value { return g.subjectID() })
 	}
@@ -250,49 +243,4 @@ func (g *generaliser) replaceSource(text string, at model.Path) model.Value {
 		value := model.String(strings.ToLower(spelling))
 		return g.src.placeholders.add(placeholder{kind: domainKind, code: code, value: value})
 	})
-}
-
-func (g *generaliser) secret(v model.Variable, at model.Path) model.Value {
-	// The variable's name ends with what it is, after the type and the label of its object.
-	label := strings.ReplaceAll(strings.TrimPrefix(g.entry.item.Name.Label, "_"), "-", "_")
-	what := strings.TrimPrefix(strings.TrimPrefix(v.Name, g.typeName()+"_"), label+"_")
-	p := placeholder{kind: secretKind, value: v, UsedBy: g.usedBy(at)}
-	code := g.src.placeholders.addKeyed(v.Name, p, nameOf(g.typeName(), g.entry.key, what)).code
-	if v.Nonsensitive {
-		return model.Call{Function: "nonsensitive", Arguments: model.List{code}}
-	}
-	return code
-}
-
-// file renames a body after its entry. Where its text holds something of the
-// caller's, a marker stands in the file, and is replaced as the file is read.
-func (g *generaliser) file(file model.File, at model.Path) model.Value {
-	name := g.src.placeholders.addKeyed(file.Path, placeholder{kind: fileKind}, nameOf(g.typeName(), g.entry.key)).Name
-	var content strings.Builder
-	markers := map[model.Code]string{}
-	model.MapLeaves(g.replaceSource(file.Content, at), nil, func(_ model.Path, part model.Value) model.Value {
-		if code, isCode := part.(model.Code); isCode {
-			markers[code] = markerFor(code, file.Content)
-			content.WriteString(markers[code])
-		}
-		content.WriteString(model.Text(part))
-		return part
-	})
-	var v model.Value = model.File{Path: "files/" + name + path.Ext(file.Path), Content: content.String()}
-	for _, code := range slices.Sorted(maps.Keys(markers)) {
-		v = model.Call{Function: "replace", Arguments: model.List{v, model.String(markers[code]), code}}
-	}
-	return v
-}
-
-// markerFor returns text that stands for a placeholder in a file, and that the file's content does not hold.
-func markerFor(code model.Code, content string) string {
-	marker := "{{" + nameOf(string(code)) + "-" + mappings.Digest(string(code)) + "}}"
-	if code == domainVariable {
-		marker = "{{" + string(code) + "}}"
-	}
-	for strings.Contains(content, marker) {
-		marker = "{" + marker + "}"
-	}
-	return marker
 }

@@ -22,12 +22,17 @@ func (m *Module) localsBlock(c *collection) emit.Block {
 	if c.singleton {
 		return m.singletonLocals(c)
 	}
+	changed := "merge(merge({ (key) = {} }, _1)[key], _2)"
+	if !c.isUntyped {
+		changed = "merge(\nmerge({ (key) = {} }, _1)[key],\n_2,\n)"
+	}
+	baseline := localRef(baselinePrefix + c.local)
 	merged := emit.Compose(`{
 		for key, entry in merge(_1, {
 			for key, change in _2 :
-			key => !can(keys(change)) ? null : merge(merge({ (key) = {} }, _1)[key], _3)_4
+			key => !can(keys(change)) ? null : _3 _4
 		}) : key => entry if _5 && can(keys(entry))
-	}`, localRef(baselinePrefix+c.local), varRef(c.variable), c.setAttributes("change"), c.keyFilter(),
+	}`, baseline, varRef(c.variable), emit.Compose(changed, baseline, c.setAttributes("change")), c.keyFilter(),
 		varRef(c.enable))
 	comment := "The baseline with var." + c.variable + " laid over it. What is null is left out."
 	groups := [][]emit.Argument{{m.baselineTable(c)}, {argument(c.local, merged, comment)}}

@@ -2,12 +2,37 @@ package starter
 
 import (
 	"cmp"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
 )
+
+// namesForExternal returns names for something outside the module, best first: its own name if it was read, and
+// else those of what first uses it. One of several in a list is named after both, as pool eu of app is app_eu.
+func (g *generaliser) namesForExternal(to mappings.Referent, at model.Path) []string {
+	kind := g.catalog.Short(to.Type)
+	names := g.namesFor(kind, at)
+	own := g.src.anonymise(ownName(to))
+	if own == "" {
+		return names
+	}
+	if _, isOneOfSeveral := g.placeOf(at); isOneOfSeveral {
+		own = qualified(g.entry.key, own)
+	}
+	return slices.Insert(names, 0, nameOf(kind, own))
+}
+
+// qualified puts an object's key before the name of something in it, unless the name begins with it.
+func qualified(key, name string) string {
+	if name != "" && strings.HasPrefix(nameOf(name), nameOf(key)) {
+		return name
+	}
+	return key + "/" + name
+}
 
 // ownName returns the name of what a reference leads to, or "" if only its id is known.
 func ownName(to mappings.Referent) string {
@@ -25,21 +50,22 @@ func ownName(to mappings.Referent) string {
 func (g *generaliser) namesFor(kind string, at model.Path) []string {
 	key := cmp.Or(g.entry.key, g.typeName())
 	inner := g.nameAround(at)
-	switch {
-	case g.entry.hasTwin && inner == "":
+	if g.entry.hasTwin && inner == "" {
 		if comment := g.src.anonymise(g.entry.live.Attributes.Text("comment")); isShort(comment) {
-			key = strings.TrimRight(key, "0123456789")
+			key = twinNumber.ReplaceAllString(key, "")
 			inner = comment
 		}
-	case strings.HasPrefix(nameOf(inner), nameOf(key)):
-		key = ""
 	}
+	object := qualified(key, inner)
 	place, isOneOfSeveral := g.placeOf(at)
 	if isOneOfSeveral {
-		return []string{nameOf(kind, key, inner, place)}
+		return []string{nameOf(kind, object, place)}
 	}
-	return []string{nameOf(kind, key, inner), nameOf(kind, key, inner, place)}
+	return []string{nameOf(kind, object), nameOf(kind, object, place)}
 }
+
+// twinNumber matches what tells the keys of twins apart.
+var twinNumber = regexp.MustCompile(`/\d+$`)
 
 // isShort reports whether free text can serve as a name.
 func isShort(text string) bool {

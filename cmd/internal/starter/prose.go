@@ -90,7 +90,8 @@ func (m *Module) ownedRows() []string {
 	for _, g := range m.groups {
 		for _, e := range g.entries {
 			if e.ownedBecause != "" {
-				owned.add(markdown.Code(g.variable), markdown.Code(e.key), e.ownedBecause)
+				reason := e.src.anonymise(e.ownedBecause)
+				owned.add(markdown.Code(g.variable), markdown.Code(e.key), markdown.Text(reason))
 			}
 		}
 	}
@@ -100,8 +101,12 @@ func (m *Module) ownedRows() []string {
 func (m *Module) leftOutRows() []string {
 	type cause struct{ typeName, reason string }
 	counts := map[cause]int{}
+	anonymous := map[string]string{}
 	for item, reason := range m.leftOut {
-		counts[cause{item.Type.Name, m.anonymise(reason)}]++
+		if anonymous[reason] == "" {
+			anonymous[reason] = m.anonymise(reason)
+		}
+		counts[cause{item.Type.Name, anonymous[reason]}]++
 	}
 	leftOut := rows{}
 	for c, count := range counts {
@@ -111,9 +116,14 @@ func (m *Module) leftOutRows() []string {
 }
 
 func (m *Module) notReadRows() []string {
-	notRead := rows{}
+	byReason := map[string][]string{}
 	for _, gap := range m.survey.Gaps() {
-		notRead.add(markdown.Code(gap.Type), markdown.Text(m.anonymise(gap.Reason)))
+		byReason[gap.Reason] = append(byReason[gap.Reason], markdown.Code(gap.Type))
+	}
+	notRead := rows{}
+	for reason, types := range byReason {
+		slices.Sort(types)
+		notRead.add(strings.Join(slices.Compact(types), ", "), markdown.Text(m.anonymise(reason)))
 	}
 	return notRead.sorted()
 }

@@ -101,6 +101,8 @@ func (s *scope) whyLeftOut(item *mappings.Item, src *source) string {
 	switch {
 	case item.Skip.Class == mappings.Unimportable:
 		return item.Skip.Reason
+	case item.Skip.Class == mappings.Controlled:
+		return item.Controller
 	case item.Skipped():
 		return ""
 	case src == nil:
@@ -113,9 +115,9 @@ func (s *scope) whyLeftOut(item *mappings.Item, src *source) string {
 	return ""
 }
 
-// anonymise takes the source's domain and ids out of a key or a message.
+// anonymise takes the source's domain, ids and credentials out of a key or a message.
 func (src *source) anonymise(text string) string {
-	text = opaqueID.ReplaceAllString(src.domain.strip(text), "")
+	text = opaqueID.ReplaceAllString(src.domain.strip(withoutCredentials(text)), "")
 	if len(src.root.Owner) >= shortestID {
 		text = strings.ReplaceAll(text, src.root.Owner, "")
 	}

@@ -137,14 +137,6 @@ func addDocuments(files map[string][]byte, documents map[string][]emit.Block) {
 	}
 }
 
-// addBodies adds the files that a value reads, for the configuration in dir.
-func addBodies(files map[string][]byte, dir string, v model.Value) {
-	for file := range model.Find[model.File](v) {
-		files[dir+file.Path] = []byte(file.Content)
-		files[dir+"files/.gitattributes"] = []byte("* -text\n") // a changed line end would be uploaded
-	}
-}
-
 // versionsBlocks leave the exact release to the caller, as a module should.
 func (m *Module) versionsBlocks() []emit.Block {
 	provider := m.catalog.Provider(m.survey.Inventory)

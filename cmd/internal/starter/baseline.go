@@ -18,11 +18,13 @@ type dispute struct {
 // chooseBaseline takes the entries that most sources have, each with the values that most of those give it.
 func (m *Module) chooseBaseline(g *group) {
 	voters := map[string][]*entry{}
+	typical := map[string]*entry{}
 	for _, key := range slices.Sorted(maps.Keys(g.byKey)) {
 		entries := slices.DeleteFunc(slices.Clone(g.byKey[key]), func(e *entry) bool { return e.ownedBecause != "" })
 		alike := m.withCommonEssence(entries)
 		if g.isSubject || m.isMost(len(alike)) {
-			voters[key] = alike
+			voters[key] = entries
+			typical[key] = mostTypical(alike)
 		} else if m.isMost(len(entries)) {
 			g.disputes = append(g.disputes, dispute{key: key})
 		}
@@ -33,7 +35,7 @@ func (m *Module) chooseBaseline(g *group) {
 	}
 	g.baseline = make(map[string]*entry, len(voters))
 	for _, key := range slices.Sorted(maps.Keys(voters)) {
-		base, disputed := merge(voters[key])
+		base, disputed := merge(voters[key], *typical[key])
 		if g.parent != nil {
 			base.generic[position] = positions[key]
 			disputed = slices.DeleteFunc(disputed, func(attribute string) bool { return attribute == position })
@@ -67,9 +69,8 @@ func (m *Module) withCommonEssence(entries []*entry) (alike []*entry) {
 }
 
 // merge makes one entry of several with the same key. Each value is the one that most of them have, where absence
-// counts as a value. For the attributes in which some value has no majority, it follows the most typical entry.
-func merge(entries []*entry) (merged *entry, disputed []string) {
-	typical := *mostTypical(entries)
+// counts as a value. For the attributes in which some value has no majority, it follows the typical entry.
+func merge(entries []*entry, typical entry) (merged *entry, disputed []string) {
 	values := make([]model.Value, len(entries))
 	for i, e := range entries {
 		values[i] = e.generic

@@ -59,7 +59,7 @@ type genericSource struct {
 
 // entry is one object of a source, or one part of an object.
 type entry struct {
-	// live is the object as generate would write it. Of a part, it has the style alone.
+	// live is the object as generate would write it. Of a part, it has only the style and the remarks.
 	live *model.Resource
 	item *mappings.Item
 	typ  *resourceType
@@ -93,7 +93,7 @@ func splitPartKey(key string) (parent, name string) {
 // generalise makes the entries of a source.
 func (s *scope) generalise(src *source) (*genericSource, error) {
 	// With a block for each, only a cycle between the objects themselves keeps an id literal.
-	resources, _, err := s.catalog.Assemble(src.items, mappings.Flat)
+	resources, _, err := s.directory.Assemble(src.items, mappings.Flat)
 	if err != nil {
 		return nil, err
 	}
@@ -111,7 +111,7 @@ func (s *scope) generalise(src *source) (*genericSource, error) {
 	for _, resource := range resources {
 		e := byAddress[resource.Address]
 		e.live = resource
-		e.live.Lifecycle.Ignored = s.stillIgnored(e.item)
+		e.live.Lifecycle = s.lifecycleOf(e.item)
 	}
 	s.assignKeys(generic)
 	copies := s.findCopyInputs(generic)
@@ -125,12 +125,15 @@ func (s *scope) generalise(src *source) (*genericSource, error) {
 	return generic, nil
 }
 
-// stillIgnored returns those of an object's ignored attributes that the module ignores too.
-func (s *scope) stillIgnored(item *mappings.Item) []model.Ignored {
-	isOnlyForImport := s.catalog.Starter.OnlyForImport
-	return slices.DeleteFunc(slices.Clone(item.Lifecycle.Ignored), func(ignored model.Ignored) bool {
-		return !s.isAdoptable && isOnlyForImport != nil && isOnlyForImport(item, ignored)
-	})
+// lifecycleOf returns an object's lifecycle, without what only an import makes it ignore unless there will be one.
+func (s *scope) lifecycleOf(item *mappings.Item) model.Lifecycle {
+	lifecycle := item.Lifecycle.Reworded(mappings.ReasonNotReadBack, mappings.CommentNotReadBack)
+	if isOnlyForImport := s.catalog.Starter.OnlyForImport; isOnlyForImport != nil && !s.isAdoptable {
+		lifecycle.Ignored = slices.DeleteFunc(lifecycle.Ignored, func(ignored model.Ignored) bool {
+			return isOnlyForImport(item, ignored)
+		})
+	}
+	return lifecycle
 }
 
 // assignKeys gives each entry a key that holds nothing of the source, and sorts the entries by it.
@@ -182,7 +185,8 @@ func (s *scope) splitParts(src *genericSource, parent *entry) {
 	exact := parent.exact.Objects(attribute)
 	delete(parent.generic, attribute)
 	delete(parent.exact, attribute)
-	styled := &model.Resource{Style: &model.Style{Order: append([]string{position}, parent.live.Style.Order...)}}
+	style := &model.Style{Order: append([]string{position}, parent.live.Style.Order...)}
+	styled := &model.Resource{Style: style, Remarks: parent.live.Remarks}
 	for i, live := range parent.live.Attributes.Objects(attribute) {
 		name := ""
 		for _, naming := range s.catalog.Starter.Parts[parent.typ.Name].Names {

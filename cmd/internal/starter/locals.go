@@ -36,7 +36,24 @@ func (m *Module) localsBlock(c *collection) emit.Block {
 		varRef(c.enable))
 	comment := "The baseline with var." + c.variable + " laid over it. What is null is left out."
 	groups := [][]emit.Argument{{m.baselineTable(c)}, {argument(c.local, merged, comment)}}
-	return emit.Block{Type: "locals", Groups: groups}
+	return emit.Block{Type: "locals", Groups: groups, Remarks: c.remarks()}
+}
+
+// remarks says what the ids are that stay in the baseline, such as a managed ruleset's.
+func (c *collection) remarks() map[string]string {
+	remarks := map[string]string{}
+	for _, key := range c.keys {
+		e := c.baseline[key]
+		if e == nil {
+			continue
+		}
+		for text := range model.Find[model.String](e.generic) {
+			if remark := e.live.Remarks[string(text)]; remark != "" {
+				remarks[string(text)] = e.src.anonymise(remark)
+			}
+		}
+	}
+	return remarks
 }
 
 func (m *Module) baselineTable(c *collection) emit.Argument {

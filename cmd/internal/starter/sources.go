@@ -21,6 +21,8 @@ type scope struct {
 	subject *mappings.Subject
 	items   []*mappings.Item
 	known   knownObjects
+	// directory says what an id that stays literal is.
+	directory *mappings.Directory
 	// types holds the types of the sources' objects, by name.
 	types map[string]*resourceType
 	// leftOut gives the reason for each object that is the user's and is in no source.
@@ -49,6 +51,7 @@ func readScope(read *survey.Survey) (*scope, []*source, error) {
 	read.Catalog.Assign(items, mappings.Reserved{})
 	s := &scope{
 		survey: read, catalog: read.Catalog, items: items, known: indexObjects(items, read.Inventory.Roots),
+		directory: read.Catalog.NewDirectory(read.Inventory.Roots, items),
 		types: map[string]*resourceType{}, leftOut: map[*mappings.Item]string{},
 	}
 	sources, byRoot := s.findSources()

@@ -35,6 +35,7 @@ func TestModuleHoldsNothingOfItsSource(t *testing.T) {
 	clitest.WantText(t, "the README", clitest.ReadFile(t, dirs.module, "README.md"), "`apex_a` | `192.0.2.10`",
 		"`list_office`", "`mail._domainkey/TXT` | a DKIM key", "`domain` | The domain", "`name_servers`",
 		"`wiki/CNAME` †")
+	clitest.WantText(t, "the rules", clitest.ReadFile(t, dirs.module, "rulesets.tf"), managedRuleset+`" } # `)
 	variables := clitest.ReadFile(t, dirs.module, "variables.tf")
 	if strings.Count(variables, "\nvariable ")-strings.Count(variables, "\n  default ") != 2 {
 		t.Errorf("domain and account_id are not the only required inputs:\n%s", variables)

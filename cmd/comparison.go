@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/import-infra/import-infra/cmd/internal/ask"
 	"github.com/import-infra/import-infra/cmd/internal/drift"
 	"github.com/import-infra/import-infra/cmd/internal/survey"
 	"github.com/import-infra/import-infra/cmd/internal/tf/config"
@@ -31,6 +32,8 @@ type comparison struct {
 	askProvider bool
 	// reportOnly says that the command makes no use of the configuration but to report on it.
 	reportOnly bool
+	// dir is the directory that is compared, if there is one.
+	dir string
 	// plan and snapshot are other baselines, for a command that has flags for them.
 	plan, snapshot string
 }
@@ -53,6 +56,7 @@ func (c *comparison) prepare(ctx context.Context, dir string) (*drift.Check, err
 	if err != nil {
 		return nil, err
 	}
+	c.dir = dir
 	return c.prepareAgainst(ctx, baseline)
 }
 
@@ -76,6 +80,7 @@ func (c *comparison) prepareAgainst(ctx context.Context, baseline *drift.Baselin
 		return nil, err
 	}
 	s.LockedKey = workspace.LockedKeys(baseline.Locks...)
+	s.Terraform = ask.Options{Dir: c.dir, Binary: c.binary}
 	check := &drift.Check{
 		Survey:      s,
 		Baseline:    baseline,

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/import-infra/import-infra/cmd/internal/ask"
 	"github.com/import-infra/import-infra/cmd/internal/generate"
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/cmd/internal/settings"
@@ -181,6 +182,7 @@ func (g *generation) build(ctx context.Context) (*generate.Output, error) {
 			g.job.Survey.Expect(instance.Type, instance.Attributes)
 		}
 	}
+	g.job.Survey.Terraform = ask.Options{Dir: g.job.Out, Binary: g.plan.Binary}
 	if err := g.job.Survey.Read(ctx, g.user); err != nil {
 		return nil, err
 	}

@@ -76,7 +76,11 @@ func leaf(v model.Value) string {
 		}
 		return "var." + v.Name
 	case model.File:
-		return `file("${path.module}/` + quotedText(v.Path) + `")`
+		path := `"${path.module}/` + quotedText(v.Path) + `"`
+		if v.AsPath {
+			return path
+		}
+		return "file(" + path + ")"
 	case model.Code:
 		return string(v)
 	case model.Keyword:

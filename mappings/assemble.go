@@ -27,7 +27,7 @@ func (c *Catalog) Assemble(items []*Item, layout Layout) (written, review []*mod
 
 // Assemble is the Catalog's, for one of several root modules.
 func (d *Directory) Assemble(items []*Item, layout Layout) (written, review []*model.Resource, err error) {
-	var placed []*Item
+	var placed, targets []*Item
 	linker := link.New()
 	for _, item := range items {
 		if _, err := d.catalog.compile(item.Type); err != nil {
@@ -35,6 +35,7 @@ func (d *Directory) Assemble(items []*Item, layout Layout) (written, review []*m
 		}
 		item.Address = item.AddressIn(layout)
 		if item.Written() || (item.Skip.Class == Elsewhere && item.Address != model.Address{}) {
+			targets = append(targets, item)
 			for attribute, value := range item.Exports {
 				linker.Export(item.linkObject(), fields.Target{Type: item.Type.Name, Attribute: attribute}, value)
 			}
@@ -44,13 +45,16 @@ func (d *Directory) Assemble(items []*Item, layout Layout) (written, review []*m
 		}
 	}
 	slices.SortFunc(placed, func(a, b *Item) int { return a.Address.Compare(b.Address) })
+	resources := make(map[*Item]*model.Resource, len(placed))
 	for _, item := range placed {
+		resources[item] = item.resource(linker, d)
 		if item.Held() {
-			review = append(review, item.resource(linker, d))
+			review = append(review, resources[item])
 		} else {
-			written = append(written, item.resource(linker, d))
+			written = append(written, resources[item])
 		}
 	}
+	d.catalog.inferLinks(inference{targets: targets, sources: placed, resources: resources})
 	return written, review, nil
 }
 

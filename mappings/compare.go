@@ -81,7 +81,14 @@ func (c *Catalog) Compare(expected Expected, live *Item) (Comparison, error) {
 			expected.Attributes[name] = live.Values[name]
 		}
 	}
-	result := compare.ByMeaning(compare.Expected(expected), c.compared(live))
+	compared := c.compared(live)
+	if live.Type.Solved != nil {
+		compared.Secrets = secretTexts(compiled, expected.Attributes, live.Values)
+		// Only SDKv2 makes id optional. It reads an empty value as a zero, and leaves null what it does not read.
+		id := compiled.fields.Named("id")
+		compared.NullIsUnread = id != nil && id.Optional
+	}
+	result := compare.ByMeaning(compare.Expected(expected), compared)
 	return Comparison{Changes: changesOf(result.Changes), Unchecked: result.Unchecked}, nil
 }
 

@@ -3,6 +3,7 @@ package mappings
 import (
 	"github.com/import-infra/import-infra/mappings/internal/compare"
 	"github.com/import-infra/import-infra/mappings/internal/configure"
+	"github.com/import-infra/import-infra/mappings/internal/infer"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
@@ -45,7 +46,11 @@ func (c *Catalog) Recorded(live *Item, attributes model.Object) (*Item, error) {
 	}
 	item := &Item{Type: live.Type, Root: live.Root, ImportID: live.ImportID}
 	item.Values = compare.FromState(attributes, compiled.fields)
-	item.setConfiguration(configure.FromSchema(item.Values, compiled.fields, c.ZeroIsAbsent))
+	configuration := configure.FromSchema(item.Values, compiled.fields, c.ZeroIsAbsent)
+	if item.Type.Solved != nil {
+		configuration.Attributes = infer.Secrets(configuration.Attributes, compiled.fields)
+	}
+	item.setConfiguration(configuration)
 	return item, nil
 }
 

@@ -29,10 +29,31 @@ func (c *Catalog) Convert(inventory *discover.Inventory, selection Selection) ([
 		if err != nil {
 			return nil, fmt.Errorf("%s %s: %w", object.Type, object.ID, err)
 		}
-		items = append(items, item)
+		if !item.NeedsReading() { // else it is among the gaps
+			items = append(items, item)
+		}
 	}
 	findControlled(items)
 	return items, nil
+}
+
+// Unread returns the objects of the Solved types that have no solution, and whose items pass a test.
+func (c *Catalog) Unread(inventory *discover.Inventory, test func(*Item) bool) ([]*discover.Object, error) {
+	converter := c.newConverter(inventory)
+	var unread []*discover.Object
+	for _, object := range inventory.Objects {
+		if c.Type(object.Type).Solved == nil {
+			continue
+		}
+		item, err := converter.convert(object)
+		if err != nil {
+			return nil, fmt.Errorf("%s %s: %w", object.Type, object.ID, err)
+		}
+		if item.Unread && test(item) {
+			unread = append(unread, object)
+		}
+	}
+	return unread, nil
 }
 
 type converter struct {
@@ -70,6 +91,9 @@ func (c *converter) convert(object *discover.Object) (*Item, error) {
 		item.ParentID = object.Parent.ID
 	}
 	item.Watched = watchedIn(t, live)
+	if t.Solved != nil {
+		return item, c.convertSolved(item, object, live)
+	}
 	if t.Reshape != nil {
 		t.Reshape(live)
 	}

@@ -42,6 +42,9 @@ type Type struct {
 	// AcrossRoots says that two roots may list the same object, under one id.
 	AcrossRoots bool
 
+	// Solved is set for a type that the provider reads and configures. Reshape then has no part.
+	Solved *Solved
+
 	// Skip gives the reason to leave an object out, or the zero Skip.
 	Skip func(*Live) Skip
 	// FindControlled, if set, sets the Controller of some of the items of one listing.

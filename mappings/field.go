@@ -92,5 +92,8 @@ func (item *Item) IsDefault(path model.Path, v model.Value) bool {
 // MayRefer reports whether the attribute at a path, or one within it, is declared to hold such a reference.
 func (item *Item) MayRefer(path model.Path, to model.Reference) bool {
 	f, _ := item.Type.compiled.fields.At(path)
+	if f != nil && item.Type.Solved != nil { // its references are inferred
+		return true
+	}
 	return f != nil && f.MayRefer(fields.Target{Type: to.To.Type, Attribute: to.Attribute})
 }

@@ -40,6 +40,8 @@ type Item struct {
 	Skip Skip
 	// Controller says which other controller makes and removes the object, as a reason to skip it, or is "".
 	Controller string
+	// Unread marks an item of a Solved type that is only listed. It has no values, and is skipped.
+	Unread bool
 	// Holds are the changes that the provider would plan whatever is written, as text. HoldList has their parts.
 	Holds []string
 	// Accepted items are written in spite of their Holds.

@@ -43,6 +43,10 @@ func (c *Catalog) Redact(inventory *discover.Inventory) error {
 	converter := c.newConverter(inventory)
 	bodies := make([]string, len(inventory.Objects))
 	for i, object := range inventory.Objects {
+		if c.Type(object.Type).Solved != nil {
+			bodies[i] = withoutSolvedSecrets(object.Body)
+			continue
+		}
 		item, err := converter.convert(object)
 		if err != nil {
 			return fmt.Errorf("%s %s: %w", object.Type, object.ID, err)

@@ -57,7 +57,7 @@ func Catalog() (*mappings.Catalog, error) {
 		}
 		catalog.Types = slices.Concat(catalog.Types, a.types)
 	}
-	return catalog, nil
+	return catalog, addSolvedTypes(catalog)
 }
 
 // label names a region's blocks after it. There is only one global root.

@@ -19,8 +19,8 @@ func databaseArea() area {
 			Key:            named(),
 			Skip: mappings.FirstOf(
 				skipDeleted("DBInstanceStatus", "deleting"),
-				skipIf(is("DBClusterIdentifier"), mappings.Unimportable,
-					"a member of a cluster, which aws_db_instance cannot manage"),
+				skipIf(is("DBClusterIdentifier"), mappings.Unowned,
+					"a member of a cluster, which is an aws_rds_cluster_instance"),
 			),
 			Reshape: shape(
 				copied("id=DbiResourceId", "arn=DBInstanceArn", "identifier=DBInstanceIdentifier",

@@ -28,6 +28,8 @@ type (
 		// Content is not serialised with the model. Empty content means that the
 		// file on disk stays as it is.
 		Content string
+		// AsPath says that the attribute takes the file's path, and not its text. The content may then be any bytes.
+		AsPath bool
 	}
 
 	// Template joins its parts into one string.

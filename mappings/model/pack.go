@@ -36,6 +36,9 @@ func Pack(v Value) Value {
 			"stand_in": String(v.StandIn), "nonsensitive": Bool(v.Nonsensitive),
 		}
 	case File:
+		if v.AsPath {
+			return Object{"$": String("file"), "name": String(v.Path), "as_path": Bool(true)}
+		}
 		return Object{"$": String("file"), "name": String(v.Path)}
 	case Reference:
 		return Pack(Code(v.To.String() + "." + v.Attribute))
@@ -114,7 +117,7 @@ func unpackExpression(v Object) (Value, error) {
 			StandIn: v.Text("stand_in"), Nonsensitive: v.Flag("nonsensitive"),
 		}, nil
 	case "file":
-		return File{Path: name}, nil
+		return File{Path: name, AsPath: v.Flag("as_path")}, nil
 	case "code":
 		return Code(name), nil
 	case "keyword":

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -111,7 +112,8 @@ func onlyReads(trace func(string)) func(*middleware.Stack) error {
 		ctx context.Context, in middleware.InitializeInput, next middleware.InitializeHandler,
 	) (middleware.InitializeOutput, middleware.Metadata, error) {
 		name := middleware.GetOperationName(ctx)
-		if !strings.HasPrefix(name, "Describe") && !strings.HasPrefix(name, "List") && !strings.HasPrefix(name, "Get") {
+		begins := func(verb string) bool { return strings.HasPrefix(name, verb) }
+		if !slices.ContainsFunc([]string{"Describe", "Get", "List", "Search"}, begins) {
 			return middleware.InitializeOutput{}, middleware.Metadata{}, fmt.Errorf("%s is not a read", name)
 		}
 		if trace != nil {

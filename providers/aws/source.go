@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/import-infra/import-infra/discover"
+	declarations "github.com/import-infra/import-infra/mappings/aws"
 )
 
 // lister lists the objects of one type in a region, under a parent if the type has one.
@@ -35,6 +36,7 @@ type source struct {
 	// regions are by root id. The global root has the region that the credentials were proved in.
 	regions map[string]*region
 	home    *region
+	profile string
 }
 
 // Open checks the credentials, the regions, and the VPCs and hosted zones that the scope names.
@@ -47,7 +49,7 @@ func Open(ctx context.Context, access discover.Access) (discover.Source, error) 
 	if err != nil {
 		return nil, err
 	}
-	s := &source{listers: listers(), finders: finders(), regions: map[string]*region{}}
+	s := &source{listers: listers(), finders: finders(), profile: session.profile, regions: map[string]*region{}}
 	if s.home, err = session.signIn(ctx, names); err != nil {
 		return nil, err
 	}
@@ -67,6 +69,11 @@ func (s *source) Roots() []discover.Root { return s.roots }
 // List runs the type's lister.
 func (s *source) List(ctx context.Context, request discover.Request) ([]*discover.Object, error) {
 	list := s.listers[request.Kind.Type]
+	if declarations.IsSolved(request.Kind.Type) {
+		list = func(ctx context.Context, r *region, _ gjson.Result) ([]*discover.Object, error) {
+			return listSolved(ctx, r, request)
+		}
+	}
 	if list == nil {
 		return nil, fmt.Errorf("there is no lister for %s", request.Kind.Type)
 	}

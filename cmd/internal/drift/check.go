@@ -187,6 +187,11 @@ func (c *checker) checkManaged(e *expectation) error {
 	case item.Skip.Class == mappings.Deleted:
 		finding.Reason = item.Skip.Reason
 		return c.addMissing(finding)
+	case item.Unread:
+		finding.Status = Unknown
+		finding.Reason = "the provider has not read it, as it is skipped: " + item.Skip.Reason
+		c.add(finding)
+		return nil
 	}
 	d, err := c.compare(e, item)
 	if err == nil {

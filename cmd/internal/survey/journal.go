@@ -67,16 +67,13 @@ type journalObject struct {
 // OpenJournal finds the journal of an output directory, and loads it if the run
 // is to be resumed. It returns nil if the user has no cache directory.
 func OpenJournal(env console.Env, out string, resume bool) *Journal {
-	cache := cmp.Or(env.Get("XDG_CACHE_HOME"), env.Get("LOCALAPPDATA"))
-	if home := env.Get("HOME"); cache == "" && home != "" {
-		cache = filepath.Join(home, ".cache")
-	}
+	cache := env.CacheDir()
 	absolute, err := filepath.Abs(out)
 	if cache == "" || err != nil {
 		return nil
 	}
 	name := fmt.Sprintf("%x.jsonl", sha256.Sum256([]byte(absolute)))
-	j := &Journal{path: filepath.Join(cache, "import-infra", "resume", name)}
+	j := &Journal{path: filepath.Join(cache, "resume", name)}
 	if resume {
 		j.load()
 	}

@@ -46,7 +46,12 @@ func (s *Survey) attach(ctx context.Context, source discover.Source) {
 	s.interrupted = ctx.Err
 	s.lookups = map[Held]outcome{}
 	if finder, ok := source.(discover.Finder); ok {
-		s.find = func(lookup discover.Lookup) (*discover.Object, error) { return finder.Find(ctx, lookup) }
+		s.find = func(lookup discover.Lookup) (*discover.Object, error) {
+			if s.Catalog.Type(lookup.Kind.Type).Solved != nil {
+				return s.findSolved(ctx, lookup)
+			}
+			return finder.Find(ctx, lookup)
+		}
 	}
 }
 

@@ -9,7 +9,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/import-infra/import-infra/cmd/internal/ask"
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/discover"
 	"github.com/import-infra/import-infra/mappings"
@@ -58,6 +60,8 @@ type Survey struct {
 	Managed map[discover.Listing][]string
 	// Only, if set before Read, holds the listings to read. One without a root stands for every root.
 	Only map[discover.Listing]bool
+	// Terraform, if set before Read, names a directory that may have the provider installed, and the binary to run.
+	Terraform ask.Options
 	// Resumed says that part of the Inventory comes from an earlier run.
 	Resumed bool
 	// LockedKey, if set before Items, returns the key that a lock file has for an object, or "".
@@ -72,6 +76,9 @@ type Survey struct {
 	demo *providers.Demo
 	// source stays open until Close, for the reads that prove an object gone.
 	source discover.Source
+	// reader starts the provider, the first time that a solved type needs it. plugin is its process.
+	reader func() (*reader, error)
+	plugin *providers.Plugin
 	// find is nil where there is no platform to ask.
 	find func(discover.Lookup) (*discover.Object, error)
 	// interrupted returns the error of the context that Read was given.
@@ -131,6 +138,10 @@ func Prepare(ctx context.Context, user *console.Console, request Request) (s *Su
 
 // Close lets go of the platform, and stops the demo if there is one.
 func (s *Survey) Close() {
+	if s.plugin != nil {
+		s.plugin.Close()
+		s.plugin = nil
+	}
 	if s.source != nil {
 		_ = s.source.Close() // everything has been read
 		s.source = nil
@@ -174,6 +185,7 @@ func (s *Survey) Read(ctx context.Context, user *console.Console) (err error) {
 		return s.WithTokenLink(err)
 	}
 	s.attach(ctx, source)
+	s.reader = sync.OnceValues(func() (*reader, error) { return s.startReader(ctx, user) })
 	if err := s.checkReach(source.Roots()); err != nil {
 		return err
 	}
@@ -185,6 +197,9 @@ func (s *Survey) Read(ctx context.Context, user *console.Console) (err error) {
 	s.dropUnasked()
 	s.Inventory.Platform = s.Platform.Name
 	s.Inventory.Scope = maps.Clone(s.Request.Scope)
+	if err := s.solve(ctx, user); err != nil {
+		return err
+	}
 	return nil
 }
 

@@ -47,6 +47,10 @@ type Live struct {
 	// SameText, if set, reports whether two texts are spellings of one value of the attribute at a dotted path.
 	SameText     func(path, a, b string) bool
 	ZeroIsAbsent bool
+	// NullIsUnread says that a null scalar is one that the provider does not read, and not one that is unset.
+	NullIsUnread bool
+	// Secrets holds the texts to hide besides those that the fields find.
+	Secrets map[string]bool
 }
 
 // Change is one difference.
@@ -164,6 +168,8 @@ func (c *comparer) attribute(want, got model.Value, f *fields.Field, at position
 	case c.absent(want) && (c.stateMayLack(f, at) || at.IsMasked(got)):
 		c.noteUnchecked(got, at)
 	case c.absent(got) && (c.apiMayOmit(f, at) || at.IsMasked(want)):
+		c.noteUnchecked(want, at)
+	case got == nil && c.live.NullIsUnread && !c.expected.Observed && model.Text(want) != "":
 		c.noteUnchecked(want, at)
 	case f.StandIn != "" && want == model.String(f.StandIn):
 		c.noteUnchecked(want, at)

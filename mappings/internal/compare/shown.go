@@ -63,5 +63,8 @@ func (c *comparer) worthShowing(v model.Value, f *fields.Field, owner model.Obje
 func (c *comparer) isSecret(v model.Value, at position) bool {
 	text := model.Text(v)
 	start, end := at.SecretIn(text)
-	return end > start || secret.HasURLPassword(text) || slices.ContainsFunc(c.expected.Sensitive, at.Path.Within)
+	if end > start || c.live.Secrets[text] {
+		return true
+	}
+	return secret.HasURLPassword(text) || slices.ContainsFunc(c.expected.Sensitive, at.Path.Within)
 }

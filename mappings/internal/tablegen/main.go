@@ -29,7 +29,8 @@ func main() {
 	flag.BoolVar(&o.needsSource, "with-source", false,
 		"add facts from the provider's Go source, in the directory that PROVIDER_SOURCE names")
 	flag.StringVar(&o.only, "only", "",
-		"a file with the types whose attributes are wanted, one to a line (default: all)")
+		"a file with the types whose attributes are wanted, one to a line (default: all); "+
+			"TYPE.BLOCK leaves out what a block holds")
 	flag.StringVar(&o.output, "output", "table.json", "the file to write")
 	flag.Parse()
 	o.source = os.Getenv("PROVIDER_SOURCE")
@@ -75,7 +76,20 @@ func keepAttributesOf(listFile string, resources map[string]*schema.Resource) er
 			resources[name] = &schema.Resource{NoImporter: resource.NoImporter, Deprecated: resource.Deprecated}
 		}
 	}
+	for _, word := range wanted {
+		if name, path, cuts := strings.Cut(word, "."); cuts {
+			cutAt(resources[name], path)
+		}
+	}
 	return nil
+}
+
+// cutAt makes a nested block's content dynamic. It is for a schema that spells out a recursion, level by level.
+func cutAt(resource *schema.Resource, path string) {
+	maps.DeleteFunc(resource.Attributes, func(inner string, _ *schema.Attribute) bool {
+		return strings.HasPrefix(inner, path+".")
+	})
+	resource.Attributes[path].Type = schema.Type(schema.Blocks + " " + schema.Dynamic)
 }
 
 // format writes one attribute to a line, so that a provider upgrade reads as a diff.

@@ -3,9 +3,11 @@
 package console
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -22,6 +24,18 @@ func (e Env) Get(name string) string {
 		if value, ok := strings.CutPrefix(entry, name+"="); ok {
 			return value
 		}
+	}
+	return ""
+}
+
+// CacheDir returns the program's directory in the user's cache, or "" if they have none.
+func (e Env) CacheDir() string {
+	cache := cmp.Or(e.Get("XDG_CACHE_HOME"), e.Get("LOCALAPPDATA"))
+	switch {
+	case cache != "":
+		return filepath.Join(cache, "import-infra")
+	case e.Get("HOME") != "":
+		return filepath.Join(e.Get("HOME"), ".cache", "import-infra")
 	}
 	return ""
 }

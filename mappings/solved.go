@@ -27,6 +27,10 @@ type Solved struct {
 	Public func(values model.Object) []string
 	// Describe, if set, gives the fields to add to a body, from the values without their secrets.
 	Describe func(body, values model.Object) model.Object
+	// Exports names further attributes that a Relink needs of the type.
+	Exports []string
+	// Relink, if set, amends a resource's attributes once their references are inferred.
+	Relink func(attributes model.Object, exportsOf func(model.Address) map[string]string)
 }
 
 // solvedField is the member of a body that holds a record.
@@ -165,7 +169,7 @@ func (c *converter) convertSolved(item *Item, object *discover.Object, live *Liv
 	if t.Adjust != nil && r.Invalid == "" {
 		t.Adjust(item, live)
 	}
-	item.Exports = exportsOf(item.Values, slices.Concat(c.exports[t.Name], handlesOf(item)))
+	item.Exports = exportsOf(item.Values, slices.Concat(c.exports[t.Name], t.Solved.Exports, handlesOf(item)))
 	return nil
 }
 
@@ -185,7 +189,8 @@ func withoutSolvedSecrets(body string) string {
 func secretTexts(compiled *compiled, all ...model.Object) map[string]bool {
 	texts := map[string]bool{}
 	for _, attributes := range all {
-		model.MapLeaves(infer.Secrets(attributes, compiled.fields), nil, func(at model.Path, v model.Value) model.Value {
+		hidden := infer.Secrets(attributes, compiled.fields)
+		model.MapLeaves(hidden, nil, func(at model.Path, v model.Value) model.Value {
 			if _, isSecret := v.(model.Variable); isSecret {
 				texts[model.Text(at.In(attributes))] = true
 			}

@@ -57,6 +57,20 @@ func (c *Catalog) inferLinks(in inference) {
 				})
 		}
 	}
+	in.relink()
+}
+
+func (in inference) relink() {
+	exports := make(map[model.Address]map[string]string, len(in.targets))
+	for _, item := range in.targets {
+		exports[item.Address] = item.Exports
+	}
+	exportsOf := func(address model.Address) map[string]string { return exports[address] }
+	for _, item := range in.sources {
+		if solved := item.Type.Solved; solved != nil && solved.Relink != nil {
+			solved.Relink(in.resources[item].Attributes, exportsOf)
+		}
+	}
 }
 
 // run links the resources of some items, to the values that each target shows them.

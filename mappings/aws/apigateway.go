@@ -72,7 +72,8 @@ func restAPIArea() solvedArea {
 		},
 		{
 			name: "aws_api_gateway_authorizer", parent: restAPI, list: ofAPI("GetAuthorizers", "authorizers"),
-			id: "{^id}/{id}", stateID: inAPI, key: "{name}", rules: mappings.Rules{"authorizer_uri": refersToInvocation()},
+			id: "{^id}/{id}", stateID: inAPI, key: "{name}",
+			rules: mappings.Rules{"authorizer_uri": refersToInvocation()},
 		},
 		{
 			name: "aws_api_gateway_model", parent: restAPI, list: ofAPI("GetModels", "models"),
@@ -104,8 +105,9 @@ func restAPIArea() solvedArea {
 		},
 		{
 			name: "aws_api_gateway_base_path_mapping", parent: "aws_api_gateway_domain_name",
-			list: top("GetBasePathMappings", "/domainnames/{^domainName}/basepathmappings[?domainNameId={^domainNameId}]"),
-			id:   "{^domainName}/[{basePath%(none)}][/{^domainNameId}]", key: "{basePath}",
+			list: top("GetBasePathMappings",
+				"/domainnames/{^domainName}/basepathmappings[?domainNameId={^domainNameId}]"),
+			id: "{^domainName}/[{basePath%(none)}][/{^domainNameId}]", key: "{basePath}",
 		},
 		{name: "aws_api_gateway_vpc_link", list: top("GetVpcLinks", "/vpclinks"), id: "{id}", key: "{name}"},
 	}}
@@ -141,7 +143,8 @@ func httpAPIArea() solvedArea {
 			rules: mappings.Rules{"authorizer_uri": refersToInvocation()},
 		},
 		{
-			name: "aws_apigatewayv2_domain_name", list: httpGatewayAPI.get("GetDomainNames", "/v2/domainnames", "items"),
+			name: "aws_apigatewayv2_domain_name",
+			list: httpGatewayAPI.get("GetDomainNames", "/v2/domainnames", "items"),
 			only: notMatching("{domainNameConfigurations/0/endpointType}", "^(EDGE|PRIVATE)$"),
 			id:   "{domainName}", key: "{domainName}",
 			aliases: []mappings.Alias{claimedBy("aws_api_gateway_domain_name", "{domain_name}")},

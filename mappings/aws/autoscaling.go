@@ -30,8 +30,9 @@ func autoScalingArea() solvedArea {
 			adjust: adjust(unwritten(is("recurrence"), "start_time")), uncompared: "start_time",
 		},
 		{
-			name: "aws_autoscaling_lifecycle_hook", parent: group, list: ofGroup("DescribeLifecycleHooks", "LifecycleHooks"),
-			id: "{^AutoScalingGroupName}/{LifecycleHookName}", stateID: "{autoscaling_group_name}/{name}",
+			name: "aws_autoscaling_lifecycle_hook", parent: group,
+			list: ofGroup("DescribeLifecycleHooks", "LifecycleHooks"),
+			id:   "{^AutoScalingGroupName}/{LifecycleHookName}", stateID: "{autoscaling_group_name}/{name}",
 			key: "{LifecycleHookName}",
 			skip: skips(
 				unowned("{LifecycleHookName}", "^ecs-managed-draining", "managed by ECS"),

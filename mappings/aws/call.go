@@ -44,6 +44,8 @@ type Call struct {
 	Next, Token string
 	// OfOne says that the call is about one object or setting, so that "not found" is an empty list.
 	OfOne bool
+	// NoneIf is a further error code that means an empty list.
+	NoneIf string
 	// Rare says that some regions lack the call, or that stand-ins for AWS do.
 	Rare bool
 }

@@ -56,7 +56,9 @@ func clustersArea() solvedArea {
 			reads: "DescribeDBClusterParameters ListTagsForResource", public: parameterValues,
 		},
 		{
-			name: "aws_db_option_group", list: rdsAPI.call("DescribeOptionGroups", "OptionGroupsList.OptionGroup"),
+			name: "aws_db_option_group",
+			list: rdsAPI.call("DescribeOptionGroups", "OptionGroupsList.OptionGroup").
+				noneIf("OptionGroupNotFoundFault").rare(),
 			id: "{OptionGroupName}", key: "{OptionGroupName}", reads: "ListTagsForResource",
 			skip: skips(unowned("{OptionGroupName}", "^default:", reasonDefaultGroup)),
 		},
@@ -74,7 +76,8 @@ func clustersArea() solvedArea {
 			list: ofProxy("DescribeDBProxyTargetGroups", "TargetGroups.member"), id: "{^DBProxyName}",
 		},
 		{
-			name: "aws_db_proxy_target", parent: "aws_db_proxy", list: ofProxy("DescribeDBProxyTargets", "Targets.member"),
+			name: "aws_db_proxy_target", parent: "aws_db_proxy",
+			list: ofProxy("DescribeDBProxyTargets", "Targets.member"),
 			// A cluster's instances are listed as targets too.
 			only: matching("{Type}/{TrackedClusterId}", "^(TRACKED_CLUSTER/|RDS_INSTANCE/$)"),
 			id:   "{^DBProxyName}/default/{Type}/{RdsResourceId}", key: "{RdsResourceId}",
@@ -104,15 +107,17 @@ func cacheArea() solvedArea {
 	minorVersions := spellings(alike("engine_version", isVersionOf))
 	return solvedArea{file: "elasticache", root: InRegion, types: []solved{
 		{
-			name: "aws_elasticache_cluster", list: cacheAPI.call("DescribeCacheClusters", "CacheClusters.CacheCluster"),
-			id: "{CacheClusterId}", key: "{CacheClusterId}", reads: "ListTagsForResource", drift: minorVersions,
+			name: "aws_elasticache_cluster",
+			list: cacheAPI.call("DescribeCacheClusters", "CacheClusters.CacheCluster"),
+			id:   "{CacheClusterId}", key: "{CacheClusterId}", reads: "ListTagsForResource", drift: minorVersions,
 			skip: skips(deleted("{CacheClusterStatus}"),
 				unowned("{ReplicationGroupId}", ".", "a node of a replication group, which comes with it")),
 		},
 		{
 			name: "aws_elasticache_replication_group",
 			list: cacheAPI.call("DescribeReplicationGroups", "ReplicationGroups.ReplicationGroup"),
-			id:   "{ReplicationGroupId}", key: "{ReplicationGroupId}", skip: skips(deleted("{Status}")), holdsData: true,
+			id:   "{ReplicationGroupId}", key: "{ReplicationGroupId}",
+			skip: skips(deleted("{Status}")), holdsData: true,
 			scaledAs: "replication-group/{ReplicationGroupId}",
 			scaled:   []string{"num_cache_clusters", "num_node_groups", "replicas_per_node_group"},
 			reads:    "DescribeCacheClusters ListTagsForResource", drift: minorVersions,

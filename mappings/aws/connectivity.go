@@ -24,7 +24,8 @@ func connectivityArea() solvedArea {
 			list: ec2API.call("DescribeVpcPeeringConnections", "vpcPeeringConnectionSet.item"),
 			id:   "{vpcPeeringConnectionId}", key: nameOr("vpcPeeringConnectionId"),
 			skip: skips(deleted("{status/code}"), skipRule{
-				when: differentText("{requesterVpcInfo/ownerId} {requesterVpcInfo/region|Region}", "{Account} {Region}"),
+				when: differentText("{requesterVpcInfo/ownerId} {requesterVpcInfo/region|Region}",
+					"{Account} {Region}"),
 				Skip: mappings.Unowned.Because("another account or region requested it"),
 			}),
 			aliases: []mappings.Alias{claimedBy("aws_vpc_peering_connection_accepter", "{id}")},
@@ -46,7 +47,8 @@ func connectivityArea() solvedArea {
 			name: "aws_vpc_dhcp_options", list: ec2API.call("DescribeDhcpOptions", "dhcpOptionsSet.item"),
 			id: "{dhcpOptionsId}", key: nameOr("dhcpOptionsId"),
 			skip: skips(ofAnotherAccount("{ownerId}"),
-				unowned(first+" "+servers+" "+third+" {Tags/Name}", defaultOptions, "the default options, which AWS made")),
+				unowned(first+" "+servers+" "+third+" {Tags/Name}", defaultOptions,
+					"the default options, which AWS made")),
 		},
 		{
 			name: "aws_vpc_dhcp_options_association", parent: "aws_vpc_dhcp_options",
@@ -96,7 +98,8 @@ func transitArea() solvedArea {
 		{
 			name: "aws_ec2_transit_gateway_vpc_attachment",
 			list: ec2API.call("DescribeTransitGatewayVpcAttachments", "transitGatewayVpcAttachments.item"),
-			id:   "{transitGatewayAttachmentId}", key: nameOr("vpcId"), skip: skips(gone, ofAnotherAccount("{vpcOwnerId}")),
+			id:   "{transitGatewayAttachmentId}", key: nameOr("vpcId"),
+			skip: skips(gone, ofAnotherAccount("{vpcOwnerId}")),
 			reads: "DescribeTransitGateways DescribeTransitGatewayAttachments GetTransitGatewayRouteTableAssociations " +
 				"GetTransitGatewayRouteTablePropagations",
 		},
@@ -105,7 +108,8 @@ func transitArea() solvedArea {
 			list: ec2API.call("DescribeTransitGatewayPeeringAttachments", "transitGatewayPeeringAttachments.item"),
 			id:   "{transitGatewayAttachmentId}", key: nameOr("transitGatewayAttachmentId"),
 			skip: skips(gone, skipRule{
-				when: differentText("{requesterTgwInfo/ownerId} {requesterTgwInfo/region|Region}", "{Account} {Region}"),
+				when: differentText("{requesterTgwInfo/ownerId} {requesterTgwInfo/region|Region}",
+					"{Account} {Region}"),
 				Skip: mappings.Unowned.Because("another account or region requested it"),
 			}),
 		},
@@ -117,7 +121,8 @@ func transitArea() solvedArea {
 		},
 		{
 			name: "aws_ec2_transit_gateway_route", parent: table,
-			list: ofTable("SearchTransitGatewayRoutes", "routeSet", "Filter.1.Name", "type", "Filter.1.Value.1", "static"),
+			list: ofTable("SearchTransitGatewayRoutes", "routeSet", "Filter.1.Name", "type", "Filter.1.Value.1",
+				"static"),
 			only: matching("{destinationCidrBlock}", "."),
 			id:   tableID + "_{destinationCidrBlock}", key: "{destinationCidrBlock}", skip: skips(gone),
 		},

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/import-infra/import-infra/mappings"
+	"github.com/import-infra/import-infra/mappings/model"
 )
 
 func ecsArea() solvedArea {
@@ -28,6 +29,7 @@ func ecsArea() solvedArea {
 			reads:      "DescribeServices ListTagsForResource",
 			uncompared: "wait_for_steady_state sigint_rollback triggers",
 			adjust:     adjust(unwritten(begins("iam_role", "/aws-service-role/"), "iam_role")),
+			relink:     followRevision,
 			drift:      spellings(sameBy(afterSlash, "cluster", "task_definition", "iam_role")),
 		},
 		{
@@ -35,15 +37,32 @@ func ecsArea() solvedArea {
 			list: ecsAPI.call("ListTaskDefinitions", "taskDefinitionArns", "status", "ACTIVE"),
 			id:   "{Item}", stateID: "{arn}", key: "{Item#/%:}", versionOf: "{Item#/%:}",
 			reads: "DescribeTaskDefinition ListTagsForResource", uncompared: "track_latest", listOnly: true,
+			exports: "revision",
 		},
 		{
-			name: "aws_ecs_capacity_provider", list: ecsAPI.call("DescribeCapacityProviders", "capacityProviders"),
+			name: "aws_ecs_capacity_provider",
+			list: ecsAPI.call("DescribeCapacityProviders", "capacityProviders").rare(),
 			only: notMatching("{name}", "^FARGATE(_SPOT)?$"),
 			id:   "{capacityProviderArn}", key: "{name}",
 			skip:  skips(deleted("{status}")),
 			reads: "ListTagsForResource",
 		},
 	}}
+}
+
+// followRevision makes a service run each new revision of its task definition, if it runs the one that is written.
+func followRevision(attributes model.Object, exportsOf func(model.Address) map[string]string) {
+	parts, _ := attributes["task_definition"].(model.Template)
+	if len(parts) != 2 {
+		return
+	}
+	definition, refers := parts[0].(model.Reference)
+	if refers && model.Text(parts[1]) == ":"+exportsOf(definition.To)["revision"] {
+		attributes["task_definition"] = model.Template{
+			model.Reference{To: definition.To, Attribute: "family"}, model.String(":"),
+			model.Reference{To: definition.To, Attribute: "revision"},
+		}
+	}
 }
 
 func afterSlash(text string) string { return text[strings.LastIndex(text, "/")+1:] }
@@ -61,7 +80,11 @@ func scalingArea() solvedArea {
 		{
 			name: "aws_appautoscaling_target",
 			list: scalingAPI.call("DescribeScalableTargets", "ScalableTargets").each("ServiceNamespace",
-				"ecs", "dynamodb", "rds", "lambda", "elasticache", "ec2", "sagemaker", "kafka", "custom-resource"),
+				"ecs", "dynamodb", "rds", "lambda", "ec2"),
+			// A region refuses the namespace of a service that it lacks.
+			also: scalingAPI.call("DescribeScalableTargets", "ScalableTargets").noneIf("ValidationException").
+				each("ServiceNamespace", "appstream", "cassandra", "comprehend", "custom-resource", "elasticache",
+					"elasticmapreduce", "kafka", "neptune", "sagemaker", "workspaces"),
 			id: "{ServiceNamespace}/{ResourceId}/{ScalableDimension}", stateID: inState,
 			key:   "{ResourceId}/{ScalableDimension#:}",
 			reads: "ListTagsForResource",

@@ -2,7 +2,9 @@ package aws
 
 func eksArea() solvedArea {
 	const cluster = "aws_eks_cluster"
-	ofCluster := func(action, part, items string) listing { return eksAPI.get(action, "/clusters/{^Item}/"+part, items) }
+	ofCluster := func(action, part, items string) listing {
+		return eksAPI.get(action, "/clusters/{^Item}/"+part, items)
+	}
 	return solvedArea{file: "eks", root: InRegion, types: []solved{
 		{
 			name: cluster, list: eksAPI.get("ListClusters", "/clusters", "clusters"),
@@ -26,15 +28,15 @@ func eksArea() solvedArea {
 		{
 			name: "aws_eks_access_entry", parent: cluster,
 			// A cluster that has only the aws-auth ConfigMap refuses to list them.
-			list: eksAPI.get("DescribeCluster", "/clusters/{^Item}", `[cluster].#(accessConfig.authenticationMode%"API*")#`).
-				then(ofCluster("ListAccessEntries", "access-entries", "accessEntries").rare()),
+			list: ofCluster("ListAccessEntries", "access-entries", "accessEntries").
+				noneIf("InvalidRequestException").rare(),
 			id: "{^Item}:{Item}", key: "{Item#/}", reads: "DescribeAccessEntry",
 			skip: skips(unowned("{Item}", ":role/aws-service-role/", "EKS made it for a service-linked role")),
 		},
 		{
 			name: "aws_eks_access_policy_association", parent: "aws_eks_access_entry",
-			list: eksAPI.get("ListAssociatedAccessPolicies", "/clusters/{^^Item}/access-entries/{^Item}/access-policies",
-				"associatedAccessPolicies").rare(),
+			list: eksAPI.get("ListAssociatedAccessPolicies",
+				"/clusters/{^^Item}/access-entries/{^Item}/access-policies", "associatedAccessPolicies").rare(),
 			id: "{^^Item}#{^Item}#{policyArn}", key: "{policyArn#/}",
 		},
 		{

@@ -37,14 +37,16 @@ func eventsArea() solvedArea {
 			id: "{Name}", key: "{Name}", reads: "DescribeConnection",
 		},
 		{
-			name: "aws_cloudwatch_event_api_destination", list: eventsAPI.call("ListApiDestinations", "ApiDestinations"),
-			id: "{Name}", key: "{Name}", reads: "DescribeApiDestination",
+			name: "aws_cloudwatch_event_api_destination",
+			list: eventsAPI.call("ListApiDestinations", "ApiDestinations"),
+			id:   "{Name}", key: "{Name}", reads: "DescribeApiDestination",
 		},
 		{
 			name: "aws_scheduler_schedule_group",
 			list: schedulerAPI.get("ListScheduleGroups", "/schedule-groups", "ScheduleGroups"),
 			only: notMatching("{Name}", "^default$"),
-			id:   "{Name}", key: "{Name}", skip: skips(deleted("{State}")), reads: "GetScheduleGroup ListTagsForResource",
+			id:   "{Name}", key: "{Name}", skip: skips(deleted("{State}")),
+			reads: "GetScheduleGroup ListTagsForResource",
 		},
 		{
 			name: "aws_scheduler_schedule", list: schedulerAPI.get("ListSchedules", "/schedules", "Schedules"),

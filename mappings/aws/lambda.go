@@ -80,8 +80,9 @@ func lambdaArea() solvedArea {
 		},
 		{
 			name: "aws_lambda_code_signing_config",
-			list: lambdaAPI.get("ListCodeSigningConfigs", "/2020-04-22/code-signing-configs", "CodeSigningConfigs").rare(),
-			id:   "{CodeSigningConfigArn}", key: "{Description|CodeSigningConfigId}",
+			list: lambdaAPI.get("ListCodeSigningConfigs", "/2020-04-22/code-signing-configs",
+				"CodeSigningConfigs").rare(),
+			id: "{CodeSigningConfigArn}", key: "{Description|CodeSigningConfigId}",
 			reads: "GetCodeSigningConfig ListTags",
 		},
 	}}

@@ -98,6 +98,12 @@ func (l listing) rare() listing {
 	return l
 }
 
+// noneIf names an error code that means an empty list.
+func (l listing) noneIf(code string) listing {
+	l[0].NoneIf = code
+	return l
+}
+
 // ofOne marks a call that is about one object or setting, as is any call under a parent.
 func (l listing) ofOne() listing {
 	l[0].OfOne = true

@@ -32,8 +32,9 @@ func monitoringArea() solvedArea {
 			rules: ofLogGroup,
 		},
 		{
-			name: "aws_cloudwatch_log_resource_policy", list: logsAPI.call("DescribeResourcePolicies", "resourcePolicies"),
-			id: "{policyName}", key: "{policyName}", rules: mappings.Rules{"policy_document": policy()},
+			name: "aws_cloudwatch_log_resource_policy",
+			list: logsAPI.call("DescribeResourcePolicies", "resourcePolicies"),
+			id:   "{policyName}", key: "{policyName}", rules: mappings.Rules{"policy_document": policy()},
 			skip: skips(unowned("{policyName}", "^AWSLogDeliveryWrite", "managed by an AWS service")),
 		},
 		{

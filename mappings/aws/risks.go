@@ -17,8 +17,8 @@ func riskOf(typeName string) risk.Rule {
 		risk.Gains("a policy allows every action", statements(allowsEverything)),
 		risk.Loses("a policy has stopped denying", statements(is("Effect", "Deny"))),
 		risk.Becomes("there is a new administrator", func(attachment model.Object) bool {
-			return slices.Contains([]string{"AdministratorAccess", "IAMFullAccess"},
-				lastPart(attachment.Text("policy_arn")))
+			return slices.Contains(administratorPolicies, lastPart(attachment.Text("policy_arn"))) ||
+				attachment.Flag("administrator")
 		}),
 		risk.Becomes("it can be reached from the internet", is("publicly_accessible")),
 		risk.Existing(risk.Ceases("its protection from deletion is off", func(attributes model.Object) bool {
@@ -31,12 +31,15 @@ func riskOf(typeName string) risk.Rule {
 	return shared
 }
 
+var administratorPolicies = []string{"AdministratorAccess", "IAMFullAccess", "AmazonEKSClusterAdminPolicy"}
+
 var deletionProtections = []string{
 	"deletion_protection", "deletion_protection_enabled", "disable_api_termination", "enable_deletion_protection",
 }
 
 var ownRisks = sync.OnceValue(func() map[string]risk.Rule {
 	const world = "a port is open to the world"
+	const unauthorised = "a route needs no authorisation"
 	return map[string]risk.Rule{
 		"aws_vpc_security_group_ingress_rule": risk.Gains(world, portsOpenToTheWorld),
 		"aws_network_acl_rule": risk.FirstOf(
@@ -69,8 +72,28 @@ var ownRisks = sync.OnceValue(func() map[string]risk.Rule {
 			risk.When("it is at the zone's apex", isAtApex),
 		),
 		"aws_route53_zone": risk.Gone("a zone is gone"),
+
+		"aws_iam_access_key":              risk.New("there is a new access key"),
+		"aws_iam_openid_connect_provider": risk.New("there is a new identity provider"),
+		"aws_iam_saml_provider":           risk.New("there is a new identity provider"),
+		"aws_lambda_function_url":         risk.Becomes("anyone can call a function", is("authorization_type", "NONE")),
+		"aws_lambda_permission":           risk.Becomes("anyone can call a function", isOpenPermission),
+		"aws_api_gateway_method":          risk.Existing(risk.Becomes(unauthorised, is("authorization", "NONE"))),
+		"aws_apigatewayv2_route":          risk.Existing(risk.Becomes(unauthorised, is("authorization_type", "NONE"))),
+		"aws_cloudfront_distribution":     risk.Existing(risk.Ceases("a firewall is off", is("web_acl_id"))),
+		"aws_wafv2_web_acl_association":   risk.Gone("a firewall is off"),
+		"aws_flow_log":                    risk.Gone("a flow log is gone"),
+		"aws_vpc_peering_connection":      risk.New("another network is connected"),
+		"aws_eks_cluster": risk.Existing(risk.Becomes("it can be reached from the internet",
+			is("vpc_config/0/endpoint_public_access"))),
+		"aws_cognito_user_pool": risk.Falls("signing in needs less", "mfa_configuration", "OFF", "OPTIONAL", "ON"),
 	}
 })
+
+func isOpenPermission(permission model.Object) bool {
+	limits := permission.Pick("source_arn", "source_account", "principal_org_id")
+	return permission.Text("principal") == "*" && model.IsZero(limits)
+}
 
 // isAtApex reads a record's key, in which "@" stands for the zone's own name.
 func isAtApex(t mappings.Transition) bool { return slices.Contains(strings.Split(t.Key, "/"), "@") }

@@ -90,6 +90,6 @@ func acmArea() solvedArea {
 			unowned("{ManagedBy}", ".", "managed by an AWS service"),
 			unimportable("{Type}", "^IMPORTED$", "it was imported into ACM, which does not give its private key back"),
 		),
-		reads: "DescribeCertificate ListTagsForCertificate",
+		reads: "DescribeCertificate ListTagsForCertificate", adjust: adjust(noWarningOn("private_key")),
 	}}}
 }

@@ -6,12 +6,12 @@ var (
 	autoScalingAPI = queryAPI("Auto Scaling", "autoscaling", "2011-01-01", "NextToken")
 	backupAPI      = restAPI("Backup", "backup", "NextToken", "nextToken")
 	cacheAPI       = queryAPI("ElastiCache", "elasticache", "2015-02-02", "Marker")
-	cloudFrontAPI  = api{Service{ID: "CloudFront", Name: "cloudfront", Protocol: RESTXML}, "NextMarker", "Marker"}
+	cloudFrontAPI  = xmlAPI("CloudFront", "cloudfront", "NextMarker", "Marker")
 	cloudTrailAPI  = jsonAPI("CloudTrail", "cloudtrail", "CloudTrail_20131101", "NextToken")
 	cloudWatchAPI  = queryAPI("CloudWatch", "monitoring", "2010-08-01", "NextToken")
 	codeBuildAPI   = jsonAPI("CodeBuild", "codebuild", "CodeBuild_20161006", "nextToken")
 	discoveryAPI   = jsonAPI("ServiceDiscovery", "servicediscovery", "Route53AutoNaming_v20170314", "NextToken")
-	ec2API         = api{Service{ID: "EC2", Name: "ec2", Protocol: Query, Version: "2016-11-15"}, "nextToken", "NextToken"}
+	ec2API         = api{queryAPI("EC2", "ec2", "2016-11-15", "").Service, "nextToken", "NextToken"}
 	ecsAPI         = jsonAPI("ECS", "ecs", "AmazonEC2ContainerServiceV20141113", "nextToken")
 	efsAPI         = restAPI("EFS", "elasticfilesystem", "NextMarker", "Marker")
 	eksAPI         = restAPI("EKS", "eks", "nextToken", "")
@@ -29,15 +29,18 @@ var (
 	pipesAPI       = restAPI("Pipes", "pipes", "NextToken", "")
 	rdsAPI         = queryAPI("RDS", "rds", "2014-10-31", "Marker")
 	restGatewayAPI = restAPI("API Gateway", "apigateway", "position", "")
-	route53API     = api{Service{ID: "Route 53", Name: "route53", Protocol: RESTXML}, "NextMarker", "marker"}
-	s3API          = api{Service{ID: "S3", Name: "s3", Protocol: RESTXML}, "NextContinuationToken", "continuation-token"}
-	scalingAPI     = jsonAPI("Application Auto Scaling", "application-autoscaling", "AnyScaleFrontendService", "NextToken")
-	schedulerAPI   = restAPI("Scheduler", "scheduler", "NextToken", "")
-	secretsAPI     = jsonAPI("Secrets Manager", "secretsmanager", "secretsmanager", "NextToken")
-	ssmAPI         = jsonAPI("SSM", "ssm", "AmazonSSM", "NextToken")
-	statesAPI      = api{Service{ID: "SFN", Name: "states", Protocol: JSON10, Version: "AWSStepFunctions"}, "nextToken", ""}
-	userPoolsAPI   = jsonAPI("Cognito Identity Provider", "cognito-idp", "AWSCognitoIdentityProviderService", "NextToken")
-	wafAPI         = jsonAPI("WAFV2", "wafv2", "AWSWAF_20190729", "NextMarker")
+	route53API     = xmlAPI("Route 53", "route53", "NextMarker", "marker")
+	s3API          = xmlAPI("S3", "s3", "NextContinuationToken", "continuation-token")
+	scalingAPI     = jsonAPI("Application Auto Scaling", "application-autoscaling",
+		"AnyScaleFrontendService", "NextToken")
+	schedulerAPI = restAPI("Scheduler", "scheduler", "NextToken", "")
+	secretsAPI   = jsonAPI("Secrets Manager", "secretsmanager", "secretsmanager", "NextToken")
+	ssmAPI       = jsonAPI("SSM", "ssm", "AmazonSSM", "NextToken")
+	statesAPI    = api{Service{ID: "SFN", Name: "states", Protocol: JSON10, Version: "AWSStepFunctions"},
+		"nextToken", ""}
+	userPoolsAPI = jsonAPI("Cognito Identity Provider", "cognito-idp",
+		"AWSCognitoIdentityProviderService", "NextToken")
+	wafAPI = jsonAPI("WAFV2", "wafv2", "AWSWAF_20190729", "NextMarker")
 )
 
 func jsonAPI(id, name, target, next string) api {
@@ -50,4 +53,8 @@ func queryAPI(id, name, version, next string) api {
 
 func restAPI(id, name, next, token string) api {
 	return api{Service: Service{ID: id, Name: name, Protocol: RESTJSON}, next: next, token: token}
+}
+
+func xmlAPI(id, name, next, token string) api {
+	return api{Service: Service{ID: id, Name: name, Protocol: RESTXML}, next: next, token: token}
 }

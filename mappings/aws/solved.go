@@ -47,6 +47,9 @@ type solved struct {
 	public  func(values model.Object) []string
 	// rules add the references that are not inferred.
 	rules mappings.Rules
+	// exports and relink are those of mappings.Solved.
+	exports string
+	relink  func(model.Object, func(model.Address) map[string]string)
 	// uncompared are the attributes that only steer Terraform, and that an import fills in.
 	uncompared string
 	adjust     func(*mappings.Item, *mappings.Live)
@@ -112,6 +115,7 @@ func (s solved) declare(resource *schema.Resource, regional bool) *mappings.Type
 				return object.ID
 			},
 			ListOnly: s.listOnly || s.key == "", Public: s.public, Describe: describeSolved,
+			Exports: strings.Fields(s.exports), Relink: s.relink,
 		},
 	}
 	if s.key != "" {
@@ -237,11 +241,18 @@ func claimedBy(typeName, id string) mappings.Alias {
 // supply writes an attribute that the provider does not read, in place of what the solver made of it.
 func supply(item *mappings.Item, attribute string, value model.Value, reason string) {
 	item.Attributes[attribute] = value
-	item.Warnings = slices.DeleteFunc(item.Warnings, func(warning string) bool {
-		return strings.Contains(warning, attribute)
-	})
+	noWarningOn(attribute)(item)
 	item.Lifecycle.Ignored = slices.DeleteFunc(item.Lifecycle.Ignored, func(ignored model.Ignored) bool {
 		return ignored.Path.String() == attribute
 	})
 	item.Ignore(model.PathTo(attribute), reason)
+}
+
+// noWarningOn drops the solver's guesses about an attribute.
+func noWarningOn(attribute string) adjustment {
+	return func(item *mappings.Item) {
+		item.Warnings = slices.DeleteFunc(item.Warnings, func(warning string) bool {
+			return strings.Contains(warning, attribute)
+		})
+	}
 }

@@ -17,9 +17,11 @@ func streamsArea() solvedArea {
 		{
 			name: "aws_kinesis_firehose_delivery_stream",
 			list: firehoseAPI.call("ListDeliveryStreams", "DeliveryStreamNames").with("Limit", "10000").
-				then(firehoseAPI.call("DescribeDeliveryStream", "DeliveryStreamDescription", "DeliveryStreamName", "{Item}")),
+				then(firehoseAPI.call("DescribeDeliveryStream", "DeliveryStreamDescription", "DeliveryStreamName",
+					"{Item}")),
 			id: "{DeliveryStreamARN}", stateID: "{arn}", key: "{Item}", skip: skips(deleted("{DeliveryStreamStatus}")),
-			reads: "ListTagsForDeliveryStream", adjust: adjust(unwritten(always, "arn", "version_id", "destination_id")),
+			reads: "ListTagsForDeliveryStream", adjust: adjust(unwritten(always, "arn", "version_id",
+				"destination_id")),
 		},
 	}}
 }

@@ -28,13 +28,15 @@ func usersArea() solvedArea {
 		},
 		{
 			name: "aws_iam_user_group_membership", parent: "aws_iam_user",
-			list: ofUser("ListGroupsForUser", "Groups.member"),
+			list: ofUser("ListGroupsForUser", "Groups.member").then(iamAPI.call("ListAttachedGroupPolicies",
+				`{"Policies":AttachedPolicies.@tostr}`, "GroupName", "{GroupName}", "MaxItems", "1000")),
+			keep: "{Policies}",
 			id:   "{^UserName}/{GroupName}", stateID: "{user}/{groups/0}", key: "{GroupName}", listOnly: true,
 			aliases: []mappings.Alias{
 				pairsOf("aws_iam_user_group_membership", "groups", "{user}/%s"),
 				pairsOf("aws_iam_group_membership", "users", "%s/{group}"),
 			},
-			drift: spellings(oneOfSeveralGroups),
+			drift: mappings.Drift{Respell: spellings(oneOfSeveralGroups).Respell, Watched: watchGroup},
 		},
 		{
 			name: "aws_iam_access_key", parent: "aws_iam_user",
@@ -96,4 +98,13 @@ func oneOfSeveralGroups(expected, live model.Object) {
 	if groups := live.List("groups"); len(groups) == 1 && slices.Contains(expected.List("groups"), groups[0]) {
 		expected["groups"] = groups
 	}
+}
+
+// watchGroup notes a membership that makes its user an administrator.
+func watchGroup(live *mappings.Live) model.Object {
+	grants := func(name string) bool { return strings.Contains(live.Body.Text("Policies"), ":policy/"+name+`"`) }
+	if slices.ContainsFunc(administratorPolicies, grants) {
+		return model.Object{"administrator": model.Bool(true)}
+	}
+	return model.Object{}
 }

@@ -35,7 +35,8 @@ func wafArea() solvedArea {
 			name: "aws_wafv2_web_acl_association", parent: "aws_wafv2_web_acl", when: matching("{^Scope}", "REGIONAL"),
 			list: wafAPI.call("ListResourcesForWebACL", "ResourceArns", "WebACLArn", "{^ARN}").each("ResourceType",
 				"APPLICATION_LOAD_BALANCER", "API_GATEWAY", "APPSYNC", "COGNITO_USER_POOL").rare(),
-			id: "{^ARN},{Item}", stateID: "{web_acl_arn},{resource_arn}", key: "{Item#:}", reads: "GetWebACLForResource",
+			id: "{^ARN},{Item}", stateID: "{web_acl_arn},{resource_arn}", key: "{Item#:}",
+			reads: "GetWebACLForResource",
 		},
 	}}
 }

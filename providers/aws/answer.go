@@ -75,7 +75,7 @@ func pageIn(call declarations.Call, body []byte) (gjson.Result, error) {
 		return page, nil
 	}
 	name, page, err := parseXML(body)
-	isForeign := call.Service.Protocol == declarations.Query && name != call.Action+"Response"
+	isForeign := call.Service.Protocol == declarations.Query && !strings.HasPrefix(name, call.Action)
 	switch {
 	case err != nil:
 		return page, fmt.Errorf("the answer is not XML: %w", err)

@@ -44,6 +44,8 @@ func (r *region) fetch(ctx context.Context, call declarations.Call) (model.List,
 		return nil, fmt.Errorf("%s %s: %w", call.Service.ID, call.Action, errLacking)
 	case call.OfOne && isAbsent(err), call.Service.Name == "s3" && errors.Is(err, errEmpty):
 		return nil, nil
+	case call.NoneIf != "" && codeOf(err) == call.NoneIf:
+		return nil, nil
 	case err != nil:
 		return nil, err
 	}
@@ -61,7 +63,8 @@ func (r *region) fetch(ctx context.Context, call declarations.Call) (model.List,
 // region of the usual partition has all but the rare ones, so there it is a fault of the network.
 func (r *region) hasNoHost(ctx context.Context, call declarations.Call, err error) bool {
 	lookup, failed := errors.AsType[*net.DNSError](err)
-	return failed && lookup.IsNotFound && r.customEndpoint(ctx, call.Service) == "" && (call.Rare || r.partition != "aws")
+	mayLack := call.Rare || r.partition != "aws"
+	return failed && lookup.IsNotFound && mayLack && r.customEndpoint(ctx, call.Service) == ""
 }
 
 // providerAttempts is fewer than the session's, as the provider waits far longer between them.
@@ -149,7 +152,7 @@ func (r *region) download(ctx context.Context, location string) ([]byte, error) 
 // redirectToEndpoint sends a request for an object in S3 to the custom endpoint, if there is one. A
 // stand-in names AWS's own host, which must not be asked.
 func (r *region) redirectToEndpoint(request *http.Request) error {
-	if r.config.BaseEndpoint == nil {
+	if r.config.BaseEndpoint == nil || !strings.Contains(request.URL.Host, ".amazonaws.") {
 		return nil
 	}
 	base, err := url.Parse(aws.ToString(r.config.BaseEndpoint))

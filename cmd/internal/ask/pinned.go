@@ -2,6 +2,7 @@ package ask
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -31,7 +32,7 @@ func Pinned(ctx context.Context, user *console.Console, options Options, provide
 	}
 	cache := user.Env.CacheDir()
 	if cache == "" {
-		return "", fmt.Errorf("there is no cache directory to install %s in; set HOME or XDG_CACHE_HOME", provider.Source)
+		return "", errors.New("there is no cache directory to install it in; set HOME or XDG_CACHE_HOME")
 	}
 	// These variables are meant for the user's own directory.
 	env := user.Env.With(map[string]string{"TF_DATA_DIR": "", "TF_CLI_ARGS_init": "", "TF_WORKSPACE": ""})

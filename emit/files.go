@@ -29,7 +29,11 @@ func Files(config *model.Config, syntax Syntax) map[string][]byte {
 	locals := newLocals(config.ReservedLocals)
 	isDeclared := func(r *model.Resource) bool { return config.Declared[r.Address.Block()] }
 	undeclared := slices.DeleteFunc(locals.substitute(resources), isDeclared)
-	documents := resourceDocuments(config.Provider, undeclared, locals)
+	files := map[string][]byte{}
+	// These are written first, so that their rows and the import blocks are never in memory together.
+	syntax.addFiles(files, resourceDocuments(config.Provider, undeclared, locals))
+
+	documents := map[string][]Block{}
 	documents[ProvidersFile] = providerBlocks(config.Provider)
 	documents[VariablesFile] = VariableBlocks(ConfigVariables(config))
 	documents[LocalsFile] = locals.blocks()
@@ -39,13 +43,8 @@ func Files(config *model.Config, syntax Syntax) map[string][]byte {
 	for _, resource := range config.Review {
 		documents[ReviewDir+resource.Address.Type+"."+resource.Address.Name] = reviewBlocks(resource, config.Provider)
 	}
+	syntax.addFiles(files, documents)
 
-	files := map[string][]byte{}
-	for name, blocks := range documents {
-		if len(blocks) > 0 {
-			files[name+syntax.Extension()] = syntax.Document(Header, blocks)
-		}
-	}
 	values := model.List{config.Provider.Arguments}
 	for _, resource := range slices.Concat(resources, config.Review) {
 		values = append(values, resource.Attributes)
@@ -54,6 +53,14 @@ func Files(config *model.Config, syntax Syntax) map[string][]byte {
 		files[file.Path] = append([]byte(nil), file.Content...)
 	}
 	return files
+}
+
+func (s Syntax) addFiles(files map[string][]byte, documents map[string][]Block) {
+	for name, blocks := range documents {
+		if len(blocks) > 0 {
+			files[name+s.Extension()] = s.Document(Header, blocks)
+		}
+	}
 }
 
 func inOrder(resources []*model.Resource) []*model.Resource {

@@ -2,6 +2,7 @@ package mappings
 
 import (
 	"cmp"
+	"maps"
 	"strings"
 	"sync"
 
@@ -15,6 +16,8 @@ type Directory struct {
 	catalog *Catalog
 	roots   map[string]discover.Root
 	items   func() map[string]*Item
+	// last is the latest result of remarksOn. The objects of a collection mostly have the same, and share it.
+	last map[string]string
 }
 
 // NewDirectory takes all that a run has seen, skipped items and those of other root modules included.
@@ -76,7 +79,10 @@ func (d *Directory) remarksOn(item *Item, literals []link.Literal) map[string]st
 		}
 		remarks[literal.ID] = cmp.Or(known, literal.Meaning, d.noun(literal.Type)+" outside this configuration")
 	}
-	return remarks
+	if !maps.Equal(remarks, d.last) {
+		d.last = remarks
+	}
+	return d.last
 }
 
 // asRoot describes an id of the item's own root, or of what that belongs to.

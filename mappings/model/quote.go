@@ -14,7 +14,8 @@ import (
 // Quote returns text as an HCL string literal. Like Terraform itself it
 // normalises text to NFC.
 func Quote(text string) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || strings.ContainsRune(`"\$%`, r) }) {
+	mayNeedEscape := func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' || r == '$' || r == '%' }
+	if !strings.ContainsFunc(text, mayNeedEscape) {
 		return `"` + text + `"`
 	}
 	var quoted strings.Builder

@@ -53,7 +53,11 @@ func (n Number) Float() float64 {
 }
 
 // Keys returns the object's keys in sorted order.
-func (o Object) Keys() []string { return slices.Sorted(maps.Keys(o)) }
+func (o Object) Keys() []string {
+	keys := slices.AppendSeq(slices.Grow([]string(nil), len(o)), maps.Keys(o))
+	slices.Sort(keys)
+	return keys
+}
 
 // At follows a dotted path of keys. It is null where the path leads nowhere.
 func (o Object) At(dotted string) Value {

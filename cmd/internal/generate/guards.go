@@ -175,7 +175,7 @@ func (t *target) changedFiles(files map[string][]byte) map[string]bool {
 	for name, author := range t.files {
 		if author == edited {
 			content, _ := workspace.ReadFile(t.path, name) // what cannot be read differs
-			changed[name] = !workspace.Matches(content, workspace.Hash(files[name]))
+			changed[name] = !workspace.Holds(content, files[name])
 		}
 	}
 	return changed

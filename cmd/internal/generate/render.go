@@ -147,7 +147,7 @@ func (t *target) changes(files map[string][]byte, lock *workspace.Lock, force bo
 		return nil, err
 	}
 	old, err := workspace.ReadFile(t.path, workspace.LockFile)
-	if !workspace.Matches(old, workspace.Hash(content)) {
+	if !workspace.Holds(old, content) {
 		changes = append(changes, workspace.Change{Path: workspace.LockFile, Old: old, New: content})
 	}
 	return t.inOutput(changes), err

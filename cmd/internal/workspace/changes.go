@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -42,6 +43,18 @@ func Matches(content []byte, hash string) bool {
 	}
 	text, err := textfile.Decode(content)
 	return err == nil && Hash(text) == hash
+}
+
+// Holds is Matches for a caller that has the generated content itself.
+func Holds(content, generated []byte) bool {
+	if content == nil {
+		return false
+	}
+	if bytes.Equal(content, generated) {
+		return true
+	}
+	text, err := textfile.Decode(content)
+	return err == nil && bytes.Equal(text, generated)
 }
 
 // ReadFile returns a file of a directory as it is, or nil if it does not exist.

@@ -107,12 +107,13 @@ func (g *generation) run(ctx context.Context) (err error) {
 		return err
 	}
 	defer g.job.Survey.Close()
-	output, err := g.build(ctx)
+	isRerun := lock != nil // the lock itself is large, and is let go of before the platform is read
+	output, err := g.build(ctx, lock)
 	if err != nil {
 		return err
 	}
 	if g.dryRun {
-		if lock != nil {
+		if isRerun {
 			fmt.Fprint(g.user.Out, console.CleanLines(output.Diff(output.Changes)))
 		}
 		return g.conclude(output.Report)
@@ -166,7 +167,7 @@ func (g *generation) request(lock *workspace.Lock, journal *survey.Journal) (req
 	return lock.Request(request)
 }
 
-func (g *generation) build(ctx context.Context) (*generate.Output, error) {
+func (g *generation) build(ctx context.Context, lock *workspace.Lock) (*generate.Output, error) {
 	if g.settings.Flags != nil { // a settings file speaks for the keys, even by saying nothing
 		keys, err := keyTemplates(g.job.Survey.Catalog, g.settings.Keys)
 		if err != nil {
@@ -174,7 +175,7 @@ func (g *generation) build(ctx context.Context) (*generate.Output, error) {
 		}
 		g.job.Options.Keys = keys
 	}
-	if err := g.job.Check(); err != nil {
+	if err := g.job.Check(lock); err != nil {
 		return nil, err
 	}
 	for _, state := range g.job.States {

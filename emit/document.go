@@ -2,7 +2,11 @@
 // returns bytes: it knows no platform and touches no file system.
 package emit
 
-import "github.com/import-infra/import-infra/mappings/model"
+import (
+	"iter"
+
+	"github.com/import-infra/import-infra/mappings/model"
+)
 
 // Syntax is one of Terraform's two syntaxes.
 type Syntax string
@@ -54,6 +58,24 @@ type Argument struct {
 	// Entries stand in for Value where a collection's members have comments, or
 	// must each have a line. They make a list if they have no names.
 	Entries []Argument
+
+	// shared holds the attributes that are left out of each entry. An entry is copied
+	// without them only while it is written, as a map may have 100,000.
+	shared model.Object
+}
+
+// entries returns the Entries as they are written.
+func (a Argument) entries() iter.Seq2[int, Argument] {
+	return func(yield func(int, Argument) bool) {
+		for i, entry := range a.Entries {
+			if object, isObject := entry.Value.(model.Object); isObject && len(a.shared) > 0 {
+				entry.Value = without(object, a.shared)
+			}
+			if !yield(i, entry) {
+				return
+			}
+		}
+	}
 }
 
 // Arguments returns an object's members as the groups and nested blocks of a

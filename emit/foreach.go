@@ -25,16 +25,18 @@ func (c collection) blocks(locals *locals, provider model.Provider) []Block {
 	local := locals.taken.Claim(localName(c[0].Address, provider.Prefix))
 	style := styleOf(c[0])
 	shared := c.shared()
-	entries := make([]Argument, len(c))
+	rows := Argument{Name: local, Entries: make([]Argument, len(c)), shared: shared}
 	for i, resource := range c {
-		own := maps.Clone(resource.Attributes)
-		maps.DeleteFunc(own, func(name string, _ model.Value) bool { return shared[name] != nil })
-		entries[i] = Argument{Comments: resource.Comments, Name: resource.Address.Key, Value: own, Order: style.Order}
-		if len(resource.Remarks) > 0 {
-			entries[i].Comments = slices.Concat(resource.Comments, remarksWithin(own, resource.Remarks))
+		row := Argument{
+			Comments: resource.Comments, Name: resource.Address.Key, Value: resource.Attributes, Order: style.Order,
 		}
+		if len(resource.Remarks) > 0 {
+			own := without(resource.Attributes, shared)
+			row.Comments = slices.Concat(resource.Comments, remarksWithin(own, resource.Remarks))
+		}
+		rows.Entries[i] = row
 	}
-	passed := passedOn(entries, style)
+	passed := passedOn(rows, style)
 	attributes := maps.Clone(shared)
 	maps.Copy(attributes, passed)
 
@@ -48,7 +50,7 @@ func (c collection) blocks(locals *locals, provider model.Provider) []Block {
 	return []Block{{
 		Comments: []string{"Each key is an address in the state: edit the values, never the key."},
 		Type:     "locals",
-		Groups:   [][]Argument{{{Name: local, Entries: entries}}},
+		Groups:   [][]Argument{{rows}},
 	}, resource}
 }
 
@@ -62,14 +64,21 @@ func (c collection) shared() model.Object {
 	return shared
 }
 
+// without returns a copy of an object that lacks the members which another has.
+func without(object, others model.Object) model.Object {
+	rest := maps.Clone(object)
+	maps.DeleteFunc(rest, func(name string, _ model.Value) bool { return others[name] != nil })
+	return rest
+}
+
 // passedOn returns the expression that reads each attribute from an entry.
-func passedOn(entries []Argument, style *model.Style) model.Object {
+func passedOn(rows Argument, style *model.Style) model.Object {
 	uses := map[string]int{}
 	computed := false
 	for _, name := range style.Offered {
 		uses[name] = 0
 	}
-	for _, entry := range entries {
+	for _, entry := range rows.entries() {
 		own, _ := entry.Value.(model.Object)
 		computed = computed || model.Holds[model.Reference](own) || model.Holds[model.Variable](own)
 		for name := range own {
@@ -79,7 +88,7 @@ func passedOn(entries []Argument, style *model.Style) model.Object {
 	passed := model.Object{}
 	for name, count := range uses {
 		switch {
-		case count == len(entries) && slices.Contains(style.Required, name):
+		case count == len(rows.Entries) && slices.Contains(style.Required, name):
 			passed[name] = Compose("each.value._1", model.Keyword(name))
 		case computed: // lookup would make every attribute as unknown, or as sensitive, as any one is
 			passed[name] = Compose("try(each.value._1, null)", model.Keyword(name))

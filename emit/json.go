@@ -92,7 +92,7 @@ func jsonArgument(argument Argument, literal bool) string {
 	}
 	var list model.List
 	object := make([]member, len(argument.Entries))
-	for i, entry := range argument.Entries {
+	for i, entry := range argument.entries() {
 		if entry.Name == "" {
 			list = append(list, entry.Value)
 		} else {

@@ -15,10 +15,10 @@ type row struct{ key, value string }
 
 // appendMap adds a map that may have 100,000 entries. As in fmt, a comment or an entry of several lines ends a run
 // of aligned rows.
-func appendMap(tokens hclwrite.Tokens, entries []Argument) hclwrite.Tokens {
+func appendMap(tokens hclwrite.Tokens, argument Argument) hclwrite.Tokens {
 	tokens = append(tokens, punctuation(hclsyntax.TokenOBrace), newline())
 	var run []row
-	for _, entry := range entries {
+	for _, entry := range argument.entries() {
 		key := model.Quote(entry.Name)
 		value, fits := entry.oneLine(entryWidth)
 		comments := commentTokens(entry.Comments...)

@@ -84,7 +84,7 @@ func appendMultiline(tokens hclwrite.Tokens, argument Argument) hclwrite.Tokens 
 	if len(argument.Entries) > 0 && argument.Entries[0].Name == "" {
 		return appendList(tokens, argument.Entries)
 	}
-	return appendMap(tokens, argument.Entries)
+	return appendMap(tokens, argument)
 }
 
 // appendObject does without hclwrite.TokensForObject, which has no place for comments, and formats its members

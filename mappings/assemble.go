@@ -22,10 +22,13 @@ const (
 // one root module: those written, and those held for review. Ids of written
 // items, and of items managed elsewhere at a Fixed address, become references.
 func (c *Catalog) Assemble(items []*Item, layout Layout) (written, review []*model.Resource, err error) {
-	return c.NewDirectory(nil, items).Assemble(items, layout)
+	d := c.NewDirectory(nil, items)
+	d.copiesAll = true
+	return d.Assemble(items, layout)
 }
 
-// Assemble is the Catalog's, for one of several root modules.
+// Assemble is the Catalog's, for one of several root modules. A resource in which nothing
+// became a reference shares its attributes with its item, so the caller must not change them.
 func (d *Directory) Assemble(items []*Item, layout Layout) (written, review []*model.Resource, err error) {
 	var placed, targets []*Item
 	linker := link.New()
@@ -90,7 +93,10 @@ func (item *Item) resource(linker *link.Linker, directory *Directory) *model.Res
 		resource.Comments = append(resource.Comments, "Warning: "+warning+".")
 	}
 	linked := linker.Link(item.linkObject(), item.Attributes, item.Type.compiled.fields)
-	resource.Attributes = linked.Attributes
+	resource.Attributes = item.Attributes
+	if directory.copiesAll || !model.Equal(linked.Attributes, item.Attributes) {
+		resource.Attributes = linked.Attributes
+	}
 	resource.Comments = append(resource.Comments, linked.Comments...)
 	resource.Remarks = directory.remarksOn(item, linked.Literals)
 	return resource

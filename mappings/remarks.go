@@ -16,6 +16,8 @@ type Directory struct {
 	catalog *Catalog
 	roots   map[string]discover.Root
 	items   func() map[string]*Item
+	// copiesAll gives each resource attributes of its own.
+	copiesAll bool
 	// last is the latest result of remarksOn. The objects of a collection mostly have the same, and share it.
 	last map[string]string
 }

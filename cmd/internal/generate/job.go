@@ -43,8 +43,8 @@ type Job struct {
 // statesAreNamed reports whether the user has said which states there are.
 func (j *Job) statesAreNamed() bool { return j.NoState || len(j.States) > 0 }
 
-// Check refuses what can be refused before the platform is asked anything.
-func (j *Job) Check() error {
+// Check refuses what can be refused before the platform is asked anything. lock is the directory's, or nil.
+func (j *Job) Check(lock *workspace.Lock) error {
 	catalog := j.Survey.Catalog
 	if _, err := catalog.Matching(j.Options.IncludeReview); err != nil {
 		return fmt.Errorf("--include-review: %w", err)
@@ -53,7 +53,7 @@ func (j *Job) Check() error {
 		return fmt.Errorf("%s cannot be split by %q; drop --split, or choose %q",
 			j.Survey.Platform.Name, split, catalog.Partition)
 	}
-	top, err := j.openTarget("")
+	top, err := j.targetWith("", lock)
 	if err != nil {
 		return err
 	}

@@ -36,11 +36,16 @@ type target struct {
 }
 
 func (j *Job) openTarget(name string) (*target, error) {
-	t := &target{name: name, path: filepath.Join(j.Out, filepath.FromSlash(name)), lock: &workspace.Lock{}}
-	lock, err := workspace.ReadLock(t.path)
+	lock, err := workspace.ReadLock(filepath.Join(j.Out, filepath.FromSlash(name)))
 	if err != nil {
 		return nil, err
 	}
+	return j.targetWith(name, lock)
+}
+
+// targetWith is openTarget for a caller that has read the lock file.
+func (j *Job) targetWith(name string, lock *workspace.Lock) (t *target, err error) {
+	t = &target{name: name, path: filepath.Join(j.Out, filepath.FromSlash(name)), lock: &workspace.Lock{}}
 	if lock != nil {
 		t.lock = lock
 	}

@@ -39,15 +39,15 @@ func Key(text string) string {
 	return key
 }
 
-var (
-	notInNames = regexp.MustCompile(`[^a-z0-9-]+`)
-	spelledOut = strings.NewReplacer("@/", "apex/", "*.", "wildcard.", "*/", "wildcard/")
-)
+var spelledOut = strings.NewReplacer("@/", "apex/", "*.", "wildcard.", "*/", "wildcard/")
+
+func isNotInNames(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '-' }
 
 // Slug reduces text to the characters of an HCL name, in lower case. Text with
 // letters outside ASCII gains a digest, as so much of it is lost.
 func Slug(text string) string {
-	slug := strings.Trim(notInNames.ReplaceAllString(spelledOut.Replace(strings.ToLower(text)), "_"), "_-")
+	words := strings.FieldsFunc(spelledOut.Replace(strings.ToLower(text)), isNotInNames)
+	slug := strings.Trim(strings.Join(words, "_"), "_-")
 	if strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) || (slug == "" && text != "") {
 		return strings.TrimPrefix(slug+"_"+Digest(text), "_")
 	}

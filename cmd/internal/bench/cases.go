@@ -12,7 +12,9 @@ import (
 func cases() []benchCase {
 	return slices.Concat(
 		startCases(),
+		zoneCases(),
 		generateCases(),
+		verifyCases(),
 		driftCases(),
 	)
 }

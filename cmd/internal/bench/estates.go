@@ -33,6 +33,6 @@ func (s *stage) serveRecords(ctx context.Context, list []json.RawMessage) error 
 	if err != nil {
 		return err
 	}
-	demo["/zones/"+fake.DemoZoneID+"/dns_records"].List = list
+	demo[demoZone+"/dns_records"].List = list
 	return s.serve(ctx, demo)
 }

@@ -4,10 +4,13 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/import-infra/import-infra/cmd/internal/report"
+	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/providers/cloudflare/fake"
 )
 
@@ -18,12 +21,16 @@ var (
 
 func generateCases() []benchCase {
 	return []benchCase{
-		{name: "`generate`, a whole zone", latency: far, prepare: prepareDemo, command: generateZone},
 		{name: "`generate`, records", size: 10_000, prepare: prepareRecords, command: generateRecords},
 		{name: "`generate`, records", size: 500, latency: far, prepare: prepareRecords, command: generateRecords},
 		{
 			name: "`tofu plan -generate-config-out`, records", size: 500, latency: far,
 			prepare: prepareImports, command: []string{"tofu", "plan", "-generate-config-out=generated.tf"},
+		},
+		{name: "`generate` again, nothing changed", size: 10_000, prepare: prepareGenerated, command: generateRecords},
+		{
+			name: "`generate` again, one item of a list changed", size: 10_000, prepare: prepareChangedItem,
+			command: []string{programName, "generate", "--out", "out"}, inspect: measureLockDiff,
 		},
 		{
 			name: "`generate` again, all records made anew", size: 1_000,
@@ -34,14 +41,6 @@ func generateCases() []benchCase {
 			prepare: prepareHalfDeleted, command: generateRecords,
 		},
 	}
-}
-
-func prepareDemo(ctx context.Context, s *stage, _ int) error {
-	demo, err := fake.Demo()
-	if err != nil {
-		return err
-	}
-	return s.serve(ctx, demo)
 }
 
 func prepareRecords(ctx context.Context, s *stage, size int) error {
@@ -72,6 +71,23 @@ func prepareHalfDeleted(ctx context.Context, s *stage, size int) error {
 
 func countWarnings(r result) (string, error) {
 	return fmt.Sprintf("%d warnings", strings.Count(r.output, "Warning: ")), nil
+}
+
+func prepareChangedItem(ctx context.Context, s *stage, size int) error {
+	if err := s.runOnList(ctx, size, []string{"generate", "--out", "out"}); err != nil {
+		return err
+	}
+	return s.serveBlocked(ctx, size, "changed")
+}
+
+// measureLockDiff gives the size of a unified diff of the lock file, its context included.
+func measureLockDiff(r result) (string, error) {
+	const name = "out/" + workspace.LockFile
+	before, errBefore := workspace.ReadFile(r.before, name)
+	after, errAfter := workspace.ReadFile(r.dir, name)
+	diff := report.Secrets{}.Diff(name, before, after)
+	size := fmt.Sprintf("lock file's diff: %d lines, %s bytes", strings.Count(diff, "\n"), count(len(diff)))
+	return size, errors.Join(errBefore, errAfter)
 }
 
 const requireCloudflare = `terraform {

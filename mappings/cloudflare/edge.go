@@ -37,6 +37,12 @@ func switchedBy(path, field, off string, endpoint discover.Endpoint) discover.En
 	return endpoint
 }
 
+// soldWith is for a listing that is not in the plan if the setting at a path is refused for that reason.
+func soldWith(path string, endpoint discover.Endpoint) discover.Endpoint {
+	endpoint.Switch = discover.Switch{Get: path}
+	return endpoint
+}
+
 // offWithout skips an object in which a field is absent, false or empty.
 func offWithout(field string) func(*mappings.Live) mappings.Skip {
 	return func(live *mappings.Live) mappings.Skip {

@@ -91,7 +91,7 @@ func tlsArea() area {
 			},
 			{
 				Name:     "cloudflare_custom_origin_trust_store",
-				Endpoint: inPagesOf(50, zones+"/acm/custom_trust_store"),
+				Endpoint: soldWith(zones+"/acm/total_tls", inPagesOf(50, zones+"/acm/custom_trust_store")),
 				Key:      subjectKey,
 				Skip:     skipWithdrawn,
 				Rules:    mappings.Rules{"certificate": {mappings.InFile(".pem")}},

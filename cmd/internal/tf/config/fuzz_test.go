@@ -17,6 +17,8 @@ func FuzzLoad(f *testing.F) {
 			f.Add(file.Data)
 		}
 	}
+	f.Add([]byte("\ufeffname,ttl\r\n\"a,\"\"b\"\"\",1\r\n"))
+	f.Add([]byte("%{ for x in list ~}\n${upper(x)}\n%{ endfor }"))
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, text []byte) {
 		if text == nil {
@@ -27,6 +29,10 @@ func FuzzLoad(f *testing.F) {
 			{"main.tf.json": text},
 			{"main.tf": []byte(`resource "t" "a" { a = var.a }`), "override.tf": text, "terraform.tfvars": text},
 			{"main.tf": []byte(`resource "t" "a" { a = yamldecode(file("a")) }`), "a": text},
+			{"main.tf": []byte(`resource "t" "a" { a = csvdecode(file("a")) }`), "a": text},
+			{"main.tf": []byte(`resource "t" "a" { a = jsondecode(file("a")) }`), "a": text},
+			{"main.tf": []byte(`resource "t" "a" { a = templatefile("a", { list = ["x"] }) }`), "a": text},
+			{"main.tf": []byte(`module "m" { source = "./m" }`), "m/main.tf": text, "a.auto.tfvars.json": text},
 		} {
 			plain := evaluateAll(dir, overlay, false)
 			if marked := evaluateAll(dir, overlay, true); marked != plain {

@@ -42,7 +42,13 @@ var decoders = map[string]func(text []byte) (cty.Value, error){
 		budget := maxDocumentValues
 		return value, measure(value.Type(), 1, &budget)
 	},
-	"csv": func(text []byte) (cty.Value, error) { return stdlib.CSVDecode(cty.StringVal(string(text))) },
+	"csv": func(text []byte) (cty.Value, error) {
+		value, err := stdlib.CSVDecode(cty.StringVal(string(text)))
+		if err != nil {
+			err = fmt.Errorf("%w (csvdecode takes one header row and then data, with commas between fields)", err)
+		}
+		return value, err
+	},
 }
 
 // decodeJSON is jsondecode with the line in its errors.

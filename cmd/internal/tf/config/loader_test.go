@@ -213,6 +213,8 @@ func TestBadFilesAreRefusedWithTheirPlace(t *testing.T) {
 		{"data.json", deep, "data.json: it is nested too deeply"},
 		{"data.json", "{\n\"a\": nope}", "data.json: on line 2"},
 		{"data.csv", "a,b\n1\n", "data.csv: CSV parse error on line 2"},
+		{"data.csv", "a;b\n1,5;2\n", "one header row and then data, with commas between fields"},
+		{"terraform.tfvars", "a\u00a0=\u00a01\n", "not used within the language. Mend the file"},
 		{"data.tftpl", "\n${", "data.tftpl:2"},
 	} {
 		dir := extract(t, `

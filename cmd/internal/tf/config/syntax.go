@@ -40,7 +40,7 @@ func parse(text []byte, name, path string) (hcl.Body, error) {
 		place.Filename = path
 		diags[0].Subject = &place
 	}
-	return file.Body, fmt.Errorf("%w Mend the file and run again", diags)
+	return file.Body, fmt.Errorf("%w Mend the file and run again", diags[0]) // the others mostly follow from it
 }
 
 // parseExpression parses an expression that was given as a string, and returns nil if it is none.

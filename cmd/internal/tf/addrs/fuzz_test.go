@@ -10,7 +10,7 @@ import (
 func FuzzParse(f *testing.F) {
 	for _, text := range []string{
 		`t.a`, `data.t.a[0]`, `ephemeral.t.a`, `module.m["k.\"]"].module.n[2].t.a["$${x} \u202e é"]`,
-		`module.m`, `module.module.data.data.data`, ` t . a [ 1e2 ]`, `t.a[1e99999999]`,
+		`module.m`, `module.module.data.data.data`, ` t . a [ 1e2 ]`, `t.a[1e99999999]`, "t.a[\"\xc1\xb8\"]",
 	} {
 		f.Add(text)
 	}

@@ -2,6 +2,7 @@ package addrs
 
 import (
 	"fmt"
+	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -11,7 +12,7 @@ import (
 func Parse(text string) (Address, error) {
 	traversal, diags := hclsyntax.ParseTraversalAbs([]byte(text), "", hcl.InitialPos)
 	address, ok := FromTraversal(traversal)
-	if diags.HasErrors() || !ok {
+	if diags.HasErrors() || !ok || !utf8.ValidString(text) { // HCL lets an overlong encoding pass
 		return Address{}, fmt.Errorf("%q is not the address of a resource or a module", text)
 	}
 	return address, nil

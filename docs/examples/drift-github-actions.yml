@@ -1,5 +1,6 @@
-# Copy to .github/workflows/drift.yml. The job fails only for drift that is new
-# since the last run, or when something could not be read.
+# Copy to .github/workflows/drift.yml. The job fails, and tells Slack, only for drift of high
+# severity that is new since the last run, or when something could not be read. The job's summary
+# and its artifact hold every finding.
 name: drift
 
 on:
@@ -38,13 +39,22 @@ jobs:
 
       - name: Check
         run: |
-          args=(infra)
+          args=(infra --fail-on high)
           if [ -f previous.json ]; then args+=(--since previous.json); fi
-          import-infra drift "${args[@]}" --also markdown=summary.md --also html=drift.html --also json=previous.json
+          import-infra drift "${args[@]}" --format slack --output slack.json \
+            --also markdown=summary.md --also html=drift.html --also json=previous.json
+
+      # This comes before the report is saved, so that a finding stays new until Slack has had it.
+      - name: Tell Slack
+        id: slack
+        if: ${{ failure() && hashFiles('slack.json') != '' }}
+        env:
+          SLACK_WEBHOOK_URL: ${{ secrets.SLACK_WEBHOOK_URL }}
+        run: curl --fail --silent --show-error --json @slack.json "$SLACK_WEBHOOK_URL"
 
       - if: ${{ !cancelled() && hashFiles('drift.html') != '' }}
         run: cat summary.md >> "$GITHUB_STEP_SUMMARY"
-      - if: ${{ !cancelled() && hashFiles('drift.html') != '' }}
+      - if: ${{ !cancelled() && hashFiles('drift.html') != '' && steps.slack.outcome != 'failure' }}
         uses: actions/cache/save@v4
         with:
           path: previous.json

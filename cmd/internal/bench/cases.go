@@ -16,6 +16,7 @@ func cases() []benchCase {
 		generateCases(),
 		verifyCases(),
 		driftCases(),
+		fillCases(),
 	)
 }
 
@@ -49,6 +50,8 @@ type result struct {
 	before, dir string
 	// output is standard output and standard error together.
 	output string
+	// ownPeak is usage.OwnPeak.
+	ownPeak int64
 }
 
 func (c benchCase) sizes(onlyUsual bool) []int {

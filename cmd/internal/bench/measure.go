@@ -59,7 +59,7 @@ func (c benchCase) once(ctx context.Context, s *stage, size int) (measurement, e
 	}
 	m := measurement{usage: used, requests: int(s.requests.Load())}
 	if c.inspect != nil {
-		m.remark, err = c.inspect(result{size: size, before: s.dir, dir: dir, output: output})
+		m.remark, err = c.inspect(result{size: size, before: s.dir, dir: dir, output: output, ownPeak: used.OwnPeak})
 	}
 	return m, err
 }

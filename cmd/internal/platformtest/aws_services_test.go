@@ -40,6 +40,7 @@ func TestAWSServices(t *testing.T) {
 		"aws_lambda_layer_version.shared: if it was made from filename",
 		"aws_s3_object.code: if it was made from content",
 		"aws_rds_cluster.orders: if it has a secret in master_password",
+		"aws_vpc_peering_connection.peer: a rebuild would not be accepted",
 		"aws_api_gateway_deployment.first: a rebuild needs depends_on")
 	wantSecrets(t, filled, "seed-secret-token", "seed-secret-url", "seed-secret-task", "seed-secret-header")
 	c.wantClean(t, filled)

@@ -18,6 +18,8 @@ var misread = map[string][]string{
 var unstated = map[string]string{
 	"aws_api_gateway_deployment": "a rebuild needs depends_on its API's methods and integrations, " +
 		"which no attribute names",
+	"aws_vpc_peering_connection": "a rebuild would not be accepted without auto_accept, which is not read back, " +
+		"or an aws_vpc_peering_connection_accepter",
 }
 
 // knownFaults returns the warnings that this file has for the object.

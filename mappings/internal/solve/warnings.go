@@ -21,7 +21,7 @@ func (s *solver) lacks() []string {
 	for _, d := range s.lost() {
 		switch f := d.field; {
 		case all.written(f):
-			if all[f.index].form == live {
+			if all[f.index].form == live && d.planned != nil { // null says that it has no effect here
 				differing = append(differing, f)
 			}
 		case all[f.index].redundant || model.IsZero(f.value) || s.isDuplicate(f):

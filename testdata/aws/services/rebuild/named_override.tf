@@ -21,3 +21,7 @@ resource "aws_rds_cluster" "orders" {
 resource "aws_api_gateway_deployment" "first" {
   rest_api_id = aws_api_gateway_integration.get.rest_api_id
 }
+
+resource "aws_vpc_peering_connection" "peer" {
+  auto_accept = true
+}

@@ -43,6 +43,7 @@ prints a link that opens the dashboard's form for a token, partly filled in.`,
 
 func (a *app) writePermissions(s *survey.Survey, format string) error {
 	needed := s.Catalog.Permissions(s.Selection.Types, survey.RootKinds(s.Platform, s.Request.Scope))
+	needed = s.WithCensusPermissions(needed)
 	switch {
 	case format == "json-groups" && s.Platform.TokenForm == nil:
 		return fmt.Errorf("%s has no groups of permissions; use --format json", s.Platform.Title)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -26,7 +27,7 @@ names, addresses, rules and scripts: read it before you share it.`,
 	}
 	output := command.Flags().StringP("output", "o", "", "the file to write, or - for stdout")
 	scope := a.addScopeFlags(command.Flags()).withSources(command.Flags())
-	strict := command.Flags().Bool("strict", false, "exit 3 if any type was not read")
+	strict := command.Flags().Bool("strict", false, "exit 3 if any type was not read, or is seen and not supported")
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		return a.snapshot(command.Context(), scope.request(), *output, *strict)
 	}
@@ -62,7 +63,10 @@ func (a *app) snapshot(ctx context.Context, request survey.Request, output strin
 	for _, gap := range s.Gaps() {
 		a.user.Warn(fmt.Sprintf("not read: %s in %s: %s", gap.Type, s.Inventory.Root(gap.Root).Name, gap.Reason))
 	}
-	if s.Incomplete(func(gap discover.Gap) bool { return strict && !gap.Guessed }) {
+	if remainder := s.Remainder(s.Inventory.Roots); remainder.Count() > 0 {
+		a.user.Warn("seen but not supported: " + strings.Join(remainder.Counts(), ", "))
+	}
+	if s.Incomplete(func(gap discover.Gap) bool { return strict && !gap.Guessed }) || (strict && s.HasRemainder()) {
 		return exitIncomplete
 	}
 	return nil

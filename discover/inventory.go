@@ -18,6 +18,9 @@ type Inventory struct {
 	// there does not exist.
 	Whole []Listing
 	Gaps  []Gap
+	// Census is set for a Source that is a CensusTaker, and Caveats for one that is Cautious.
+	Census  []Census
+	Caveats []Caveat
 	// Omitted names the objects that were seen, and then left out on purpose. Their listings still count as whole.
 	Omitted []Omission
 }

@@ -20,6 +20,8 @@ type snapshot struct {
 	Whole         []Listing         `json:"read"`
 	Gaps          []Gap             `json:"not_read"`
 	Omitted       []Omission        `json:"excluded,omitempty"`
+	Census []Census `json:"census,omitempty"`
+	Caveats []Caveat `json:"caveats,omitempty"`
 	Objects       []snapshotObject  `json:"objects"`
 }
 
@@ -46,7 +48,7 @@ func (inv *Inventory) Snapshot() ([]byte, error) {
 	encoder.SetIndent("", "  ")
 	err := encoder.Encode(snapshot{
 		FormatVersion: snapshotVersion, Platform: inv.Platform, Scope: inv.Scope, Connection: inv.Connection,
-		Roots: inv.Roots, Omitted: inv.Omitted,
+		Roots: inv.Roots, Omitted: inv.Omitted, Census: inv.Census, Caveats: inv.Caveats,
 		Whole: append([]Listing{}, inv.Whole...), Gaps: append([]Gap{}, inv.Gaps...), Objects: nest(nil, children),
 	})
 	return text.Bytes(), err
@@ -91,7 +93,7 @@ func ParseSnapshot(data []byte) (*Inventory, error) {
 	}
 	inv := &Inventory{
 		Platform: saved.Platform, Scope: saved.Scope, Connection: saved.Connection, Roots: saved.Roots,
-		Whole: saved.Whole, Gaps: saved.Gaps, Omitted: saved.Omitted,
+		Whole: saved.Whole, Gaps: saved.Gaps, Omitted: saved.Omitted, Census: saved.Census, Caveats: saved.Caveats,
 	}
 	roots := map[string]Root{}
 	for _, root := range inv.Roots {

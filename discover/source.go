@@ -45,6 +45,8 @@ type Access struct {
 	Trace func(line string)
 	// Notify receives what the user should know while waiting.
 	Notify func(message string)
+	// Ask puts a question to the user, and returns the line that they type. It is nil without a terminal.
+	Ask func(question string) (string, error)
 }
 
 // Scope holds the values of the flags that say what to read, by flag name.

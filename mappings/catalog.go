@@ -24,6 +24,8 @@ type Catalog struct {
 	Unsupported map[string]string
 	// BasePermissions are what resolving a scope needs, by kind of root.
 	BasePermissions map[string][]string
+	// CensusPermissions are what a census needs, on a platform that has one.
+	CensusPermissions []string
 
 	// Label is the part of a resource's name that stands for its root. It must
 	// depend on nothing else, and may be empty where there is only one root.
@@ -45,6 +47,9 @@ type Catalog struct {
 	ProviderComment string
 	// Configure, if set, gives the arguments of the provider block.
 	Configure func(*discover.Inventory) model.Object
+	// FitToProvider, if set, amends an item for a provider block of the user's own. In
+	// its arguments, model.Unknown stands for each value that cannot be worked out.
+	FitToProvider func(arguments model.Object, item *Item)
 	// Starter is what a starter module must know beyond the types.
 	Starter Starter
 	// Drift is what a drift report must know beyond the types.

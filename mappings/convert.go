@@ -3,7 +3,6 @@ package mappings
 import (
 	"cmp"
 	"fmt"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/import-infra/import-infra/discover"
@@ -85,7 +84,7 @@ func (c *converter) convert(object *discover.Object) (*Item, error) {
 	}
 	item := &Item{
 		Type: t, Root: object.Root, ObjectID: object.ID, Identity: live.identity, Skip: skipOf(t, compiled, live),
-		Lifecycle: model.Lifecycle{PreventDestroy: t.PreventDestroy}, body: object.Body,
+		Qualified: live.qualified, Lifecycle: model.Lifecycle{PreventDestroy: t.PreventDestroy}, body: object.Body,
 	}
 	if object.Parent != nil {
 		item.ParentID = object.Parent.ID
@@ -147,15 +146,38 @@ func (c *converter) live(object *discover.Object) (*Live, error) {
 	if err != nil {
 		return nil, err
 	}
-	var parts []string
-	if live.Parent != nil && live.Parent.identity != "" {
-		parts = append(parts, live.Parent.identity)
-	}
-	if t := c.catalog.Type(object.Type); t != nil && t.Key != nil {
-		parts = append(parts, cmp.Or(naming.Key(t.Key(live)), naming.Key(object.ID)))
-	}
-	live.identity = strings.Join(parts, "/")
+	live.identify(c.catalog.Type(object.Type))
 	return live, nil
+}
+
+// identify sets the object's identity, and its qualified forms. t is nil for a type that is not declared.
+func (live *Live) identify(t *Type) {
+	if t != nil && t.Key != nil {
+		live.identity = cmp.Or(naming.Key(t.Key(live)), naming.Key(live.ID))
+	}
+	own := live.identity
+	if live.Parent != nil {
+		live.identity = joinKeys(live.Parent.identity, own)
+	}
+	if t != nil && t.Qualifiers != nil {
+		for _, qualifier := range t.Qualifiers(live) {
+			if qualifier != own {
+				live.qualified = append(live.qualified, joinKeys(live.identity, naming.Key(qualifier)))
+			}
+		}
+	}
+	if live.Parent != nil {
+		for _, parent := range live.Parent.qualified {
+			live.qualified = append(live.qualified, joinKeys(parent, own))
+		}
+	}
+}
+
+func joinKeys(first, second string) string {
+	if first == "" || second == "" {
+		return first + second
+	}
+	return first + "/" + second
 }
 
 func (c *converter) parent(object *discover.Object) (live *Live, err error) {

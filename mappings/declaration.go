@@ -73,6 +73,9 @@ type Type struct {
 	// Key is an object's readable identity. It is nil for a singleton. A child's
 	// key follows its parent's.
 	Key func(*Live) string
+	// Qualifiers, if set, gives what may tell apart the objects that share a key, the best first.
+	// Each of them, and of their children, takes the first that no other has, in place of a digest.
+	Qualifiers func(*Live) []string
 	// Plain types get a block for each object in every layout: they are deep, or one of a kind.
 	Plain bool
 	// Order lists the attribute names to write first.
@@ -112,7 +115,8 @@ type Live struct {
 	Body   model.Object
 	Scope  discover.Scope
 
-	identity string
+	identity  string
+	qualified []string
 }
 
 // Fields returns a Key made of dotted fields of the body, those present joined

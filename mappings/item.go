@@ -20,6 +20,8 @@ type Item struct {
 	ParentID string
 	// Identity is the readable key, before twins are told apart.
 	Identity string
+	// Qualified holds longer forms of Identity, which may tell twins apart.
+	Qualified []string
 
 	// Values holds every attribute that the API gives, computed ones and secrets
 	// too, under the provider's names. It is nil for an item from a lock file.
@@ -79,6 +81,9 @@ func (item *Item) ID() ID { return ID{item.Type.Name, item.ImportID} }
 
 // IDOf returns the identity of the object that a resource's attributes describe.
 func (t *Type) IDOf(attributes model.Object) ID { return ID{t.Name, t.ImportID(attributes)} }
+
+// HasAttribute reports whether the schema of a converted item has an attribute.
+func (item *Item) HasAttribute(name string) bool { return item.Type.compiled.fields.Named(name) != nil }
 
 // Skipped reports whether the item is left out.
 func (item *Item) Skipped() bool { return item.Skip.Class != NotSkipped }

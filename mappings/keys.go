@@ -26,6 +26,7 @@ func (item *Item) Rekey(template string) {
 	key = naming.Key(key)
 	if key != "" && item.Identity != "" {
 		item.Identity = key
+		item.Qualified = nil
 	}
 }
 

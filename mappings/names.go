@@ -38,8 +38,8 @@ type Reserved struct {
 
 // Assign names each item that has no Name yet, and the variables and files of
 // all. A name depends on the object alone, except that objects which share an
-// identity each get a suffix from their id. Objects that are not the user's get
-// no name, and are nobody's twin.
+// identity each get a qualifier, or else a suffix from their id. Objects that are
+// not the user's get no name, and are nobody's twin.
 func (c *Catalog) Assign(items []*Item, reserved Reserved) {
 	items = slices.DeleteFunc(slices.Clone(items), func(item *Item) bool {
 		return item.Skipped() && !item.Skip.Class.IsChoice() && item.Name == Name{}
@@ -88,16 +88,43 @@ func (n *namer) assignKeys(all, unnamed []*Item) {
 		return model.Address{Type: item.Type.Name, Name: item.Name.Block, Key: item.Identity}
 	}
 	sharers := countBy(all, natural)
-	for _, item := range unnamed {
-		if address := natural(item); address.Key != "" {
-			item.Name.Key = n.claim(address, "-"+Digest(item.ImportID), sharers[address] > 1).Key
+	qualifiedSharers := map[model.Address]int{}
+	for _, item := range all {
+		if sharers[natural(item)] > 1 {
+			for _, address := range qualifiedAddresses(item) {
+				qualifiedSharers[address]++
+			}
 		}
+	}
+	isFree := func(address model.Address) bool {
+		return qualifiedSharers[address]+sharers[address] == 1 && !n.taken[address] && !n.foreign[address]
+	}
+	for _, item := range unnamed {
+		address := natural(item)
+		if address.Key == "" {
+			continue
+		}
+		if sharers[address] > 1 {
+			qualified := qualifiedAddresses(item)
+			if i := slices.IndexFunc(qualified, isFree); i >= 0 {
+				address = qualified[i]
+			}
+		}
+		item.Name.Key = n.claim(address, "-"+Digest(item.ImportID), sharers[address] > 1).Key
 	}
 	for _, item := range all {
 		if item.Name.Key != "" {
 			n.taken[model.Address{Type: item.Type.Name, Name: item.Name.Block}] = true
 		}
 	}
+}
+
+func qualifiedAddresses(item *Item) []model.Address {
+	addresses := make([]model.Address, len(item.Qualified))
+	for i, key := range item.Qualified {
+		addresses[i] = model.Address{Type: item.Type.Name, Name: item.Name.Block, Key: key}
+	}
+	return addresses
 }
 
 func (n *namer) assignLabels(unnamed []*Item) {

@@ -15,9 +15,12 @@ func awsPlatform() *Platform {
 				Usage: "a region to read (default: the configured one)",
 			},
 			{Name: declarations.ProfileFlag, Usage: "the profile to sign in with"},
-			{Name: declarations.TagFlag, Usage: "only what has this tag, as KEY=VALUE or KEY"},
-			{Name: declarations.VPCFlag, List: true, Usage: "only what is in this VPC, by id"},
-			{Name: declarations.ZoneFlag, List: true, Usage: "only this Route 53 hosted zone, by name or id"},
+			{Name: declarations.TagFlag, Narrows: true, Usage: "only what has this tag, as KEY=VALUE or KEY"},
+			{Name: declarations.VPCFlag, List: true, Narrows: true, Usage: "only what is in this VPC, by id"},
+			{
+Name: declarations.ZoneFlag, List: true, Narrows: true,
+Usage: "only this Route 53 hosted zone, by name or id",
+},
 			{
 				Name: declarations.GlobalFlag, Choices: []string{
 					declarations.GlobalYes, declarations.GlobalNo, declarations.GlobalOnly,

@@ -88,6 +88,8 @@ type Flag struct {
 	// Root is the kind of root that the flag selects. A flag without one only
 	// qualifies the scope.
 	Root string
+	// Narrows says that the flag leaves out a part of each root.
+	Narrows bool
 	// Normalise, if set, reduces what a person typed to a root's name or id.
 	Normalise func(typed string) string
 }

@@ -44,6 +44,12 @@ func Catalog() (*mappings.Catalog, error) {
 		Table: parsed, Prefix: "aws", ZeroIsAbsent: true, Label: label, Partition: InRegion, Configure: configure,
 		Drift:           platformDrift(),
 		Starter:         starter(),
+		FitToProvider:   fitToProvider,
+		BasePermissions: map[string][]string{InRegion: stackActions(), InGlobal: stackActions()},
+		CensusPermissions: []string{
+			"ec2:DescribeNetworkInterfaces", "resource-explorer-2:ListIndexes", "resource-explorer-2:Search",
+			"tag:GetResources",
+		},
 		Common:          map[string]string{InGlobal: GlobalRoot},
 		ProviderComment: "Credentials come from the usual AWS chain. Each regional resource names its own region.",
 	}
@@ -71,14 +77,16 @@ func label(root discover.Root) string {
 // configure gives the provider a region to sign in at, and the profile that was read.
 func configure(inventory *discover.Inventory) model.Object {
 	var region, partition string
+	disabled := strings.Fields(inventory.Connection[DisabledRegions])
 	for _, root := range inventory.Roots {
 		partition = root.Mode
-		if root.Kind == InRegion {
+		if root.Kind == InRegion && !slices.Contains(disabled, root.Name) {
 			region = cmp.Or(region, root.Name)
 		}
 	}
 	arguments := model.Object{"region": model.String(cmp.Or(region, homeOf(partition), HomeRegion("")))}
-	if profile := inventory.Scope.One(ProfileFlag); profile != "" {
+	profile := inventory.Scope.One(ProfileFlag)
+	if profile != "" && inventory.Connection[SignedInWith] == "" {
 		arguments["profile"] = model.String(profile)
 	}
 	return arguments

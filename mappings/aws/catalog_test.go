@@ -1,6 +1,7 @@
 package aws_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -42,6 +43,12 @@ func TestWhatIsNotTheUsersIsSkippedWithItsReason(t *testing.T) {
 			"Associations": [{"Main": true}]}`, `{"DestinationCidrBlock": "0.0.0.0/0",
 			"GatewayId": "igw-1"}`, "default VPC"},
 		{"route", `{}`, `{"DestinationPrefixListId": "pl-1", "GatewayId": "vpce-1"}`, "VPC endpoint"},
+		{"route", `{}`, `{"GatewayId": "VpcLattice", "Origin": "CreateRoute"}`, "VPC Lattice"},
+		{"lb", "", `{"VpcId": "vpc-1", "Tags": {"AmazonECSManaged": "true"}}`, "ECS"},
+		{"security_group", "", `{"Tags": {"eks:nodegroup-name": "n"}}`, "EKS"},
+		{"iam_instance_profile", "", `{"InstanceProfileName": "eks-0a1b2c3d-0a1b-0a1b-0a1b-0a1b2c3d4e5f"}`, "EKS"},
+		{"vpc_security_group_ingress_rule", `{}`,
+			`{"SecurityGroupRuleId": "r", "Description": "elbv2.k8s.aws/targetGroupBinding=shared"}`, "Kubernetes"},
 		{"route", `{}`, `{"Origin": "EnableVgwRoutePropagation"}`, "added by AWS"},
 		{"s3_bucket_policy", `{"Tags": {"aws:cloudformation:stack-name": "s"}}`, `{"Policy": "{}"}`, "CloudFormation"},
 		{"volume_attachment", `{"Instance": {"Tags": {"aws:autoscaling:groupName": "g"}}}`, `{}`, "Auto Scaling"},
@@ -61,6 +68,9 @@ func TestWhatAWSReportsButWouldRefuseIsNotWritten(t *testing.T) {
 	for _, c := range []struct{ typeName, parent, body, has, lacks string }{
 		{"ebs_volume", "", `{"VolumeType": "gp2", "Iops": 100}`, `"gp2"`, "iops"},
 		{"db_instance", "", `{"StorageType": "gp3", "Iops": 3000, "StorageThroughput": 125}`, `"gp3"`, "iops"},
+		{"cloudwatch_log_group", "", `{"LogGroupClass": "ESSENTIALS"}`, "region", "ESSENTIALS"},
+		{"vpc_security_group_ingress_rule", `{}`, `{"Description": ""}`, `"description":""`, "port"},
+		{"vpc_security_group_ingress_rule", `{}`, `{"IpProtocol": "-1"}`, "ip_protocol", "description"},
 		{"instance", "", `{` + running + `"amazon"}}]}`, `"associate_public_ip_address":true`, "cpu_options"},
 		{"instance", "", `{` + running + `"111111111111"}}]}`, "region", "associate_public_ip_address"},
 		{"nat_gateway", "", `{"AvailabilityMode": "zonal", "ConnectivityType": "public", "SubnetId": "subnet-1",
@@ -103,6 +113,9 @@ func TestOnlyAnotherMeaningIsDrift(t *testing.T) {
 			"forward": []}]}`, false},
 		{"lb_listener", `{}`, forward, `{"default_action": [{"type": "forward", "target_group_arn": "b",
 			"forward": []}]}`, true},
+		{"db_instance", "", `{"AllocatedStorage": 30, "MaxAllocatedStorage": 50}`,
+			`{"allocated_storage": 20, "max_allocated_storage": 50}`, false},
+		{"db_instance", "", `{"AllocatedStorage": 30}`, `{"allocated_storage": 20}`, true},
 		{"instance", "", `{"UserData": "hi"}`, `{"user_data_base64": "aGk="}`, false},
 		{"instance", "", `{"UserData": "ho"}`, `{"user_data_base64": "aGk="}`, true},
 	} {
@@ -114,6 +127,37 @@ func TestOnlyAnotherMeaningIsDrift(t *testing.T) {
 		if found, err := catalog.Compare(mappings.Expected{Attributes: state}, item); err != nil ||
 			(len(found.Changes) > 0) != c.drifts {
 			t.Errorf("%s %s against %s: changes %v, error %v", c.typeName, c.state, c.body, found.Changes, err)
+		}
+	}
+}
+
+func TestWhatAWSMovesOrLeavesOutIsIgnoredByName(t *testing.T) {
+	const forward = `{"DefaultActions": [{"Type": "forward", "ForwardConfig": {"TargetGroups": [{"TargetGroupArn": "a"`
+	const groups = "default_action[0].forward[0].target_group"
+	for _, c := range []struct {
+		typeName, parent, body, path string
+		ignored                      bool
+	}{
+		{"db_instance", "", `{"EngineVersion": "16.3", "AutoMinorVersionUpgrade": true}`, "engine_version", true},
+		{"db_instance", "", `{"EngineVersion": "16.3", "AutoMinorVersionUpgrade": false}`, "engine_version", false},
+		{"lb_listener", `{}`, forward + `}]}}]}`, groups, true},
+		{"lb_listener", `{}`, forward + `, "Weight": 0}]}}]}`, groups, false},
+	} {
+		_, item := convert(t, c.typeName, c.parent, c.body)
+		isPath := func(ignored model.Ignored) bool { return ignored.Path.String() == c.path }
+		if slices.ContainsFunc(item.Lifecycle.Ignored, isPath) != c.ignored {
+			t.Errorf("%s %s ignores %v", c.typeName, c.body, item.Lifecycle.Ignored)
+		}
+	}
+}
+
+func TestARealNameBeatsTheNameTag(t *testing.T) {
+	const body = `{"Tags": {"Name": "label"}, "GroupName": "x", "LoadBalancerName": "x", "TargetGroupName": "x",
+		"Aliases": [{"AliasName": "alias/x"}]}`
+	for typeName := range strings.FieldsSeq(`security_group lb lb_target_group s3_bucket db_instance db_subnet_group
+		dynamodb_table sqs_queue sns_topic cloudwatch_log_group ecr_repository kms_key`) {
+		if _, item := convert(t, typeName, "", body); item.Identity != "x" {
+			t.Errorf("%s has the key %q", typeName, item.Identity)
 		}
 	}
 }

@@ -19,7 +19,8 @@ func computeArea() area {
 				"DescribeSubnets", "DescribeVolumes"),
 			Aliases: []mappings.Alias{{Type: "aws_spot_instance_request", ImportID: importID("{spot_instance_id}")}},
 			Plain:   true,
-			Key:     named(),
+			Key: named(),
+Qualifiers: toldApartBy("PrivateIpAddress"),
 			Skip:    skipDeleted("State/Name", "shutting-down", "terminated"),
 			Reshape: withARN("instance", reshapeInstance()),
 			Adjust:  adjustInstance,
@@ -43,7 +44,8 @@ func computeArea() area {
 			Name:           "aws_ebs_volume",
 			Permissions:    allow("ec2", "DescribeVolumes", "DescribeInstances"),
 			PreventDestroy: true,
-			Key:            named(),
+			Key: named(),
+Qualifiers: toldApartBy("Instance/Tags/Name", "Attachments/0/Device", "AvailabilityZone"),
 			Skip:           skipVolume,
 			Reshape: withARN("volume",
 				shape(copied("availability_zone", "size", "type=VolumeType", "iops", "throughput", "encrypted",
@@ -73,6 +75,9 @@ func computeArea() area {
 }
 
 func skipVolume(live *mappings.Live) mappings.Skip {
+	if is("Attachments/*/AssociatedResource")(live.Body) {
+		return mappings.Unowned.Because("attached to something that AWS manages, such as a Fargate task")
+	}
 	root := live.Body.Text("Instance.RootDeviceName")
 	if root != "" && root == textAt(live.Body, "Attachments/0/Device") {
 		return mappings.Unowned.Because("a root volume, which its instance manages")

@@ -157,20 +157,6 @@ func importID(template string) func(model.Object) string {
 	}
 }
 
-// named returns a Key: the Name tag, or else the first of some fields that is set, or else the id.
-func named(paths ...string) func(*mappings.Live) string {
-	return func(live *mappings.Live) string {
-		name := live.Body.Text("Tags.Name")
-		for _, path := range paths {
-			name = cmp.Or(name, textAt(live.Body, path))
-		}
-		return name
-	}
-}
-
-// byID is the Key of a type whose id is its name.
-func byID(live *mappings.Live) string { return live.ID }
-
 // lastPart is the name at the end of an ARN or a path.
 func lastPart(text string) string { return text[strings.LastIndexAny(text, "/:")+1:] }
 

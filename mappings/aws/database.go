@@ -11,12 +11,13 @@ func databaseArea() area {
 	return area{file: "rds", root: InRegion, narrowedBy: VPCFlag, types: []*mappings.Type{
 		{
 			Name:           "aws_db_instance",
-			Drift:          spellings(alike("engine_version", isVersionOf), sameBy(lastPart, "replicate_source_db")),
+			Drift:          spellings(alike("engine_version", isVersionOf), sameBy(lastPart, "replicate_source_db"),
+				alike("allocated_storage", hasGrown)),
 			Permissions:    allow("rds", "DescribeDBInstances"),
 			ImportID:       importID("{identifier}"),
 			Plain:          true,
 			PreventDestroy: true,
-			Key:            named(),
+			Key: byID,
 			Skip: mappings.FirstOf(
 				skipDeleted("DBInstanceStatus", "deleting"),
 				skipIf(is("DBClusterIdentifier"), mappings.Unowned,
@@ -57,7 +58,7 @@ func databaseArea() area {
 				unwritten(begins("parameter_group_name", "default."), "parameter_group_name"),
 				unwritten(begins("option_group_name", "default:"), "option_group_name"),
 				unwritten(hasImpliedSpeed, "iops", "storage_throughput"),
-				adjustDatabase,
+				adjustDatabase, ignoreUpgradedVersion,
 			),
 			Order: []string{"identifier", "engine", "engine_version", "instance_class"},
 			Rules: with(mappings.Rules{
@@ -75,7 +76,7 @@ func databaseArea() area {
 		{
 			Name:        "aws_db_subnet_group",
 			Permissions: allow("rds", "DescribeDBSubnetGroups", "ListTagsForResource"),
-			Key:         named(),
+			Key: byID,
 			Skip: skipIf(is("DBSubnetGroupName", "default"), mappings.Unowned,
 				"the default subnet group, which AWS made"),
 			Reshape: shape(copied("name=DBSubnetGroupName", "arn=DBSubnetGroupArn", "vpc_id",
@@ -107,4 +108,24 @@ func adjustDatabase(item *mappings.Item) {
 			"AWS does not reveal the password. Supply it, and take it off this list, "+
 				"to manage it or to rebuild the database.")
 	}
+}
+
+// ignoreUpgradedVersion keeps a plan from undoing the minor upgrades that AWS makes by itself.
+// The version cannot be cut to its major part: an import holds it in full, and would plan an update.
+func ignoreUpgradedVersion(item *mappings.Item) {
+	if item.Values.Flag("auto_minor_version_upgrade") && item.Values["engine_version"] != nil {
+		item.Ignore(model.PathTo("engine_version"),
+			"AWS upgrades the minor version by itself, and a plan would undo that. "+
+				"Take it off this list to upgrade by hand.")
+	}
+}
+
+// hasGrown holds where RDS has scaled the storage up, within its limit. The provider plans nothing for that.
+func hasGrown(expected, live model.Object) bool {
+	size := func(database model.Object, attribute string) float64 {
+		number, _ := database[attribute].(model.Number)
+		return number.Float()
+	}
+	grown := size(live, "allocated_storage")
+	return size(expected, "allocated_storage") < grown && grown <= size(expected, "max_allocated_storage")
 }

@@ -29,12 +29,10 @@ func ignoredTags(provider model.Object, live *mappings.Item) []model.Path {
 		for _, key := range block.List("keys") {
 			ignored = append(ignored, model.PathTo("tags").Key(model.Text(key)))
 		}
-		for _, prefix := range block.List("key_prefixes") {
-			for key := range live.Values.Object("tags") {
-				if strings.HasPrefix(key, model.Text(prefix)) {
-					ignored = append(ignored, model.PathTo("tags").Key(key))
-				}
-			}
+	}
+	for key := range live.Values.Object("tags") {
+		if ignoresTag(provider, key) {
+			ignored = append(ignored, model.PathTo("tags").Key(key))
 		}
 	}
 	return ignored

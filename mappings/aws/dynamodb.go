@@ -1,6 +1,7 @@
 package aws
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -19,10 +20,11 @@ func dynamoDBArea() area {
 		Name: "aws_dynamodb_table",
 		Permissions: append(allow("dynamodb", "ListTables", "DescribeTable", "DescribeTimeToLive",
 			"DescribeContinuousBackups", "ListTagsOfResource"),
-			"kms:DescribeKey"),
+			"kms:DescribeKey", "application-autoscaling:DescribeScalableTargets"),
+		Drift: mappings.Drift{Respell: respellScaled},
 		Plain:          true,
 		PreventDestroy: true,
-		Key:            named(),
+		Key: byID,
 		Skip:           mappings.FirstOf(skipDeleted("TableStatus", "DELETING"), skipReplica),
 		Reshape: shape(
 			copied("name=TableName", "arn=TableArn", "deletion_protection_enabled", "billing_mode=BillingModeSummary/",
@@ -42,9 +44,14 @@ func dynamoDBArea() area {
 				fixed("enabled", model.Bool(true)),
 				when(not(is("KeyManager", "AWS")), copied("kms_key_arn=SSEDescription/KMSMasterKeyArn")))),
 			nested("replica=Replicas", copied("region_name")),
+			copied("scaled=ScalableDimensions"),
 		),
-		Adjust: adjust(pruned("ttl", not(is("enabled"))), pruned("point_in_time_recovery", not(is("enabled"))),
-			adjustReplicas),
+		Adjust: func(item *mappings.Item, live *mappings.Live) {
+			pruned("ttl", not(is("enabled")))(item)
+			pruned("point_in_time_recovery", not(is("enabled")))(item)
+			adjustReplicas(item)
+			ignoreScaled(item, live.Body.List("scaled"))
+		},
 		Order: []string{"name", "billing_mode", "hash_key", "range_key"},
 		Rules: with(mappings.Rules{
 			"billing_mode": defaultText("PROVISIONED"), "table_class": defaultText("STANDARD"),
@@ -90,5 +97,42 @@ func adjustReplicas(item *mappings.Item) {
 		item.Ignore(model.PathTo("replica"),
 			"Each replica's own settings are in its region, and were not read. "+
 				"Write them before taking this off the list.")
+	}
+}
+
+const reasonScaledIndex = "A scaler moves an index's capacity, and this list cannot reach into a set. " +
+	"Take this off it to edit an index."
+
+// ignoreScaled leaves to Application Auto Scaling the capacities that are registered with it.
+func ignoreScaled(item *mappings.Item, dimensions model.List) {
+	for _, dimension := range dimensions {
+		switch model.Text(dimension) {
+		case "dynamodb:table:ReadCapacityUnits":
+			item.Ignore(model.PathTo("read_capacity"), reasonScaled)
+		case "dynamodb:table:WriteCapacityUnits":
+			item.Ignore(model.PathTo("write_capacity"), reasonScaled)
+		default:
+			item.Ignore(model.PathTo("global_secondary_index"), reasonScaledIndex)
+		}
+	}
+}
+
+// respellScaled keeps those capacities out of drift reports, also where there is no code to say so.
+func respellScaled(expected model.Object, live *mappings.Item) {
+	for _, ignored := range live.Lifecycle.Ignored {
+		switch name := ignored.Path[0].Name; ignored.Reason {
+		case reasonScaled:
+			expected[name] = live.Values[name]
+		case reasonScaledIndex:
+			for _, index := range expected.Objects(name) {
+				copyCapacity(index, live.Values.Objects(name))
+			}
+		}
+	}
+}
+
+func copyCapacity(index model.Object, live []model.Object) {
+	if i := slices.IndexFunc(live, is("name", index.Text("name"))); i >= 0 {
+		maps.Copy(index, live[i].Pick("read_capacity", "write_capacity"))
 	}
 }

@@ -15,9 +15,10 @@ func firewallArea() area {
 	return area{file: "firewall", root: InRegion, narrowedBy: VPCFlag, types: []*mappings.Type{
 		{
 			Name:        "aws_security_group",
-			Permissions: allow("ec2", "DescribeSecurityGroups"),
+			Permissions: allow("ec2", "DescribeSecurityGroups", "DescribeVpcs"),
 			Aliases:     also("aws_default_security_group"),
-			Key:         named("GroupName"),
+			Key: firstSet("GroupName"),
+Qualifiers: toldApartBy("VpcName"),
 			Skip: skipIf(is("GroupName", "default"), mappings.Unowned,
 				"the default security group, which comes with its VPC"),
 			Reshape: withARN("security-group",
@@ -29,9 +30,10 @@ func firewallArea() area {
 		securityGroupRule("egress"),
 		{
 			Name:        "aws_network_acl",
-			Permissions: allow("ec2", "DescribeNetworkAcls"),
+			Permissions: allow("ec2", "DescribeNetworkAcls", "DescribeVpcs"),
 			Aliases:     also("aws_default_network_acl"),
-			Key:         networkACLKey,
+			Key: networkACLKey,
+Qualifiers: toldApartBy("VpcName"),
 			Skip:        skipIf(is("IsDefault"), mappings.Unowned, "the default network ACL, which comes with its VPC"),
 			Reshape: withARN("network-acl",
 				shape(copied("vpc_id", "owner_id", "subnet_ids=Associations/*/SubnetId"))),
@@ -77,7 +79,8 @@ func securityGroupRule(direction string) *mappings.Type {
 		Skip: under(is("GroupName", "default"),
 			skipIf(isStockGroupRule, mappings.Unowned, "a rule that comes with the default security group")),
 		Reshape: withARN("security-group-rule", shape(
-			copied("ip_protocol", "cidr_ipv4", "cidr_ipv6", "prefix_list_id", "description", "security_group_rule_id"),
+			copied("ip_protocol", "cidr_ipv4", "cidr_ipv6", "prefix_list_id", "security_group_rule_id"),
+			verbatim("description"), // the provider tells an empty one from none
 			when(hasPorts, copied("from_port", "to_port")),
 			referencedGroup,
 		)),
@@ -85,7 +88,7 @@ func securityGroupRule(direction string) *mappings.Type {
 		Order:  []string{"description", "ip_protocol", "from_port", "to_port"},
 		Rules: with(mappings.Rules{
 			"security_group_id": refersToSecurityGroup(), "referenced_security_group_id": refersToSecurityGroup(),
-			"from_port": {mappings.Keep}, "to_port": {mappings.Keep},
+			"from_port": {mappings.Keep}, "to_port": {mappings.Keep}, "description": {mappings.Keep},
 		}, mappings.Offer, "description", "from_port", "to_port", "cidr_ipv4", "cidr_ipv6",
 			"referenced_security_group_id"),
 	}

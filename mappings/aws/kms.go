@@ -15,7 +15,7 @@ func kmsArea() area {
 			Plain:          true,
 			PreventDestroy: true,
 			Key: func(live *mappings.Live) string {
-				return strings.TrimPrefix(named("Aliases/0/AliasName", "Description")(live), "alias/")
+				return strings.TrimPrefix(firstSet("Aliases/0/AliasName", "Tags/Name", "Description")(live), "alias/")
 			},
 			Skip: mappings.FirstOf(
 				skipKey,

@@ -2,6 +2,7 @@ package aws
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/import-infra/import-infra/mappings"
@@ -28,7 +29,8 @@ func listener() *mappings.Type {
 			listenerAttributes,
 			actions("default_action=DefaultActions"),
 		),
-		Adjust: adjust(unwritten(not(is("protocol", "HTTPS", "TLS")), "ssl_policy"), dropLoneOrder("default_action")),
+		Adjust: adjust(unwritten(not(is("protocol", "HTTPS", "TLS")), "ssl_policy"), dropLoneOrder("default_action"),
+			ignoreUnweighted),
 		Order:  []string{"port", "protocol"},
 		Rules: withActions("default_action", mappings.Rules{
 			"load_balancer_arn": refersToARN("aws_lb"), "tcp_idle_timeout_seconds": defaultNumber(350),
@@ -60,7 +62,8 @@ func listenerRule() *mappings.Type {
 		Aliases:     also("aws_alb_listener_rule"),
 		Set:         map[string]string{"listener_arn": "{parent}"},
 		Plain:       true,
-		Key:         named("Priority"),
+		Key: named("Priority"),
+Qualifiers: toldApartBy("Priority"),
 		Reshape: shape(
 			copied("arn=RuleArn", "priority"),
 			actions("action=Actions"),
@@ -117,6 +120,22 @@ func dropLoneOrder(attribute string) adjustment {
 	return func(item *mappings.Item) {
 		if len(item.Values.List(attribute)) == 1 {
 			eachBlock(item.Attributes, attribute, func(action model.Object) { delete(action, "order") })
+		}
+	}
+}
+
+// ignoreUnweighted handles a Network Load Balancer's group that has no weight. The provider imports
+// that as 0 and would plan its default, 1. To write 0 would stop the traffic of a rebuilt listener.
+func ignoreUnweighted(item *mappings.Item) {
+	isUnweighted := func(group model.Object) bool { return group["weight"] == nil }
+	for i, action := range item.Values.Objects("default_action") {
+		for _, forward := range action.Objects("forward") {
+			if slices.ContainsFunc(forward.Objects("target_group"), isUnweighted) {
+				block := model.PathTo("default_action").Index(i).Attribute("forward").Index(0)
+				item.Ignore(block.Attribute("target_group"),
+					"AWS gives the group no weight, which the provider imports as 0. "+
+						"Take this off the list before you edit the action.")
+			}
 		}
 	}
 }

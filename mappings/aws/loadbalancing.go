@@ -38,7 +38,7 @@ func loadBalancer() *mappings.Type {
 		Permissions: describing("LoadBalancers", "LoadBalancerAttributes", "Tags"),
 		Aliases:     also("aws_alb"),
 		Plain:       true,
-		Key:         named("LoadBalancerName"),
+		Key: firstSet("LoadBalancerName"),
 		Reshape: shape(
 			copied("arn=LoadBalancerArn", "name=LoadBalancerName", "load_balancer_type=Type", "dns_name",
 				"zone_id=CanonicalHostedZoneId", "vpc_id", "ip_address_type", "security_groups",
@@ -109,7 +109,7 @@ func targetGroup() *mappings.Type {
 		Permissions: describing("TargetGroups", "TargetGroupAttributes", "Tags"),
 		Aliases:     also("aws_alb_target_group"),
 		Plain:       true,
-		Key:         named("TargetGroupName"),
+		Key: firstSet("TargetGroupName"),
 		Reshape: shape(
 			copied("arn=TargetGroupArn", "name=TargetGroupName", "target_type"),
 			nested("health_check=.",
@@ -212,6 +212,7 @@ func targetGroupAttachment() *mappings.Type {
 			return strings.TrimSuffix(cmp.Or(live.Body.Text("Instance.Tags.Name"),
 				lastPart(live.Body.Text("Id")))+":"+live.Body.Text("Port"), ":")
 		},
+		Qualifiers: toldApartBy("Instance/PrivateIpAddress"),
 		Skip: under(is("TargetType", "ip"),
 			skipIf(is("Id"), mappings.Unowned,
 				"an IP target: ECS and Kubernetes register these, and AWS does not say who did")),

@@ -15,7 +15,8 @@ func networkArea() area {
 			Permissions: allow("ec2", "DescribeVpcs", "DescribeVpcAttribute", "DescribeRouteTables",
 				"DescribeSecurityGroups", "DescribeNetworkAcls"),
 			Aliases: also("aws_default_vpc"),
-			Key:     named("CidrBlock"),
+			Key: named("CidrBlock"),
+Qualifiers: toldApartBy("CidrBlock"),
 			Skip:    skipIf(is("IsDefault"), mappings.Unowned, "the default VPC, which AWS made"),
 			Reshape: withARN("vpc", shape(
 				copied("cidr_block", "instance_tenancy", "owner_id", "dhcp_options_id", "main_route_table_id",
@@ -41,9 +42,10 @@ func networkArea() area {
 		},
 		{
 			Name:        "aws_subnet",
-			Permissions: allow("ec2", "DescribeSubnets"),
+			Permissions: allow("ec2", "DescribeSubnets", "DescribeVpcs"),
 			Aliases:     also("aws_default_subnet"),
-			Key:         named("CidrBlock"),
+			Key: named("CidrBlock", "Ipv6CidrBlockAssociationSet/0/Ipv6CidrBlock"),
+Qualifiers: toldApartBy("CidrBlock", "VpcName"),
 			Skip:        skipIf(is("DefaultForAz"), mappings.Unowned, "a subnet of the default VPC, which AWS made"),
 			Reshape: withARN("subnet", shape(
 				copied("vpc_id", "cidr_block", "availability_zone", "map_public_ip_on_launch",
@@ -65,7 +67,8 @@ func networkArea() area {
 		{
 			Name:        "aws_internet_gateway",
 			Permissions: allow("ec2", "DescribeInternetGateways", "DescribeVpcs"),
-			Key:         named(),
+			Key: named(),
+Qualifiers: toldApartBy("VpcName"),
 			Skip:        skipIf(is("InDefaultVpc"), mappings.Unowned, "the gateway of the default VPC, which AWS made"),
 			Reshape:     withARN("internet-gateway", shape(copied("vpc_id", "owner_id"))),
 			Rules:       mappings.Rules{"vpc_id": refers("aws_vpc")},
@@ -73,7 +76,8 @@ func networkArea() area {
 		{
 			Name:        "aws_eip",
 			Permissions: allow("ec2", "DescribeAddresses", "DescribeNatGateways", "DescribeNetworkInterfaces"),
-			Key:         named("PublicIp"),
+			Key: named("PublicIp"),
+Qualifiers: toldApartBy("PublicIp"),
 			Reshape: withARN("elastic-ip", shape(
 				copied("domain", "allocation_id", "public_ip", "public_ipv4_pool", "network_border_group",
 					"customer_owned_ipv4_pool", "instance=InstanceId", "network_interface=NetworkInterfaceId"),
@@ -86,8 +90,9 @@ func networkArea() area {
 		{
 			Name:        "aws_nat_gateway",
 			Drift:       spellings(onlyIfRead("connectivity_type")),
-			Permissions: allow("ec2", "DescribeNatGateways"),
-			Key:         named(),
+			Permissions: allow("ec2", "DescribeNatGateways", "DescribeVpcs"),
+			Key: named(),
+Qualifiers: toldApartBy("VpcName", "NatGatewayAddresses/0/PrivateIp"),
 			Skip:        skipDeleted("State", "deleting", "deleted", "failed"),
 			Reshape: shape(
 				copied("subnet_id", "vpc_id", "availability_mode"),
@@ -110,9 +115,10 @@ func networkArea() area {
 		},
 		{
 			Name:        "aws_vpc_endpoint",
-			Permissions: allow("ec2", "DescribeVpcEndpoints"),
+			Permissions: allow("ec2", "DescribeVpcEndpoints", "DescribeVpcs"),
 			Plain:       true,
-			Key:         named("ServiceName"),
+			Key: named("ServiceName"),
+Qualifiers: toldApartBy("ServiceName", "VpcName"),
 			Skip:        skipDeleted("State", "deleting", "deleted", "Deleting", "Deleted"),
 			Reshape: withARN("vpc-endpoint", shape(
 				copied("vpc_id", "service_name", "service_region", "service_network_arn", "resource_configuration_arn",

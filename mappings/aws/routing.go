@@ -13,9 +13,10 @@ func routingArea() area {
 	return area{file: "routing", root: InRegion, narrowedBy: VPCFlag, types: []*mappings.Type{
 		{
 			Name:        "aws_route_table",
-			Permissions: allow("ec2", "DescribeRouteTables", "DescribeVpcs"),
+			Permissions: allow("ec2", "DescribeRouteTables", "DescribeSubnets", "DescribeVpcs"),
 			Aliases:     also("aws_default_route_table"),
-			Key:         routeTableKey,
+			Key: routeTableKey,
+Qualifiers: toldApartBy("VpcName", "SubnetRange"),
 			Skip:        skipIf(isMainTable, mappings.Unowned, "the main route table, which comes with its VPC"),
 			Reshape: withARN("route-table",
 				shape(copied("vpc_id", "owner_id", "propagating_vgws=PropagatingVgws/*/GatewayId"))),
@@ -30,6 +31,7 @@ func routingArea() area {
 			Key: byID,
 			Skip: mappings.FirstOf(
 				skipIf(is("GatewayId", "local"), mappings.Unowned, "the local route, which every table has"),
+				skipIf(is("GatewayId", "VpcLattice"), mappings.Unowned, "added by VPC Lattice"),
 				skipIf(is("Origin", "CreateRouteTable", "EnableVgwRoutePropagation", "Advertisement"), mappings.Unowned,
 					"added by AWS"),
 				skipIf(both(is("DestinationPrefixListId"), begins("GatewayId", "vpce-")), mappings.Unowned,
@@ -53,7 +55,8 @@ func routingArea() area {
 			Permissions: allow("ec2", "DescribeSubnets"),
 			Set:         map[string]string{"route_table_id": "{parent}"},
 			ImportID:    importID("{subnet_id|gateway_id}/{route_table_id}"),
-			Key:         named("SubnetName", "SubnetId", "GatewayId"),
+			Key: firstSet("SubnetName", "SubnetId", "GatewayId"),
+Qualifiers: toldApartBy("SubnetRange"),
 			Skip:        skipDeleted("AssociationState/State", "disassociating", "disassociated", "failed"),
 			Reshape:     shape(copied("subnet_id", "gateway_id")),
 			Rules: mappings.Rules{

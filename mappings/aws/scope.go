@@ -31,6 +31,14 @@ const (
 	GlobalOnly = "only"
 )
 
+// The keys of an inventory's Connection.
+const (
+	// SignedInWith is "mfa" for a profile that asks for a code, which the provider cannot do.
+	SignedInWith = "signed_in_with"
+	// DisabledRegions names the regions of the scope that are off, with spaces between.
+	DisabledRegions = "disabled_regions"
+)
+
 // HomeRegion returns a region that every account has, in the partition of the given one.
 func HomeRegion(region string) string {
 	switch {

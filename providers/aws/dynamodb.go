@@ -3,6 +3,7 @@ package aws
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
@@ -11,6 +12,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/import-infra/import-infra/discover"
+	declarations "github.com/import-infra/import-infra/mappings/aws"
+	"github.com/import-infra/import-infra/mappings/model"
 )
 
 func dynamoDBListers() map[string]lister { return map[string]lister{"aws_dynamodb_table": listTables} }
@@ -28,7 +31,36 @@ func listTables(ctx context.Context, r *region, _ gjson.Result) ([]*discover.Obj
 		b.merge(described.Table, nil)
 		addTableSettings(ctx, api, described.Table, b)
 		addKeyManager(ctx, r, described.Table.SSEDescription, b)
+		capacity := described.Table.ProvisionedThroughput
+		if capacity != nil && aws.ToInt64(capacity.ReadCapacityUnits) > 0 {
+			b.set("ScalableDimensions", r.scaledTables(ctx)[name])
+		}
 	})
+}
+
+// scaledTables returns, by table, the capacities that Application Auto Scaling moves.
+func (r *region) scaledTables(ctx context.Context) map[string][]string {
+	dimensions, _ := rememberNamed(&r.memory, "scaled tables", func() (map[string][]string, error) {
+		targets, err := r.pages(ctx, declarations.Call{
+			Service: declarations.Service{
+				ID: "Application Auto Scaling", Name: "application-autoscaling",
+				Protocol: declarations.JSON11, Version: "AnyScaleFrontendService",
+			},
+			Action: "DescribeScalableTargets", Input: model.Object{"ServiceNamespace": model.String("dynamodb")},
+			Items: "ScalableTargets", Next: "NextToken",
+		})
+		if err != nil {
+			r.addCaveat("a table's capacity is written as it stands, even if a scaler moves it", err)
+		}
+		byTable := map[string][]string{}
+		for _, target := range targets {
+			table, _, _ := strings.Cut(strings.TrimPrefix(target.Get("ResourceId").Str, "table/"), "/")
+			byTable[table] = append(byTable[table], target.Get("ScalableDimension").Str)
+			slices.Sort(byTable[table])
+		}
+		return byTable, nil
+	})
+	return dimensions
 }
 
 // addTableSettings does without what an archived or departing table answers "not found" for.

@@ -1,6 +1,7 @@
 package aws
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -34,6 +35,17 @@ func (r *region) subnets(ctx context.Context) ([]types.Subnet, error) {
 	return collectOnce(ctx, r,
 		ec2.NewDescribeSubnetsPaginator(r.ec2(), &ec2.DescribeSubnetsInput{MaxResults: ec2Page()}),
 		func(page *ec2.DescribeSubnetsOutput) []types.Subnet { return page.Subnets })
+}
+
+func (r *region) subnetsByID(ctx context.Context) (map[string]types.Subnet, error) {
+	return remember(&r.memory, func() (map[string]types.Subnet, error) {
+		subnets, err := r.subnets(ctx)
+		byID := make(map[string]types.Subnet, len(subnets))
+		for _, subnet := range subnets {
+			byID[aws.ToString(subnet.SubnetId)] = subnet
+		}
+		return byID, err
+	})
 }
 
 func (r *region) routeTables(ctx context.Context) ([]types.RouteTable, error) {
@@ -94,8 +106,19 @@ func (r *region) addInstance(ctx context.Context, b *body, id *string) {
 		if aws.ToString(instance.InstanceId) == aws.ToString(id) {
 			b.set("Instance", map[string]any{
 				"Tags": instance.Tags, "RootDeviceName": instance.RootDeviceName, "Operator": instance.Operator,
+				"PrivateIpAddress": instance.PrivateIpAddress,
 			})
 			b.set("VpcId", instance.VpcId)
+		}
+	}
+}
+
+// addVPCName adds what a VPC is called. That only tells apart objects of one name, so it may stay unread.
+func addVPCName(ctx context.Context, r *region, b *body, id *string) {
+	vpcs, _ := r.vpcs(ctx)
+	for _, vpc := range vpcs {
+		if aws.ToString(vpc.VpcId) == aws.ToString(id) {
+			b.set("VpcName", cmp.Or(tagged(vpc.Tags, "Name"), aws.ToString(vpc.CidrBlock)))
 		}
 	}
 }

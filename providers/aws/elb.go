@@ -67,8 +67,7 @@ func listListeners(ctx context.Context, r *region, balancer gjson.Result) ([]*di
 		func(page *elb.DescribeListenersOutput) []types.Listener { return page.Listeners })
 	return describe(listeners, err, func(listener types.Listener, b *body) {
 		identifyWithTags(ctx, r, b, listener.ListenerArn)
-		withAttributes := []types.ProtocolEnum{types.ProtocolEnumTcp, types.ProtocolEnumHttp, types.ProtocolEnumHttps}
-		if slices.Contains(withAttributes, listener.Protocol) {
+		if listener.Protocol != types.ProtocolEnumTls { // AWS refuses the call for these alone
 			b.merge(r.elb().DescribeListenerAttributes(ctx,
 				&elb.DescribeListenerAttributesInput{ListenerArn: listener.ListenerArn}))
 			mapAttributes(b)

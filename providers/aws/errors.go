@@ -21,13 +21,18 @@ func codeOf(err error) string {
 	return ""
 }
 
+// isDenied knows the services that deny with status 400 by their codes, and the others by their status.
 func isDenied(err error) bool {
 	switch codeOf(err) {
 	case "AccessDenied", "AccessDeniedException", "AllAccessDisabled", "AuthorizationError", "NotAuthorized",
-		"OptInRequired", "SubscriptionRequiredException", "UnauthorizedOperation":
+		"NotAuthorizedException", "OptInRequired", "SubscriptionRequiredException", "UnauthorizedOperation":
 		return true
 	}
-	return false
+	answer, answered := errors.AsType[*smithyhttp.ResponseError](err)
+	if !answered || !concernsOneObject(err) {
+		return false
+	}
+	return answer.HTTPStatusCode() == http.StatusUnauthorized || answer.HTTPStatusCode() == http.StatusForbidden
 }
 
 // isAbsent reports whether AWS says that there is no such object or setting.
@@ -59,7 +64,10 @@ func concernsOneObject(err error) bool {
 func explain(err error) error {
 	operation, called := errors.AsType[*smithy.OperationError](err)
 	answer, answered := errors.AsType[smithy.APIError](err)
+	ended, isGivenUp := errors.AsType[givenUp](err)
 	switch {
+	case called && isGivenUp:
+		return fmt.Errorf("%s: %w", callOf(operation), ended)
 	case !called || !answered:
 		return err
 	case isDenied(err):

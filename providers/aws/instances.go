@@ -70,12 +70,9 @@ func addInstanceAttributes(ctx context.Context, r *region, b *body) {
 
 // addLaunchDefaults adds what the instance would get from its subnet and its type.
 func addLaunchDefaults(ctx context.Context, r *region, instance types.Instance, b *body) {
-	subnets, err := r.subnets(ctx)
+	subnets, err := r.subnetsByID(ctx)
 	b.fail(err)
-	for _, subnet := range where(subnets,
-		func(s types.Subnet) bool { return aws.ToString(s.SubnetId) == aws.ToString(instance.SubnetId) }) {
-		b.set("MapPublicIpOnLaunch", subnet.MapPublicIpOnLaunch)
-	}
+	b.set("MapPublicIpOnLaunch", subnets[aws.ToString(instance.SubnetId)].MapPublicIpOnLaunch)
 	found, err := rememberNamed(&r.memory, string(instance.InstanceType),
 		func() (*ec2.DescribeInstanceTypesOutput, error) {
 			return r.ec2().DescribeInstanceTypes(ctx, &ec2.DescribeInstanceTypesInput{
@@ -119,8 +116,10 @@ func listVolumes(ctx context.Context, r *region, _ gjson.Result) ([]*discover.Ob
 	})
 }
 
+// listVolumeAttachments leaves out an attachment to what AWS manages, which names no instance.
 func listVolumeAttachments(_ context.Context, _ *region, volume gjson.Result) ([]*discover.Object, error) {
-	return within(volume.Get(`Attachments.#(State!="detached")#`), func(attachment gjson.Result, b *body) {
+	attachments := volume.Get(`Attachments.#(State!="detached")#|#(InstanceId%"?*")#`)
+	return within(attachments, func(attachment gjson.Result, b *body) {
 		b.identify(text(attachment, "InstanceId"))
 	})
 }

@@ -12,6 +12,7 @@ type account struct {
 	id, partition string
 	// everywhere holds what is the same in every region.
 	everywhere memory
+	caveats    caveats
 }
 
 // region is the way to one region's services. Its clients are made on first use.

@@ -109,38 +109,58 @@ func (r *region) identify(ctx context.Context) (arn.ARN, error) {
 	return arn.Parse(aws.ToString(caller.Arn))
 }
 
-// checkRegions refuses a region that does not exist, or that the account has not enabled.
-func checkRegions(ctx context.Context, home *region, names []string) error {
+// checkRegions finds the regions that the account has not enabled. It refuses
+// one that does not exist, and a scope in which every region is off.
+func (s *source) checkRegions(ctx context.Context, names []string) error {
+	s.disabled = map[string]bool{}
 	listing, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
-	known, err := home.ec2().DescribeRegions(listing, &ec2.DescribeRegionsInput{AllRegions: aws.Bool(true)})
+	known, err := s.home.ec2().DescribeRegions(listing, &ec2.DescribeRegionsInput{AllRegions: aws.Bool(true)})
 	if err != nil {
-		return probeRegions(ctx, home, names)
+		return s.probeRegions(ctx, names)
+	}
+	for _, each := range known.Regions {
+		name := aws.ToString(each.RegionName)
+		switch {
+		case aws.ToString(each.OptInStatus) != "not-opted-in":
+			s.enabled = append(s.enabled, name)
+		case slices.Contains(names, name):
+			s.disabled[name] = true
+		}
 	}
 	for _, name := range names {
-		i := slices.IndexFunc(known.Regions, func(r ec2types.Region) bool { return aws.ToString(r.RegionName) == name })
-		if i < 0 {
+		if !s.disabled[name] && !slices.Contains(s.enabled, name) {
 			return fmt.Errorf("unknown region %q; `aws ec2 describe-regions` lists them", name)
 		}
-		if aws.ToString(known.Regions[i].OptInStatus) == "not-opted-in" {
-			return fmt.Errorf("region %s is disabled for account %s; enable it, or drop --region %s", name, home.id,
-				name)
+	}
+	if len(s.disabled) == len(names) {
+		return errors.New(s.whyDisabled(names[0]))
+	}
+	return nil
+}
+
+// probeRegions is for credentials that may not list the regions. One that is off does not know them.
+func (s *source) probeRegions(ctx context.Context, names []string) error {
+	s.enabled = []string{s.home.name}
+	for _, name := range names {
+		if name == s.home.name {
+			continue
+		}
+		_, err := s.home.region(name).identify(ctx)
+		if err == nil {
+			s.enabled = append(s.enabled, name)
+			continue
+		}
+		s.disabled[name] = true
+		if !isDenied(err) || len(s.disabled) == len(names) {
+			return fmt.Errorf("region %s is unknown, or is disabled for account %s: %w", name, s.home.id, explain(err))
 		}
 	}
 	return nil
 }
 
-// probeRegions is for credentials that may not list the regions.
-func probeRegions(ctx context.Context, home *region, names []string) error {
-	for _, name := range names {
-		if name == home.name {
-			continue
-		}
-		if _, err := home.region(name).identify(ctx); err != nil {
-			return fmt.Errorf("region %s is unknown, or is disabled for account %s: %w", name, home.id, explain(err))
-		}
-	}
-	return nil
+func (s *source) whyDisabled(name string) string {
+	return fmt.Sprintf("region %s is disabled for account %s; enable it, or drop --region %[1]s", name, s.home.id)
 }
 
 func (s *source) addRoots(kinds []discover.Kind, names []string) {
@@ -163,7 +183,7 @@ func (s *source) checkVPCs(ctx context.Context, scope discover.Scope) error {
 	missing := slices.Clone(scope[declarations.VPCFlag])
 	searched := false
 	for _, root := range s.roots {
-		if root.Kind != declarations.InRegion || len(missing) == 0 {
+		if root.Kind != declarations.InRegion || s.disabled[root.ID] || len(missing) == 0 {
 			continue
 		}
 		vpcs, err := s.regions[root.ID].vpcs(ctx)

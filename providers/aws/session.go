@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -27,20 +28,18 @@ import (
 	declarations "github.com/import-infra/import-infra/mappings/aws"
 )
 
-const (
-	usualAttempts  = 8
-	requestTimeout = time.Minute
-)
+const usualAttempts = 8
 
 // session is the SDK's configuration, before anything has been asked of AWS.
 type session struct {
 	config  aws.Config
 	profile string
+	usesMFA bool
 }
 
 // newSession loads the SDK's standard chain. The SDK reads the process's
 // environment, so whatever says who is calling, and where, is passed to it from Getenv.
-func newSession(ctx context.Context, access discover.Access) (*session, error) {
+func newSession(ctx context.Context, access discover.Access, limits timing) (*session, error) {
 	getenv := access.Getenv
 	chosen := access.Scope[declarations.ProfileFlag]
 	if len(chosen) > 1 {
@@ -57,9 +56,10 @@ func newSession(ctx context.Context, access discover.Access) (*session, error) {
 		config.WithRegion(cmp.Or(RegionName(access.Scope.One(declarations.RegionFlag)), getenv("AWS_REGION"),
 			getenv("AWS_DEFAULT_REGION"))),
 		config.WithBaseEndpoint(getenv("AWS_ENDPOINT_URL")),
-		config.WithHTTPClient(awshttp.NewBuildableClient().WithTimeout(requestTimeout)),
+		config.WithHTTPClient(httpClient(limits)),
 		config.WithLogger(logging.NewStandardLogger(io.Discard)),
 	}
+	options = append(options, s.roleOptions(access.Ask)...)
 	if !holds(access.Kinds, declarations.InRegion) {
 		options = append(options, config.WithDefaultRegion(declarations.HomeRegion("")))
 	}
@@ -82,8 +82,15 @@ func newSession(ctx context.Context, access discover.Access) (*session, error) {
 	attempts, _ := strconv.Atoi(getenv("AWS_MAX_ATTEMPTS")) // anything but a number leaves the default
 	s.config.RetryMaxAttempts = cmp.Or(max(attempts, 0), s.config.RetryMaxAttempts, usualAttempts)
 	s.config.Retryer = adaptiveRetryer
-	s.config.APIOptions = append(s.config.APIOptions, onlyReads(access.Trace), refuseEmptyAnswers)
+	waits := newPatience(time.Duration(s.config.RetryMaxAttempts) * limits.perAttempt)
+	s.config.APIOptions = append(s.config.APIOptions, onlyReads(access.Trace), refuseEmptyAnswers, waits.watch)
 	return s, nil
+}
+
+func httpClient(limits timing) *awshttp.BuildableClient {
+	return awshttp.NewBuildableClient().
+		WithTimeout(limits.request).
+		WithTransportOptions(func(transport *http.Transport) { transport.ResponseHeaderTimeout = limits.firstByte })
 }
 
 // sharedFile lists the file that a variable names, or else the usual one. The
@@ -134,6 +141,9 @@ func (s *session) checkCredentials(ctx context.Context) error {
 	}
 	name := cmp.Or(s.profile, "default")
 	switch profile := s.firstProfile(); {
+	case errors.Is(err, errNoTerminal):
+		return fmt.Errorf("profile %q has an mfa_serial, and %w; run on a terminal, or without the profile after %s",
+			name, errNoTerminal, s.exportAdvice())
 	case profile.SSOSessionName != "" || profile.SSOStartURL != "":
 		return fmt.Errorf("the SSO login of profile %q has expired or is missing; "+
 			"run `aws sso login --profile %s` (%w)", name, name, err)

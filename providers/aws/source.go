@@ -7,6 +7,9 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
+	"strings"
+	"sync"
 
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 	"github.com/tidwall/gjson"
@@ -37,11 +40,22 @@ type source struct {
 	regions map[string]*region
 	home    *region
 	profile string
+	// enabled names the regions that the account can use, as far as that is known.
+	enabled []string
+	// disabled holds the regions of the scope that it has not opted in to.
+	disabled map[string]bool
+	usesMFA  bool
+	// listed is the set of each listedID, for the census.
+	listed sync.Map
 }
 
 // Open checks the credentials, the regions, and the VPCs and hosted zones that the scope names.
 func Open(ctx context.Context, access discover.Access) (discover.Source, error) {
-	session, err := newSession(ctx, access)
+	return open(ctx, access, usualTiming)
+}
+
+func open(ctx context.Context, access discover.Access, limits timing) (discover.Source, error) {
+	session, err := newSession(ctx, access, limits)
 	if err != nil {
 		return nil, err
 	}
@@ -53,8 +67,12 @@ func Open(ctx context.Context, access discover.Access) (discover.Source, error) 
 	if s.home, err = session.signIn(ctx, names); err != nil {
 		return nil, err
 	}
-	if err := checkRegions(ctx, s.home, names); err != nil {
+	if err := s.checkRegions(ctx, names); err != nil {
 		return nil, err
+	}
+	s.usesMFA = session.usesMFA
+	if s.usesMFA && access.Notify != nil {
+		access.Notify("The provider cannot ask for an MFA code. Before a plan, run: " + session.exportAdvice())
 	}
 	s.addRoots(access.Kinds, names)
 	if err := s.checkVPCs(ctx, access.Scope); err != nil {
@@ -77,6 +95,9 @@ func (s *source) List(ctx context.Context, request discover.Request) ([]*discove
 	if list == nil {
 		return nil, fmt.Errorf("there is no lister for %s", request.Kind.Type)
 	}
+	if s.disabled[request.Root.ID] {
+		return nil, &discover.Refusal{Reason: s.whyDisabled(request.Root.ID), Cause: discover.OtherRefusal}
+	}
 	var parent gjson.Result
 	if request.Parent != nil {
 		parent = gjson.Parse(request.Parent.Body)
@@ -85,7 +106,22 @@ func (s *source) List(ctx context.Context, request discover.Request) ([]*discove
 	if request.Parent != nil && isAbsent(err) { // the parent has no such setting, or has just been deleted
 		return nil, nil
 	}
-	return s.withoutDeleted(ctx, request, objects), explain(err)
+	objects = s.withoutDeleted(ctx, request, objects)
+	s.noteListed(request.Kind.Type, objects)
+	s.markOwned(ctx, request, objects)
+	return objects, explain(err)
+}
+
+// Connection says what the provider block must leave out: the regions that are off, and a profile with MFA.
+func (s *source) Connection() map[string]string {
+	connection := map[string]string{}
+	if s.usesMFA {
+		connection[declarations.SignedInWith] = "mfa"
+	}
+	if len(s.disabled) > 0 {
+		connection[declarations.DisabledRegions] = strings.Join(slices.Sorted(maps.Keys(s.disabled)), " ")
+	}
+	return connection
 }
 
 // Confirm asks who the credentials belong to, which needs no permission.

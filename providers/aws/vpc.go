@@ -87,7 +87,10 @@ func listSecondaryBlocks(_ context.Context, _ *region, vpc gjson.Result) ([]*dis
 
 func listSubnets(ctx context.Context, r *region, _ gjson.Result) ([]*discover.Object, error) {
 	subnets, err := r.subnets(ctx)
-	return describe(subnets, err, func(subnet types.Subnet, b *body) { b.identify(subnet.SubnetId) })
+	return describe(subnets, err, func(subnet types.Subnet, b *body) {
+b.identify(subnet.SubnetId)
+addVPCName(ctx, r, b, subnet.VpcId)
+})
 }
 
 func listInternetGateways(ctx context.Context, r *region, _ gjson.Result) ([]*discover.Object, error) {
@@ -106,6 +109,7 @@ func addVPC(ctx context.Context, r *region, b *body, id *string) {
 	vpcs, err := r.vpcs(ctx)
 	b.fail(err)
 	b.set("VpcId", id)
+	addVPCName(ctx, r, b, id)
 	b.set("InDefaultVpc", slices.ContainsFunc(vpcs, func(vpc types.Vpc) bool {
 		return aws.ToString(vpc.VpcId) == aws.ToString(id) && aws.ToBool(vpc.IsDefault)
 	}))
@@ -116,7 +120,22 @@ func listRouteTables(ctx context.Context, r *region, _ gjson.Result) ([]*discove
 	return describe(tables, err, func(table types.RouteTable, b *body) {
 		b.identify(table.RouteTableId)
 		addVPC(ctx, r, b, table.VpcId)
+		addFirstRange(ctx, r, b, table)
 	})
+}
+
+// addFirstRange adds the range of the first of a table's subnets. Like addVPCName it only serves a key.
+func addFirstRange(ctx context.Context, r *region, b *body, table types.RouteTable) {
+	subnets, _ := r.subnetsByID(ctx)
+	var ranges []string
+	for _, association := range table.Associations {
+		if subnet, known := subnets[aws.ToString(association.SubnetId)]; known {
+			ranges = append(ranges, aws.ToString(subnet.CidrBlock))
+		}
+	}
+	if len(ranges) > 0 {
+		b.set("SubnetRange", slices.Min(ranges))
+	}
 }
 
 func listRoutes(_ context.Context, _ *region, table gjson.Result) ([]*discover.Object, error) {
@@ -130,16 +149,15 @@ func listRoutes(_ context.Context, _ *region, table gjson.Result) ([]*discover.O
 }
 
 func listRouteTableAssociations(ctx context.Context, r *region, table gjson.Result) ([]*discover.Object, error) {
-	subnets, err := r.subnets(ctx)
+	subnets, err := r.subnetsByID(ctx)
 	if err != nil {
 		return nil, err
 	}
 	return within(table.Get("Associations.#(Main!=~true)#"), func(association gjson.Result, b *body) {
 		b.identify(text(association, "RouteTableAssociationId"))
-		for _, subnet := range subnets {
-			if aws.ToString(subnet.SubnetId) == association.Get("SubnetId").Str {
-				b.set("SubnetName", cmp.Or(tagged(subnet.Tags, "Name"), aws.ToString(subnet.CidrBlock)))
-			}
+		if subnet, known := subnets[association.Get("SubnetId").Str]; known {
+			b.set("SubnetName", cmp.Or(tagged(subnet.Tags, "Name"), aws.ToString(subnet.CidrBlock)))
+			b.set("SubnetRange", subnet.CidrBlock)
 		}
 	})
 }
@@ -180,12 +198,18 @@ func addNATGateway(ctx context.Context, r *region, b *body) {
 
 func listNATGateways(ctx context.Context, r *region, _ gjson.Result) ([]*discover.Object, error) {
 	gateways, err := r.natGateways(ctx)
-	return describe(gateways, err, func(gateway types.NatGateway, b *body) { b.identify(gateway.NatGatewayId) })
+	return describe(gateways, err, func(gateway types.NatGateway, b *body) {
+b.identify(gateway.NatGatewayId)
+addVPCName(ctx, r, b, gateway.VpcId)
+})
 }
 
 func listNetworkACLs(ctx context.Context, r *region, _ gjson.Result) ([]*discover.Object, error) {
 	acls, err := r.networkACLs(ctx)
-	return describe(acls, err, func(acl types.NetworkAcl, b *body) { b.identify(acl.NetworkAclId) })
+	return describe(acls, err, func(acl types.NetworkAcl, b *body) {
+b.identify(acl.NetworkAclId)
+addVPCName(ctx, r, b, acl.VpcId)
+})
 }
 
 // listNetworkACLRules leaves out the final denials, which are part of every list.
@@ -202,12 +226,18 @@ func listVPCEndpoints(ctx context.Context, r *region, _ gjson.Result) ([]*discov
 	endpoints, err := collect(ctx,
 		ec2.NewDescribeVpcEndpointsPaginator(r.ec2(), &ec2.DescribeVpcEndpointsInput{MaxResults: ec2Page()}),
 		func(page *ec2.DescribeVpcEndpointsOutput) []types.VpcEndpoint { return page.VpcEndpoints })
-	return describe(endpoints, err, func(endpoint types.VpcEndpoint, b *body) { b.identify(endpoint.VpcEndpointId) })
+	return describe(endpoints, err, func(endpoint types.VpcEndpoint, b *body) {
+b.identify(endpoint.VpcEndpointId)
+addVPCName(ctx, r, b, endpoint.VpcId)
+})
 }
 
 func listSecurityGroups(ctx context.Context, r *region, _ gjson.Result) ([]*discover.Object, error) {
 	groups, err := r.securityGroups(ctx)
-	return describe(groups, err, func(group types.SecurityGroup, b *body) { b.identify(group.GroupId) })
+	return describe(groups, err, func(group types.SecurityGroup, b *body) {
+b.identify(group.GroupId)
+addVPCName(ctx, r, b, group.VpcId)
+})
 }
 
 // securityGroupRuleLister takes a group's rules from one listing of the region's.

@@ -34,6 +34,12 @@ func (r *Report) Prometheus() []byte {
 		m.sample(r.Since.Known, "since", string(Known))
 		m.sample(r.Since.Resolved, "since", string(Resolved))
 	}
+	if r.Census != nil {
+		m.family("unsupported_objects", "Objects that the census saw, of types that are not supported.")
+		for _, each := range r.Census.Unsupported {
+			m.sample(each.Count, "service", each.Service)
+		}
+	}
 	incomplete := 0
 	if r.Incomplete {
 		incomplete = 1

@@ -35,6 +35,8 @@ type Report struct {
 	// Ignored counts the objects with a finding or a change that an ignore rule hid.
 	Ignored  []Tally  `json:"ignored"`
 	Warnings []string `json:"warnings"`
+	// Census is set on a platform that has one.
+	Census *Census `json:"census,omitempty"`
 
 	// settled tells whether the absence of a finding means that all is well with its object.
 	settled func(Finding) bool

@@ -43,6 +43,7 @@ func (r *Report) Slack() ([]byte, error) {
 	if r.Since != nil {
 		summary = append(summary, r.Since.String())
 	}
+	summary = append(summary, r.Census.lines()...)
 	message := slackMessage{
 		Text: r.verdict() + ": " + r.Counts() + ".",
 		Blocks: []slackBlock{

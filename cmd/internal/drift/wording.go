@@ -250,6 +250,7 @@ func (r *Report) notes() []note {
 		{"Not read", notReadLines},
 		{"Attributes not checked", tallyLines(r.NotCompared, "object")},
 	}
+	notes = append(notes, r.Census.notes()...)
 	return slices.DeleteFunc(notes, func(n note) bool { return len(n.Lines) == 0 })
 }
 

@@ -25,6 +25,8 @@ type code struct {
 	// locked holds the addresses that the lock file accounted for, if there is code that needs accounting for.
 	locked     map[string]bool
 	hasBackend bool
+	// hasEditedProvider says that a generated file with a provider block has been edited.
+	hasEditedProvider bool
 }
 
 // declarations are what some files of a root module declare.
@@ -55,10 +57,12 @@ func loadCode(t *target, options config.Options) (*code, error) {
 		edited:     declaredBy(edits.Root),
 		all:        own,
 		hasBackend: own.Root.Backend != nil || edits.Root.Backend != nil,
+		hasEditedProvider: len(edits.Root.Providers) > 0,
 	}
 	c.theirs.released = nil // the instance is theirs only if it has a block of theirs to go to
 	c.takenOver = c.theirs.blocksOf(t.lock)
-	if len(c.takenOver) == 0 && len(own.Root.Imports)+len(edits.Root.Imports) == 0 && c.edited.isEmpty() {
+	hasImports := len(own.Root.Imports)+len(edits.Root.Imports) > 0
+	if len(c.takenOver) == 0 && !hasImports && c.edited.isEmpty() && !c.hasEditedProvider {
 		return c, nil
 	}
 	c.locked = lockedAddresses(t.lock)

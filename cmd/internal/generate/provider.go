@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"github.com/import-infra/import-infra/cmd/internal/tf/config"
+	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
@@ -33,6 +34,19 @@ func (m *module) provider() model.Provider {
 	}
 	provider.Configured = m.code.own.Providers[config.ProviderRef{Name: provider.Name, Alias: provider.Alias}] != nil
 	return provider
+}
+
+// fitToProvider returns what amends an item for the provider block, if the user has written or edited that.
+func (m *module) fitToProvider() func(*mappings.Item) {
+	fit := m.job.Survey.Catalog.FitToProvider
+	provider := m.provider()
+	keepsEdit := m.code.hasEditedProvider && !m.job.Force
+	if fit == nil || (!provider.Configured && !keepsEdit) {
+		return func(*mappings.Item) {}
+	}
+	block := m.evaluated.root.Provider(config.ProviderRef{Name: provider.Name, Alias: provider.Alias})
+	arguments, _ := model.FromCty(block.Body.Value()).(model.Object)
+	return func(item *mappings.Item) { fit(arguments, item) }
 }
 
 // checkRequirement compares the version that the user's files require with the one that the output is made for.

@@ -28,6 +28,8 @@ type page struct {
 	Unset []string
 	// Budget is nil where the API has none, or nothing was written.
 	Budget *budget
+	// Remainder is what the roots hold beyond the supported types.
+	Remainder survey.Remainder
 }
 
 // budget compares a plan with what the API allows.
@@ -48,6 +50,7 @@ func (r *Report) page(dir string) page {
 		Dir:      dir,
 		Demo:     s.Request.Demo,
 		InParts:  isSplit && len(r.Roots) > 1,
+		Remainder: s.Remainder(r.Roots),
 	}
 	for _, variable := range r.Variables {
 		isUnset := variable.StandIn == "" && (variable.Secret == "" || r.job.Options.NoSecrets)

@@ -49,6 +49,7 @@ func (r *reconciler) takeAll() error {
 			r.forgotten[id] = true
 		}
 	}
+	fit := r.fitToProvider()
 	seen := map[mappings.ID]bool{}
 	for _, root := range r.next.Roots {
 		for _, item := range r.live.items[root.ID] {
@@ -56,6 +57,7 @@ func (r *reconciler) takeAll() error {
 				continue
 			}
 			seen[item.ID()] = true
+			fit(item)
 			if err := r.takeLive(item); err != nil {
 				return err
 			}

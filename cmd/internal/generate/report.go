@@ -211,9 +211,9 @@ func (r *Report) Total() int {
 }
 
 // Incomplete reports whether the run fell short of what was asked of it. A
-// strict run falls short by any type not read, and by any object held.
+// strict run falls short by anything not read, and by any object held or not supported.
 func (r *Report) Incomplete(strict bool) bool {
-	if len(r.lackedRoots) > 0 || (strict && len(r.Held) > 0) {
+	if len(r.lackedRoots) > 0 || (strict && (len(r.Held) > 0 || r.job.Survey.HasRemainder())) {
 		return true
 	}
 	return r.job.Survey.Incomplete(func(gap discover.Gap) bool {

@@ -97,10 +97,22 @@ func (s summary) Types() []string {
 	if len(names) > most {
 		counts = append(counts, "and "+console.Count(len(names)-most, "more type"))
 	}
-	for i := range len(counts) - 1 {
-		counts[i] += ","
+	return s.wrapList(counts)
+}
+
+func (s summary) wrapList(entries []string) []string {
+	for i := range len(entries) - 1 {
+		entries[i] += ","
 	}
-	return s.wrap(counts)
+	return s.wrap(entries)
+}
+
+// Services counts, by service, what was seen and is not supported.
+func (s summary) Services() []string { return s.wrapList(s.Remainder.Counts()) }
+
+// CensusLimits says what the census cannot see.
+func (s summary) CensusLimits() []string {
+	return s.wrap(strings.Fields(strings.Join(s.Remainder.Limits, " ")))
 }
 
 // AlikeFlags selects the zones that are nearly the same, or the first of very many.

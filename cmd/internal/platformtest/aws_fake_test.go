@@ -39,6 +39,8 @@ func serveAWS(t *testing.T, wrappers ...wrapper) *fakeAWS {
 	t.Helper()
 	f := &fakeAWS{answers: map[string]awsAnswer{
 		"GetCallerIdentity": callerIn("111111111111"),
+		"DescribeVpcs": answering("<r></r>"),
+		"ListStacks": answering("<r><ListStacksResult/></r>"),
 		"DescribeRegions": answering(
 			`<r><regionInfo><item><regionName>eu-west-1</regionName></item>
 				<item><regionName>us-east-1</regionName></item>
@@ -100,6 +102,10 @@ func queryError(code string) awsAnswer {
 		return http.StatusForbidden, `<ErrorResponse><Error><Code>` +
 			code + `</Code><Message>No</Message></Error></ErrorResponse>`
 	}
+}
+
+func jsonError(code string) awsAnswer {
+	return func(awsRequest) (int, string) { return http.StatusBadRequest, fmt.Sprintf(jsonFailure, code) }
 }
 
 // subnetPages serves subnets in pages of the size that is asked for.

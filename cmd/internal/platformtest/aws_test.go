@@ -236,6 +236,10 @@ func awsActions(t *testing.T, flags ...string) []string {
 
 func TestAWSPermissionsAreAPolicyForTheScope(t *testing.T) {
 	want := []string{
+		"cloudformation:GetTemplate",
+		"cloudformation:ListStackResources",
+		"cloudformation:ListStacks",
+		"ec2:DescribeRegions",
 		"route53:GetHostedZone",
 		"route53:ListHostedZones",
 		"route53:ListResourceRecordSets",
@@ -245,7 +249,7 @@ func TestAWSPermissionsAreAPolicyForTheScope(t *testing.T) {
 		t.Errorf("a zone needs %q, want %q", got, want)
 	}
 	if got := awsActions(t, "--region", "eu-west-1"); !slices.Contains(got, "iam:ListRoles") ||
-		!slices.Contains(got, "ec2:DescribeVpcs") {
+		!slices.Contains(got, "ec2:DescribeVpcs") || !slices.Contains(got, "tag:GetResources") {
 		t.Errorf("a region and the global services need %q", got)
 	}
 }

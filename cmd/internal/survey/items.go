@@ -100,12 +100,12 @@ func (s *Survey) match(items []*mappings.Item) map[string]bool {
 	return matched
 }
 
-// keysOf returns an item's key, and the one that it has as a twin. A singleton has none, and goes by its root's name.
+// keysOf returns an item's key, and those that it may have as a twin. A singleton goes by its root's name.
 func keysOf(item *mappings.Item) []string {
 	if item.Identity == "" {
 		return []string{item.Root.Name}
 	}
-	return []string{item.Identity, TwinKey(item)}
+	return append([]string{item.Identity, TwinKey(item)}, item.Qualified...)
 }
 
 // TwinKey is the key that tells an item from others with the same identity.
@@ -122,6 +122,9 @@ func (s *Survey) Gaps() []discover.Gap {
 // Incomplete reports whether a gap leaves the run short of what was asked: a read
 // failed, a type that --type names was refused, or needed says so of the gap.
 func (s *Survey) Incomplete(needed func(discover.Gap) bool) bool {
+	if slices.ContainsFunc(s.Inventory.Caveats, func(caveat discover.Caveat) bool { return caveat.Failed }) {
+		return true
+	}
 	return slices.ContainsFunc(s.Gaps(), func(gap discover.Gap) bool {
 		return gap.Failed || (s.Selection.Named[gap.Type] && !gap.Guessed) || needed(gap)
 	})

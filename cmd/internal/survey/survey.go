@@ -179,7 +179,7 @@ func (s *Survey) Read(ctx context.Context, user *console.Console) (err error) {
 	kinds := s.Catalog.Kinds(s.Selection.Types)
 	source, err := s.Platform.Open(ctx, discover.Access{
 		Scope: s.Request.Scope, Kinds: kinds, Managed: s.Managed,
-		Getenv: s.Env.Get, Trace: user.Trace, Notify: user.Note,
+		Getenv: s.Env.Get, Trace: user.Trace, Notify: user.Note, Ask: user.Asker(),
 	})
 	if err != nil {
 		return s.WithTokenLink(err)
@@ -200,7 +200,7 @@ func (s *Survey) Read(ctx context.Context, user *console.Console) (err error) {
 	if err := s.solve(ctx, user); err != nil {
 		return err
 	}
-	return nil
+	return s.completeInventory(ctx, user)
 }
 
 // checkReach refuses a type that was asked for by name and that no root can hold.

@@ -69,8 +69,8 @@ func (g *generation) addFlags(flags *pflag.FlagSet) {
 		"take a zone, account or region that has left the scope out of the directory, destroying nothing")
 	flags.BoolVar(&g.dryRun, "dry-run", false,
 		"show the summary, and the diff of an existing directory, and write nothing")
-	flags.BoolVar(&g.strict, "strict", false, 
-"exit 3 if any type was not read, or any object was held or is not supported")
+	flags.BoolVar(&g.strict, "strict", false,
+		"exit 3 if any type was not read, or any object was held or is not supported")
 	flags.BoolVar(&g.verifies, "verify", false, "run a real plan, and move what it rejects to review/")
 	g.plan.add(flags)
 	flags.BoolVar(&g.resume, "resume", false,

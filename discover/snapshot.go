@@ -20,8 +20,8 @@ type snapshot struct {
 	Whole         []Listing         `json:"read"`
 	Gaps          []Gap             `json:"not_read"`
 	Omitted       []Omission        `json:"excluded,omitempty"`
-	Census []Census `json:"census,omitempty"`
-	Caveats []Caveat `json:"caveats,omitempty"`
+	Census        []Census          `json:"census,omitempty"`
+	Caveats       []Caveat          `json:"caveats,omitempty"`
 	Objects       []snapshotObject  `json:"objects"`
 }
 

@@ -18,9 +18,9 @@ func awsPlatform() *Platform {
 			{Name: declarations.TagFlag, Narrows: true, Usage: "only what has this tag, as KEY=VALUE or KEY"},
 			{Name: declarations.VPCFlag, List: true, Narrows: true, Usage: "only what is in this VPC, by id"},
 			{
-Name: declarations.ZoneFlag, List: true, Narrows: true,
-Usage: "only this Route 53 hosted zone, by name or id",
-},
+				Name: declarations.ZoneFlag, List: true, Narrows: true,
+				Usage: "only this Route 53 hosted zone, by name or id",
+			},
 			{
 				Name: declarations.GlobalFlag, Choices: []string{
 					declarations.GlobalYes, declarations.GlobalNo, declarations.GlobalOnly,

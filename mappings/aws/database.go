@@ -10,14 +10,14 @@ import (
 func databaseArea() area {
 	return area{file: "rds", root: InRegion, narrowedBy: VPCFlag, types: []*mappings.Type{
 		{
-			Name:           "aws_db_instance",
-			Drift:          spellings(alike("engine_version", isVersionOf), sameBy(lastPart, "replicate_source_db"),
+			Name: "aws_db_instance",
+			Drift: spellings(alike("engine_version", isVersionOf), sameBy(lastPart, "replicate_source_db"),
 				alike("allocated_storage", hasGrown)),
 			Permissions:    allow("rds", "DescribeDBInstances"),
 			ImportID:       importID("{identifier}"),
 			Plain:          true,
 			PreventDestroy: true,
-			Key: byID,
+			Key:            byID,
 			Skip: mappings.FirstOf(
 				skipDeleted("DBInstanceStatus", "deleting"),
 				skipIf(is("DBClusterIdentifier"), mappings.Unowned,
@@ -76,7 +76,7 @@ func databaseArea() area {
 		{
 			Name:        "aws_db_subnet_group",
 			Permissions: allow("rds", "DescribeDBSubnetGroups", "ListTagsForResource"),
-			Key: byID,
+			Key:         byID,
 			Skip: skipIf(is("DBSubnetGroupName", "default"), mappings.Unowned,
 				"the default subnet group, which AWS made"),
 			Reshape: shape(copied("name=DBSubnetGroupName", "arn=DBSubnetGroupArn", "vpc_id",

@@ -2,7 +2,7 @@ package aws
 
 import (
 	"maps"
-"slices"
+	"slices"
 	"strings"
 
 	"github.com/import-infra/import-infra/mappings"
@@ -34,7 +34,7 @@ func fitToProvider(provider model.Object, item *mappings.Item) {
 		own := maps.Clone(attributes.Object("tags")) // the item's Values may share the map
 		maps.DeleteFunc(own, func(key string, value model.Value) bool {
 			isDefault := defaults[key] != nil && value == model.String(model.Text(defaults[key]))
-return isDefault || ignoresTag(provider, key)
+			return isDefault || ignoresTag(provider, key)
 		})
 		attributes["tags"] = own
 		if len(own) == 0 {
@@ -67,6 +67,6 @@ func ignoresTag(provider model.Object, key string) bool {
 	isPrefix := func(prefix model.Value) bool { return strings.HasPrefix(key, model.Text(prefix)) }
 	return slices.ContainsFunc(provider.Objects("ignore_tags"), func(block model.Object) bool {
 		return slices.ContainsFunc(block.List("keys"), isKey) ||
-slices.ContainsFunc(block.List("key_prefixes"), isPrefix)
+			slices.ContainsFunc(block.List("key_prefixes"), isPrefix)
 	})
 }

@@ -21,10 +21,10 @@ func dynamoDBArea() area {
 		Permissions: append(allow("dynamodb", "ListTables", "DescribeTable", "DescribeTimeToLive",
 			"DescribeContinuousBackups", "ListTagsOfResource"),
 			"kms:DescribeKey", "application-autoscaling:DescribeScalableTargets"),
-		Drift: mappings.Drift{Respell: respellScaled},
+		Drift:          mappings.Drift{Respell: respellScaled},
 		Plain:          true,
 		PreventDestroy: true,
-		Key: byID,
+		Key:            byID,
 		Skip:           mappings.FirstOf(skipDeleted("TableStatus", "DELETING"), skipReplica),
 		Reshape: shape(
 			copied("name=TableName", "arn=TableArn", "deletion_protection_enabled", "billing_mode=BillingModeSummary/",

@@ -11,7 +11,7 @@ func ecrArea() area {
 			Permissions:    allow("ecr", "DescribeRepositories", "ListTagsForResource"),
 			Plain:          true,
 			PreventDestroy: true,
-			Key: byID,
+			Key:            byID,
 			Reshape: shape(
 				copied("name=RepositoryName", "arn=RepositoryArn", "repository_url=RepositoryUri",
 					"image_tag_mutability"),

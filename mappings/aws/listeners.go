@@ -31,7 +31,7 @@ func listener() *mappings.Type {
 		),
 		Adjust: adjust(unwritten(not(is("protocol", "HTTPS", "TLS")), "ssl_policy"), dropLoneOrder("default_action"),
 			ignoreUnweighted),
-		Order:  []string{"port", "protocol"},
+		Order: []string{"port", "protocol"},
 		Rules: withActions("default_action", mappings.Rules{
 			"load_balancer_arn": refersToARN("aws_lb"), "tcp_idle_timeout_seconds": defaultNumber(350),
 			"routing_http_response_server_enabled": defaultTrue(),
@@ -62,8 +62,8 @@ func listenerRule() *mappings.Type {
 		Aliases:     also("aws_alb_listener_rule"),
 		Set:         map[string]string{"listener_arn": "{parent}"},
 		Plain:       true,
-		Key: named("Priority"),
-Qualifiers: toldApartBy("Priority"),
+		Key:         named("Priority"),
+		Qualifiers:  toldApartBy("Priority"),
 		Reshape: shape(
 			copied("arn=RuleArn", "priority"),
 			actions("action=Actions"),

@@ -38,7 +38,7 @@ func loadBalancer() *mappings.Type {
 		Permissions: describing("LoadBalancers", "LoadBalancerAttributes", "Tags"),
 		Aliases:     also("aws_alb"),
 		Plain:       true,
-		Key: firstSet("LoadBalancerName"),
+		Key:         firstSet("LoadBalancerName"),
 		Reshape: shape(
 			copied("arn=LoadBalancerArn", "name=LoadBalancerName", "load_balancer_type=Type", "dns_name",
 				"zone_id=CanonicalHostedZoneId", "vpc_id", "ip_address_type", "security_groups",
@@ -109,7 +109,7 @@ func targetGroup() *mappings.Type {
 		Permissions: describing("TargetGroups", "TargetGroupAttributes", "Tags"),
 		Aliases:     also("aws_alb_target_group"),
 		Plain:       true,
-		Key: firstSet("TargetGroupName"),
+		Key:         firstSet("TargetGroupName"),
 		Reshape: shape(
 			copied("arn=TargetGroupArn", "name=TargetGroupName", "target_type"),
 			nested("health_check=.",

@@ -9,7 +9,7 @@ func logsArea() area {
 		Name:           "aws_cloudwatch_log_group",
 		Permissions:    allow("logs", "DescribeLogGroups", "ListTagsForResource"),
 		PreventDestroy: true,
-		Key: byID,
+		Key:            byID,
 		Reshape: shape(copied("name=LogGroupName", "arn=LogGroupArn", "retention_in_days", "kms_key_id",
 			"log_group_class", "deletion_protection_enabled")),
 		Adjust: adjust(dropNewerClass),

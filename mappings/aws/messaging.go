@@ -26,7 +26,7 @@ func queue() *mappings.Type {
 		Permissions: allow("sqs", "ListQueues", "GetQueueAttributes", "ListQueueTags"),
 		ImportID:    func(queue model.Object) string { return queueURL(queue.Text("arn")) },
 		Plain:       true, // a queue refers to its dead-letter queue, which one for_each block could not
-		Key: byID,
+		Key:         byID,
 		Reshape: shape(attributes(
 			copied("arn=QueueArn", "policy", "redrive_policy", "redrive_allow_policy", "delay_seconds",
 				"kms_master_key_id", "deduplication_scope", "fifo_throughput_limit",
@@ -92,9 +92,10 @@ func topic() *mappings.Type {
 	return &mappings.Type{
 		Name:        "aws_sns_topic",
 		Permissions: allow("sns", "ListTopics", "GetTopicAttributes", "ListTagsForResource", "ListSubscriptions"),
-		Skip: skipIf(is("Foreign"), mappings.Unowned, "another account's topic, to which this account subscribes"),
-		Plain:       true,
-		Key: topicKey,
+		Skip: skipIf(is("Foreign"), mappings.Unowned,
+			"another account's topic, to which this account subscribes"),
+		Plain: true,
+		Key:   topicKey,
 		Reshape: shape(attributes(
 			copied(settings...), edited(lastPart, "name=TopicArn"),
 			flagged("true", "fifo_topic", "content_based_deduplication"),

@@ -1,8 +1,8 @@
 package aws
 
 import (
-"regexp"
-"strings"
+	"regexp"
+	"strings"
 
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"

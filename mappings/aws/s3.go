@@ -13,7 +13,7 @@ func s3Area() area {
 				"GetBucketObjectLockConfiguration"),
 			Set:            map[string]string{"bucket": "{id}"},
 			PreventDestroy: true,
-			Key: byID,
+			Key:            byID,
 			Reshape: func(live *mappings.Live) {
 				shape(flagged("Enabled", "object_lock_enabled=ObjectLockConfiguration/"),
 					fixed("arn", model.String("arn:"+live.Root.Mode+":s3:::"+live.ID)))(live)

@@ -118,7 +118,9 @@ func recordNames(zone string, record gjson.Result) []string {
 	return names
 }
 
-func recordName(name string) string { return escapeWildcard(strings.ToLower(strings.TrimSuffix(name, "."))) }
+func recordName(name string) string {
+	return escapeWildcard(strings.ToLower(strings.TrimSuffix(name, ".")))
+}
 
 // ownsARN reports whether a stack owns an object that a census saw.
 func (c claims) ownsARN(name arn.ARN) bool {

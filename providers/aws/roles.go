@@ -12,7 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
-	"github.com/aws/smithy-go/endpoints"
+	endpoints "github.com/aws/smithy-go/endpoints"
 )
 
 // roleOptions complete the SDK's way of assuming a role.

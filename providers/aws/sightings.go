@@ -88,7 +88,9 @@ func (r *region) dependentInterfaces(ctx context.Context) map[string]bool {
 	ids, _ := rememberNamed(&r.memory, "dependent interfaces", func() (map[string]bool, error) {
 		input := &ec2.DescribeNetworkInterfacesInput{MaxResults: ec2Page()}
 		all, err := collect(ctx, ec2.NewDescribeNetworkInterfacesPaginator(r.ec2(), input),
-			func(page *ec2.DescribeNetworkInterfacesOutput) []types.NetworkInterface { return page.NetworkInterfaces })
+			func(page *ec2.DescribeNetworkInterfacesOutput) []types.NetworkInterface {
+				return page.NetworkInterfaces
+			})
 		ids := map[string]bool{}
 		for _, each := range all {
 			isFirst := each.Attachment != nil && aws.ToInt32(each.Attachment.DeviceIndex) == 0

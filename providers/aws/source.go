@@ -64,7 +64,8 @@ func open(ctx context.Context, access discover.Access, limits timing) (discover.
 		return nil, err
 	}
 	s := &source{listers: listers(), finders: finders(), profile: session.profile, regions: map[string]*region{}}
-	if s.home, err = session.signIn(ctx, names); err != nil {
+	s.home, err = session.signIn(ctx, names)
+	if err != nil {
 		return nil, err
 	}
 	if err := s.checkRegions(ctx, names); err != nil {

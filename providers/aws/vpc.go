@@ -88,9 +88,9 @@ func listSecondaryBlocks(_ context.Context, _ *region, vpc gjson.Result) ([]*dis
 func listSubnets(ctx context.Context, r *region, _ gjson.Result) ([]*discover.Object, error) {
 	subnets, err := r.subnets(ctx)
 	return describe(subnets, err, func(subnet types.Subnet, b *body) {
-b.identify(subnet.SubnetId)
-addVPCName(ctx, r, b, subnet.VpcId)
-})
+		b.identify(subnet.SubnetId)
+		addVPCName(ctx, r, b, subnet.VpcId)
+	})
 }
 
 func listInternetGateways(ctx context.Context, r *region, _ gjson.Result) ([]*discover.Object, error) {
@@ -199,17 +199,17 @@ func addNATGateway(ctx context.Context, r *region, b *body) {
 func listNATGateways(ctx context.Context, r *region, _ gjson.Result) ([]*discover.Object, error) {
 	gateways, err := r.natGateways(ctx)
 	return describe(gateways, err, func(gateway types.NatGateway, b *body) {
-b.identify(gateway.NatGatewayId)
-addVPCName(ctx, r, b, gateway.VpcId)
-})
+		b.identify(gateway.NatGatewayId)
+		addVPCName(ctx, r, b, gateway.VpcId)
+	})
 }
 
 func listNetworkACLs(ctx context.Context, r *region, _ gjson.Result) ([]*discover.Object, error) {
 	acls, err := r.networkACLs(ctx)
 	return describe(acls, err, func(acl types.NetworkAcl, b *body) {
-b.identify(acl.NetworkAclId)
-addVPCName(ctx, r, b, acl.VpcId)
-})
+		b.identify(acl.NetworkAclId)
+		addVPCName(ctx, r, b, acl.VpcId)
+	})
 }
 
 // listNetworkACLRules leaves out the final denials, which are part of every list.
@@ -227,17 +227,17 @@ func listVPCEndpoints(ctx context.Context, r *region, _ gjson.Result) ([]*discov
 		ec2.NewDescribeVpcEndpointsPaginator(r.ec2(), &ec2.DescribeVpcEndpointsInput{MaxResults: ec2Page()}),
 		func(page *ec2.DescribeVpcEndpointsOutput) []types.VpcEndpoint { return page.VpcEndpoints })
 	return describe(endpoints, err, func(endpoint types.VpcEndpoint, b *body) {
-b.identify(endpoint.VpcEndpointId)
-addVPCName(ctx, r, b, endpoint.VpcId)
-})
+		b.identify(endpoint.VpcEndpointId)
+		addVPCName(ctx, r, b, endpoint.VpcId)
+	})
 }
 
 func listSecurityGroups(ctx context.Context, r *region, _ gjson.Result) ([]*discover.Object, error) {
 	groups, err := r.securityGroups(ctx)
 	return describe(groups, err, func(group types.SecurityGroup, b *body) {
-b.identify(group.GroupId)
-addVPCName(ctx, r, b, group.VpcId)
-})
+		b.identify(group.GroupId)
+		addVPCName(ctx, r, b, group.VpcId)
+	})
 }
 
 // securityGroupRuleLister takes a group's rules from one listing of the region's.

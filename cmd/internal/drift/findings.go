@@ -64,7 +64,7 @@ func (c *checker) report() *Report {
 		NotRead:       c.notRead().sorted(),
 		Ignored:       c.ignored.sorted(),
 		Warnings:      append([]string{}, c.expiredRules()...),
-		Census: censusOf(s),
+		Census:        censusOf(s),
 		settled:       c.settled,
 	}
 	for _, f := range c.findings {

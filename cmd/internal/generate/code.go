@@ -52,11 +52,11 @@ func loadCode(t *target, options config.Options) (*code, error) {
 		return nil, err
 	}
 	c := &code{
-		own:        own.Root,
-		theirs:     declaredBy(own.Root),
-		edited:     declaredBy(edits.Root),
-		all:        own,
-		hasBackend: own.Root.Backend != nil || edits.Root.Backend != nil,
+		own:               own.Root,
+		theirs:            declaredBy(own.Root),
+		edited:            declaredBy(edits.Root),
+		all:               own,
+		hasBackend:        own.Root.Backend != nil || edits.Root.Backend != nil,
 		hasEditedProvider: len(edits.Root.Providers) > 0,
 	}
 	c.theirs.released = nil // the instance is theirs only if it has a block of theirs to go to

@@ -43,13 +43,13 @@ func (r *Report) page(dir string) page {
 	s := r.job.Survey
 	isSplit := r.job.Options.Split != ""
 	p := page{
-		Report:   r,
-		Header:   emit.Header,
-		Platform: s.Platform.Name,
-		Scope:    survey.Describe(r.Roots),
-		Dir:      dir,
-		Demo:     s.Request.Demo,
-		InParts:  isSplit && len(r.Roots) > 1,
+		Report:    r,
+		Header:    emit.Header,
+		Platform:  s.Platform.Name,
+		Scope:     survey.Describe(r.Roots),
+		Dir:       dir,
+		Demo:      s.Request.Demo,
+		InParts:   isSplit && len(r.Roots) > 1,
 		Remainder: s.Remainder(r.Roots),
 	}
 	for _, variable := range r.Variables {

@@ -9,18 +9,13 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/import-infra/import-infra/cmd/internal/clitest"
+	"github.com/import-infra/import-infra/mappings"
 )
 
 // wholeRegion reads only subnets, and has no flag that rules out a census.
 func wholeRegion(command string, flags ...string) []string {
-	var others []string
-	for _, declared := range awsCatalog().Types {
-		if declared.Name != "aws_subnet" {
-			others = append(others, declared.Name)
-		}
-	}
-	scope := []string{command, "--platform", "aws", "--region", "eu-west-1", "--exclude-type", strings.Join(others, ",")}
-	return append(scope, flags...)
+	others := excluding(func(declared *mappings.Type) bool { return declared.Name != "aws_subnet" })
+	return append([]string{command, "--platform", "aws", "--region", "eu-west-1", others}, flags...)
 }
 
 // serveCensus has one subnet, no index, and these tagged objects, one to a page. An ARN may end in a tag's key.
@@ -44,7 +39,8 @@ func TestTheCensusIsInTheSummaryTheREADMEAndTheDriftReport(t *testing.T) {
 	f := serveCensus(t,
 		"ec2:eu-west-1:111111111111:subnet/subnet-0", "ec2:eu-west-1:111111111111:subnet/subnet-deleted",
 		"athena:eu-west-1:111111111111:workgroup/reports", "athena:eu-west-1:111111111111:workgroup/ad|hoc",
-		"athena:eu-west-1:111111111111:workgroup/primary", "elasticloadbalancing:eu-west-1:111111111111:loadbalancer/old",
+		"athena:eu-west-1:111111111111:workgroup/primary",
+		"elasticloadbalancing:eu-west-1:111111111111:loadbalancer/old",
 		"glue:eu-west-1:111111111111:job/nightly aws:cloudformation:stack-name",
 		"ec2:eu-west-1:111111111111:snapshot/snap-1")
 	out := clitest.NewOut(t)

@@ -39,8 +39,8 @@ func serveAWS(t *testing.T, wrappers ...wrapper) *fakeAWS {
 	t.Helper()
 	f := &fakeAWS{answers: map[string]awsAnswer{
 		"GetCallerIdentity": callerIn("111111111111"),
-		"DescribeVpcs": answering("<r></r>"),
-		"ListStacks": answering("<r><ListStacksResult/></r>"),
+		"DescribeVpcs":      answering("<r></r>"),
+		"ListStacks":        answering("<r><ListStacksResult/></r>"),
 		"DescribeRegions": answering(
 			`<r><regionInfo><item><regionName>eu-west-1</regionName></item>
 				<item><regionName>us-east-1</regionName></item>

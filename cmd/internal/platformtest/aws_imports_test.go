@@ -38,14 +38,14 @@ import {
 }
 `
 
-func TestAWSPendingImportsAreNotImportedTwice(t *testing.T) {
+func TestAWSOutputFitsTheUsersImportsAndProvider(t *testing.T) {
 	t.Parallel()
+	m := startMoto(t)
+	for _, name := range []string{"app", "web", "audit"} {
+		m.call(t, `logs.CreateLogGroup {"LogGroupName": "`+name+`"}`)
+		m.call(t, `logs.CreateLogGroup@us-east-1 {"LogGroupName": "`+name+`"}`)
+	}
 	plantest.EachTool(t, awsProvider(), func(t *testing.T, tool plantest.Tool) {
-		m := startMoto(t)
-		for _, name := range []string{"app", "web", "audit"} {
-			m.call(t, `logs.CreateLogGroup {"LogGroupName": "`+name+`"}`)
-			m.call(t, `logs.CreateLogGroup@us-east-1 {"LogGroupName": "`+name+`"}`)
-		}
 		out := t.TempDir()
 		clitest.WriteFile(t, out, map[string]string{"tofu": "imports.tofu", "terraform": "imports.tf"}[tool.Name],
 			pendingLogGroups)
@@ -56,4 +56,6 @@ func TestAWSPendingImportsAreNotImportedTwice(t *testing.T) {
 			`"audit@eu-west-1"`, `"app@us-east-1"`, `"web@us-east-1"`)
 		tool.With(m.variables).Plan(t, out, "-var-file="+values).WantImports(t, 6)
 	})
+	m.reset(t)
+	t.Run("default_tags", func(t *testing.T) { wantDefaultTagsPlannedClean(t, m) })
 }

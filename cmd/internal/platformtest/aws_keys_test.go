@@ -52,7 +52,8 @@ func TestAWSTwinsAreToldApartByWhatAPersonWouldSay(t *testing.T) {
 	}
 	wantKeys := func() {
 		t.Helper()
-		clitest.Run(t, f.env, generateAWSTypes(out, "subnet,security_group,vpc_security_group_ingress_rule")...).Want(t, 0)
+		const types = "subnet,security_group,vpc_security_group_ingress_rule"
+		clitest.Run(t, f.env, generateAWSTypes(out, types)...).Want(t, 0)
 		entries := clitest.ReadLock(t, out).Objects
 		for _, entry := range entries {
 			if key := want[strings.TrimSuffix(entry.ImportID, "@eu-west-1")]; entry.Name.Key != key {
@@ -117,10 +118,8 @@ func TestDefaultTagsThatAreAddedToTheGeneratedProviderCountToo(t *testing.T) {
 	clitest.WantNoText(t, "network.tf", clitest.ReadFile(t, out, "network.tf"), "Team")
 }
 
-func TestAWSObjectsUnderDefaultTagsPlanAsImportsOnly(t *testing.T) {
-	t.Parallel()
+func wantDefaultTagsPlannedClean(t *testing.T, m *moto) {
 	tool := plantest.Need(t, "tofu", awsProvider())
-	m := startMoto(t)
 	m.call(t, `images = ec2.DescribeImages {"Owners": ["amazon"]}
 logs.CreateLogGroup {"LogGroupName": "same", "Tags": {"Team": "web", "Stage": "prod", "scan:last": "today"}}
 logs.CreateLogGroup {"LogGroupName": "other", "Tags": {"Team": "data", "Stage": "prod", "Owner": "ann"}}

@@ -171,7 +171,8 @@ func TestAFargateVolumeIsSkippedAndHasNoAttachment(t *testing.T) {
 	f.on("DescribeInstances", answering("<r></r>"))
 	f.on("DescribeVolumes", answering(`<r><volumeSet>
 		<item><volumeId>vol-task</volumeId><attachmentSet><item><status>attached</status>
-			<associatedResource>arn:aws:ecs:eu-west-1:111111111111:task/a/1</associatedResource></item></attachmentSet></item>
+			<associatedResource>arn:aws:ecs:eu-west-1:111111111111:task/a/1</associatedResource>
+			</item></attachmentSet></item>
 		<item><volumeId>vol-mine</volumeId><attachmentSet><item><status>attached</status>
 			<instanceId>i-1</instanceId><device>/dev/sdf</device></item></attachmentSet></item></volumeSet></r>`))
 	out := clitest.NewOut(t)

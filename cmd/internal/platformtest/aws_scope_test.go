@@ -27,12 +27,13 @@ func TestAWSAgainstMoto(t *testing.T) {
 	t.Run("the policy allows each call", func(t *testing.T) { wantCallsAllowed(t, snapshot.Stderr) })
 	t.Run("a snapshot gives the same files", func(t *testing.T) {
 		offline := clitest.NewOut(t)
-		clitest.Run(t, nil, "generate", "--snapshot", saved, "--out", offline, "--no-secrets").Want(t, 0)
+		clitest.Run(t, nil, "generate", "--snapshot", saved, "--out", offline, "--no-secrets", excluding(isSolved)).
+			Want(t, 0)
 		live := generateAWS(t, m, "--no-secrets")
 		if diff := cmp.Diff(clitest.ReadTree(t, live), clitest.ReadTree(t, offline)); diff != "" {
 			t.Errorf("the snapshot generates other files (-live +snapshot):\n%s", diff)
 		}
-		clitest.Run(t, m.env, "drift", "--baseline", saved).Want(t, 0)
+		clitest.Run(t, m.env, "drift", "--baseline", saved, excluding(isSolved)).Want(t, 0)
 	})
 	t.Run("flags narrow the scope and move nothing", func(t *testing.T) { wantNarrowed(t, saved, out) })
 	t.Run("a hand-written state keeps its rules", func(t *testing.T) { wantOlderRulesClaimed(t, m) })
@@ -42,7 +43,7 @@ func TestAWSAgainstMoto(t *testing.T) {
 			{"--zone", "inner.test"}, {"--region", "eu-west-1", "--tag", "team=none"},
 			{"--region", "us-east-1", "--global", "no"},
 		} {
-			clitest.Run(t, m.env, append([]string{"generate", "--out", out}, flags...)...).Want(t, 0)
+			clitest.Run(t, m.env, append([]string{"generate", "--out", out, excluding(isSolved)}, flags...)...).Want(t, 0)
 			if diff := cmp.Diff(before, addressesByID(t, out)); diff != "" {
 				t.Errorf("%q changed the objects:\n%s", flags, diff)
 			}
@@ -108,11 +109,14 @@ func wantAWSSecretsKept(t *testing.T, m *moto, out, snapshot string) {
 
 func wantCallsAllowed(t *testing.T, trace string) {
 	services := map[string]string{
-		"Elastic Load Balancing v2": "elasticloadbalancing",
-		"CloudWatch Logs":           "logs",
-		"Route 53":                  "route53",
+		"Elastic Load Balancing v2":   "elasticloadbalancing",
+		"CloudWatch Logs":             "logs",
+		"Route 53":                    "route53",
+		"Application Auto Scaling":    "application-autoscaling",
+		"Resource Explorer 2":         "resource-explorer-2",
+		"Resource Groups Tagging API": "tag",
 	}
-	// S3 names some actions apart from their calls. Anyone may ask who they are, and the regions need not be listed.
+	// S3 names some actions apart from their calls. Anyone may ask who they are.
 	actions := map[string]string{
 		"s3:ListBuckets":                     "s3:ListAllMyBuckets",
 		"s3:GetObjectLockConfiguration":      "s3:GetBucketObjectLockConfiguration",
@@ -121,7 +125,6 @@ func wantCallsAllowed(t *testing.T, trace string) {
 		"s3:GetPublicAccessBlock":            "s3:GetBucketPublicAccessBlock",
 		"s3:GetBucketCors":                   "s3:GetBucketCORS",
 		"sts:GetCallerIdentity":              "",
-		"ec2:DescribeRegions":                "",
 	}
 	called := map[string]bool{}
 	for _, call := range regexp.MustCompile(`(?m)([A-Z][\w ]*): (\w+) in [a-z0-9-]+$`).FindAllStringSubmatch(trace,
@@ -138,9 +141,11 @@ func wantCallsAllowed(t *testing.T, trace string) {
 	}
 	delete(called, "")
 	// Only some accounts need these.
-	called["ec2:DescribeSpotInstanceRequests"] = true
-	called["s3:GetBucketLocation"] = true
-	if diff := cmp.Diff(slices.Sorted(maps.Keys(called)), awsActions(t)); diff != "" {
+	for action := range strings.FieldsSeq(`ec2:DescribeSpotInstanceRequests s3:GetBucketLocation
+		cloudformation:GetTemplate cloudformation:ListStackResources resource-explorer-2:Search`) {
+		called[action] = true
+	}
+	if diff := cmp.Diff(slices.Sorted(maps.Keys(called)), awsActions(t, excluding(isSolved))); diff != "" {
 		t.Errorf("the policy is not the calls (-called +allowed):\n%s", diff)
 	}
 }
@@ -164,7 +169,7 @@ func wantNarrowed(t *testing.T, snapshot, whole string) {
 		},
 	} {
 		out := clitest.NewOut(t)
-		clitest.Run(t, nil, append([]string{"generate", "--snapshot", snapshot, "--out", out},
+		clitest.Run(t, nil, append([]string{"generate", "--snapshot", snapshot, "--out", out, excluding(isSolved)},
 			strings.Fields(flags)...)...).
 			Want(t, 0)
 		part := addressesByID(t, out)

@@ -216,11 +216,15 @@ func TestEveryOvirtAndDockerObjectIsFoundByItsID(t *testing.T) {
 // wantAWSFoundUntilReset empties the server.
 func wantAWSFoundUntilReset(t *testing.T, m *moto) {
 	scope := discover.Scope{"region": {"eu-west-1", "us-east-1"}}
-	l := lookupsOf(t, m.env, survey.Request{Platform: "aws", Scope: scope})
+	request := survey.Request{Platform: "aws", Scope: scope}
+	for _, declared := range mappedTypes() {
+		request.Types = append(request.Types, declared.Name)
+	}
+	l := lookupsOf(t, m.env, request)
 	if unsupported := l.want(t, true); len(unsupported) > 0 {
 		t.Errorf("no read by id for %q", unsupported)
 	}
-	for _, declared := range awsCatalog().Types {
+	for _, declared := range mappedTypes() {
 		if !slices.ContainsFunc(l.all, func(lookup discover.Lookup) bool { return lookup.Kind.Type == declared.Name }) {
 			t.Errorf("the estate has no %s", declared.Name)
 		}

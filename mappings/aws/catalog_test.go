@@ -3,6 +3,7 @@ package aws_test
 import (
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/import-infra/import-infra/discover"
@@ -13,10 +14,12 @@ import (
 
 // The bodies here have forms that AWS's API describes and moto does not give.
 
+var loadCatalog = sync.OnceValues(aws.Catalog)
+
 // convert makes an item of a body, under a parent's if there is one.
 func convert(t *testing.T, typeName, parent, body string) (*mappings.Catalog, *mappings.Item) {
 	t.Helper()
-	catalog, err := aws.Catalog()
+	catalog, err := loadCatalog()
 	if err != nil {
 		t.Fatal(err)
 	}

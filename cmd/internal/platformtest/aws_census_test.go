@@ -22,7 +22,6 @@ func wholeRegion(command string, flags ...string) []string {
 func serveCensus(t *testing.T, arns ...string) *fakeAWS {
 	f := serveAWS(t)
 	f.on("DescribeSubnets", subnetPages(1))
-	f.on("/ListIndexes", answering(`{"Indexes": []}`))
 	f.on("GetResources", func(r awsRequest) (int, string) {
 		i := int(gjson.Get(r.Body, "PaginationToken").Int())
 		if i == len(arns) {

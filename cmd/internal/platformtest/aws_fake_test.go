@@ -41,6 +41,8 @@ func serveAWS(t *testing.T, wrappers ...wrapper) *fakeAWS {
 		"GetCallerIdentity": callerIn("111111111111"),
 		"DescribeVpcs":      answering("<r></r>"),
 		"ListStacks":        answering("<r><ListStacksResult/></r>"),
+		"/ListIndexes":      answering("{}"),
+		"GetResources":      answering("{}"),
 		"DescribeRegions": answering(
 			`<r><regionInfo><item><regionName>eu-west-1</regionName></item>
 				<item><regionName>us-east-1</regionName></item>

@@ -50,7 +50,7 @@ func (s scope) call(e *hclsyntax.FunctionCallExpr) (cty.Value, hcl.Diagnostics) 
 	}
 	value, err := s.apply(name, args)
 	if err == nil {
-		return value, nil
+		return s.markCall(value, name, args), nil
 	}
 	value, diags = failure("%s: %s", name, err)
 	if data, ok := errors.AsType[*dataError](err); ok {
@@ -62,12 +62,16 @@ func (s scope) call(e *hclsyntax.FunctionCallExpr) (cty.Value, hcl.Diagnostics) 
 // try is HCL's tryfunc.TryFunc, except that it evaluates each argument once, and takes a
 // reference to a value that is known only in part: such a reference cannot fail later.
 func (s scope) try(exprs []hcl.Expression) (cty.Value, hcl.Diagnostics) {
+	var lacking []*Origin
 	for _, expr := range exprs {
 		value, diags := s.eval(expr)
 		switch {
 		case diags.HasErrors():
+			if origin, isMissing := diags[0].Extra.(*Origin); isMissing {
+				lacking = append(lacking, origin)
+			}
 		case isCertain(expr, value):
-			return value, nil
+			return withClues(value, lacking...), nil
 		default:
 			return cty.DynamicVal.WithMarks(s.marksOf(value)), nil
 		}
@@ -77,8 +81,14 @@ func (s scope) try(exprs []hcl.Expression) (cty.Value, hcl.Diagnostics) {
 
 func (s scope) can(expr hcl.Expression) cty.Value {
 	value, diags := s.eval(expr)
-	if diags.HasErrors() || isCertain(expr, value) {
-		return cty.BoolVal(!diags.HasErrors())
+	if diags.HasErrors() {
+		if origin, isMissing := diags[0].Extra.(*Origin); isMissing {
+			return withClues(cty.False, origin)
+		}
+		return cty.False
+	}
+	if isCertain(expr, value) {
+		return cty.True
 	}
 	return cty.UnknownVal(cty.Bool)
 }
@@ -97,6 +107,9 @@ func (s scope) apply(name string, args []cty.Value) (cty.Value, error) {
 		return convertValue(args[0], wanted)
 	}
 	if value, found := s.pick(name, args); found {
+		return value, nil
+	}
+	if value, found := s.applyTerragrunt(name, args); found {
 		return value, nil
 	}
 	// What an open object lacks would change the result. coalesce and merge keep it open.

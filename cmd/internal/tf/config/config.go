@@ -14,7 +14,6 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/cmd/internal/tf/addrs"
@@ -28,8 +27,8 @@ type Options struct {
 	Binary string
 	// VarFiles are the values of --var-file: relative to the working directory, or else to the root module.
 	VarFiles []string
-	// Inputs are root variables that rank just below TF_VAR_ ones, as Terragrunt's do. Their marks are kept.
-	Inputs map[string]cty.Value
+	// Vars are the name=value of a plan's -var options. They win over the variable files.
+	Vars []string
 	// Origins makes each value carry the places where it was written. See Origin.
 	Origins bool
 	// Skip, if set, names the files of the root module to leave out.
@@ -53,6 +52,11 @@ type Config struct {
 	Locks map[string]Lock
 	// VarFiles names the variable files that were read. A later one wins.
 	VarFiles []string
+	// Terragrunt is nil unless the directory is a Terragrunt unit.
+	Terragrunt *Unit
+
+	// encrypted holds the files met so far that are not in clear text.
+	encrypted map[string]bool
 
 	loader  *Loader
 	overlay map[string][]byte
@@ -73,6 +77,25 @@ func (c *Config) Source(name string) []byte {
 	}
 	return nil
 }
+
+// Raw returns a file that was read as it is saved, or nil.
+func (c *Config) Raw(name string) []byte {
+	if source := c.sources[name]; source != nil {
+		return source.raw
+	}
+	return nil
+}
+
+// Syntax returns the body of a file that was read as configuration or variables, or nil.
+func (c *Config) Syntax(name string) hcl.Body {
+	if source := c.sources[name]; source != nil && source.file != nil {
+		return source.file.Syntax
+	}
+	return nil
+}
+
+// With loads the same directory as Loader.Load does. Only the files that differ are parsed again.
+func (c *Config) With(overlay map[string][]byte) (*Config, error) { return c.loader.Load(overlay) }
 
 // FilesRead names every file read so far. Evaluation adds data files as it meets them.
 func (c *Config) FilesRead() []string { return slices.Sorted(maps.Keys(c.sources)) }

@@ -7,6 +7,8 @@ import (
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/import-infra/import-infra/mappings/model"
 )
 
 // converter converts values to type constraints. It takes collections apart and leaves the rest
@@ -27,13 +29,13 @@ func (c converter) convert(value cty.Value, wanted cty.Type, defaults *typeexpr.
 		return value, nil
 	}
 	plain := withoutMarks(value)
-	isKeyed := ty.IsObjectType() || ty.IsMapType()
+	hasKeys := ty.IsObjectType() || ty.IsMapType()
 	switch {
 	case !plain.IsKnown() || plain.IsNull():
-	case wanted.IsObjectType() && isKeyed:
-		return c.object(plain, wanted, defaults)
+	case wanted.IsObjectType() && hasKeys:
+		return c.object(value, wanted, defaults)
 	case isLeaf(plain):
-	case wanted.IsMapType() && isKeyed, (wanted.IsListType() || wanted.IsSetType()) && !isKeyed:
+	case wanted.IsMapType() && hasKeys, (wanted.IsListType() || wanted.IsSetType()) && !hasKeys:
 		return c.collection(value, wanted, defaults)
 	case defaults != nil:
 		value = defaults.Apply(value)
@@ -45,7 +47,7 @@ func (c converter) object(value cty.Value, wanted cty.Type, defaults *typeexpr.D
 	if isOpen(value) {
 		return cty.UnknownVal(wanted.WithoutOptionalAttributesDeep()), nil
 	}
-	given := value.AsValueMap()
+	given := withoutMarks(value).AsValueMap()
 	attributes := make(map[string]cty.Value, len(wanted.AttributeTypes()))
 	for name, attributeType := range wanted.AttributeTypes() {
 		attribute, isSet := given[name]
@@ -58,6 +60,9 @@ func (c converter) object(value cty.Value, wanted cty.Type, defaults *typeexpr.D
 			attribute = c.markDefault(cty.NullVal(attributeType.WithoutOptionalAttributesDeep()))
 		case !isSet:
 			return cty.DynamicVal, fmt.Errorf("attribute %q is required", name)
+		}
+		if !isSet && c.defaultOrigin != nil {
+			attribute = markLeaves(attribute, cty.NewValueMarks(missing(value, model.Path{}.Attribute(name))))
 		}
 		converted, err := c.convert(attribute, attributeType, childDefaults(defaults, name))
 		if err != nil {

@@ -100,6 +100,9 @@ func (s scope) decode(format string, arg cty.Value) (cty.Value, error) {
 	if file != nil && file.documents[format].Type() != cty.NilType {
 		return file.documents[format], nil
 	}
+	if name != "" && s.module.config.isEncrypted(name) {
+		return cty.DynamicVal, nil
+	}
 	value, err := decoders[format]([]byte(text))
 	if err != nil {
 		return cty.DynamicVal, s.undecodable(name, err)

@@ -16,6 +16,10 @@ type evaluation struct {
 	state  State
 	// literals holds the marked value of each literal, so that it has one Origin however often it is read.
 	literals map[hcl.Expression]cty.Value
+	// references holds the one Origin of each reference to a resource or a module.
+	references map[hcl.Expression]*Origin
+	// terragruntFiles holds Terragrunt's files as they are evaluated.
+	terragruntFiles map[terragruntFile]*ModuleInstance
 	// names holds the root names that an expression reads.
 	names map[hcl.Expression][]string
 	// templates holds the strings of JSON configuration, parsed.
@@ -40,6 +44,9 @@ type ModuleInstance struct {
 	Each cty.Value
 
 	*evaluation
+	// terragrunt is set in the stand-in for a module in which a file of Terragrunt's is evaluated.
+	terragrunt *terragruntFile
+
 	keyValue  cty.Value
 	values    memo[valueName]
 	resources map[*Resource]*expansion[*Instance]
@@ -75,6 +82,9 @@ func (c *Config) Evaluate(state State) *ModuleInstance {
 		names:      map[hcl.Expression][]string{},
 		templates:  map[hcl.Range]hcl.Expression{},
 		fileOfText: map[string]string{},
+		references: map[hcl.Expression]*Origin{},
+
+		terragruntFiles: map[terragruntFile]*ModuleInstance{},
 	}
 	return shared.newInstance(c.Root)
 }

@@ -6,9 +6,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/zclconf/go-cty/cty"
 
-	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/cmd/internal/tf/config"
 	"github.com/import-infra/import-infra/mappings/model"
 )
@@ -95,15 +93,6 @@ data "t" "read" {}
 		`t.renamed`: `{"id":"1","ignored":"live","nested":{"a":1,"computed":2},"ttl":60,"unset":null}`,
 		`[t.counted[0].id, t.counted[*].id, data.t.read.id, t.renamed.newer]`: `["2",["2"],"3","?"]`,
 	})
-}
-
-func TestInputsRankBelowTheEnvironment(t *testing.T) {
-	options := config.Options{
-		Env:    console.Env{"TF_VAR_a=environment"},
-		Inputs: map[string]cty.Value{"a": cty.StringVal("input"), "b": cty.StringVal("input")},
-	}
-	root := load(t, extract(t, "variable \"a\" {}\nvariable \"b\" { default = 1 }"), options).Evaluate(nil)
-	wantValues(t, root, map[string]string{`[var.a, var.b]`: `["environment","input"]`})
 }
 
 func TestNestedAndDynamicBlocks(t *testing.T) {

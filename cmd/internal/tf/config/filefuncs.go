@@ -41,7 +41,7 @@ func (s scope) applyToFiles(function string, args []cty.Value) (cty.Value, error
 		return cty.DynamicVal.WithMarks(s.marksOf(args...)), nil
 	}
 	c := s.module.config
-	name := c.loader.resolve(given)
+	name := s.module.fileName(given)
 	switch function {
 	case "abspath":
 		absolute, err := filepath.Abs(c.loader.pathOf(name))
@@ -82,6 +82,9 @@ func (c *Config) isFile(name string) bool {
 
 func (s scope) content(name string, file *source) (cty.Value, error) {
 	if file.content.Type() == cty.NilType {
+		if !utf8.Valid(file.text) && s.module.config.isEncrypted(name) {
+			return cty.DynamicVal, nil
+		}
 		if !utf8.Valid(file.text) {
 			return cty.DynamicVal, fmt.Errorf("%s is not UTF-8", name)
 		}

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/import-infra/import-infra/cmd/internal/tf/nesting"
 )
@@ -45,7 +46,7 @@ func NewLoader(dir string, options Options) *Loader {
 func (l *Loader) Load(overlay map[string][]byte) (*Config, error) {
 	c := l.newConfig(overlay)
 	tree := &moduleTree{config: c}
-	for _, step := range []func() error{c.readLocks, tree.readManifest, tree.readRoot, c.readVarFiles} {
+	for _, step := range []func() error{c.readLocks, c.readUnit, tree.readManifest, tree.readRoot, c.readVarFiles} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -63,6 +64,7 @@ func (l *Loader) newConfig(overlay map[string][]byte) *Config {
 		loader:    l,
 		overlay:   maps.Clone(overlay),
 		sources:   map[string]*source{},
+		encrypted: map[string]bool{},
 	}
 }
 
@@ -97,11 +99,13 @@ func (t *moduleTree) readManifest() error {
 }
 
 func (t *moduleTree) readRoot() (err error) {
-	t.config.Root, err = t.config.readModule(".")
+	c := t.config
+	c.Root, err = c.readModule(c.rootDirs()...)
 	if err != nil {
 		return err
 	}
-	return t.follow(t.config.Root, "", []string{"."})
+	c.Root.Installed = c.Terragrunt != nil && c.Terragrunt.isRemote
+	return t.follow(c.Root, "", []string{c.Root.Dir})
 }
 
 // follow reads the modules that module calls. callers holds the directories on the way to it, and its own.
@@ -147,7 +151,11 @@ func (t *moduleTree) locate(caller *Module, call *Call, key string) (dir string,
 	if IsLocalSource(record.Source) && call.Source != "" {
 		return "", false
 	}
-	return t.config.loader.resolve(withSlashes(record.Dir)), !IsLocalSource(record.Source)
+	dir = t.config.loader.resolve(withSlashes(record.Dir))
+	if unit := t.config.Terragrunt; unit != nil && !filepath.IsAbs(record.Dir) {
+		dir = path.Join(unit.workDir, dir)
+	}
+	return dir, !IsLocalSource(record.Source)
 }
 
 // IsLocalSource reports whether a module's source is a directory relative to its caller.
@@ -159,20 +167,36 @@ func IsLocalSource(source string) bool {
 // withSlashes reads a path that may have been written on Windows.
 func withSlashes(name string) string { return strings.ReplaceAll(name, `\`, "/") }
 
-// readModule reads one directory, without the modules that it calls.
-func (c *Config) readModule(dir string) (*Module, error) {
-	names, err := c.list(dir)
+// listAll returns the sorted base names of the files in some directories that are laid over each
+// other, and the name of the last file that has each.
+func (c *Config) listAll(dirs []string) (bases []string, names map[string]string, err error) {
+	names = map[string]string{}
+	for _, dir := range dirs {
+		listed, err := c.list(dir)
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, base := range listed {
+			names[base] = path.Join(dir, base)
+		}
+	}
+	return slices.Sorted(maps.Keys(names)), names, nil
+}
+
+// readModule reads one directory with any that are laid over it, without the modules that it calls.
+func (c *Config) readModule(dirs ...string) (*Module, error) {
+	bases, names, err := c.listAll(dirs)
 	if err != nil {
 		return nil, err
 	}
-	module := newModule(dir)
+	module := newModule(dirs[0])
 	var primary, overrides []*Block
-	for _, name := range selectFiles(names, c.OpenTofu) {
-		if skip := c.loader.options.Skip; dir == "." && skip != nil && skip(name) {
+	for _, name := range selectFiles(bases, c.OpenTofu) {
+		if skip := c.loader.options.Skip; module.Dir == "." && skip != nil && skip(name) {
 			continue
 		}
-		module.Files = append(module.Files, path.Join(dir, name))
-		file, err := c.parse(path.Join(dir, name))
+		module.Files = append(module.Files, names[name])
+		file, err := c.parse(names[name])
 		switch {
 		case err != nil:
 			return nil, err
@@ -189,11 +213,16 @@ func (c *Config) readModule(dir string) (*Module, error) {
 }
 
 func (c *Config) readVarFiles() error {
-	names, err := c.list(".")
+	bases, names, err := c.listAll(c.rootDirs())
 	if err != nil {
 		return err
 	}
-	c.VarFiles = automaticVarFiles(names)
+	for _, base := range automaticVarFiles(bases) {
+		c.VarFiles = append(c.VarFiles, names[base])
+	}
+	if c.Terragrunt != nil {
+		c.VarFiles = append(c.VarFiles, c.Terragrunt.varFiles...)
+	}
 	for _, given := range c.loader.options.VarFiles {
 		name := c.loader.nameOf(given)
 		if !c.exists(name) && c.exists(c.loader.resolve(given)) {
@@ -203,6 +232,12 @@ func (c *Config) readVarFiles() error {
 	}
 	c.assignments = map[string][]hcl.Expression{}
 	for _, name := range c.VarFiles {
+		if c.isEncrypted(name) { // it may set any variable
+			for variable := range c.Root.Variables {
+				c.assignments[variable] = append(c.assignments[variable], evaluated(cty.DynamicVal))
+			}
+			continue
+		}
 		file, err := c.parse(name)
 		if err != nil {
 			return err

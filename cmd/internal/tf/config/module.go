@@ -13,7 +13,7 @@ import (
 
 // Module is what the files of one directory declare, as one call reaches it.
 type Module struct {
-	// Dir is "." for the root module.
+	// Dir is "." for the root module, unless that is the source of a Terragrunt unit.
 	Dir string
 	// Installed says that init fetched this module or one of its callers, so it is not the user's to edit.
 	Installed bool

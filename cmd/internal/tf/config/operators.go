@@ -27,7 +27,7 @@ func (s scope) binary(e *hclsyntax.BinaryOpExpr) (cty.Value, hcl.Diagnostics) {
 	return value.WithMarks(s.marksOf(sides...)), diags
 }
 
-// conditional gives the result the origins of the chosen branch alone.
+// conditional gives the result the origins of the chosen branch. Those of the condition become clues.
 func (s scope) conditional(e *hclsyntax.ConditionalExpr) (cty.Value, hcl.Diagnostics) {
 	condition, diags := s.eval(e.Condition)
 	if diags.HasErrors() {
@@ -49,7 +49,11 @@ func (s scope) conditional(e *hclsyntax.ConditionalExpr) (cty.Value, hcl.Diagnos
 	if chosenDiags.HasErrors() {
 		return cty.DynamicVal, chosenDiags
 	}
-	return s.unified(chosen, other)
+	value, diags := s.unified(chosen, other)
+	if s.hasOrigins() && isLeaf(value) {
+		value = withClues(value, conditions(condition, other)...)
+	}
+	return value, diags
 }
 
 // unified converts the chosen branch to the type that it shares with the other.

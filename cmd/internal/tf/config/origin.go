@@ -19,6 +19,7 @@ import (
 // same reason keys and conditions pass none on. Origins are candidates: to know that an edit
 // has the wanted effect, evaluate again.
 type Origin struct {
+	Kind Kind
 	File string
 	// Expr is the literal: a number with its sign, a boolean, null, [], {}, a whole string or heredoc
 	// without interpolation, or one literal part of a template. It is nil for the content of a file.
@@ -30,6 +31,9 @@ type Origin struct {
 	// Default is the variable whose default this is. Without an Expr, the value is that of an
 	// optional() attribute of its type which was left out.
 	Default *Variable
+	// Value and Of are set by the kinds that say so.
+	Value cty.Value
+	Of    *Origin
 }
 
 // maxOrigins bounds the origins of one computed leaf.
@@ -38,11 +42,14 @@ const maxOrigins = 1000
 // members is the mark of a set. Its elements cannot carry marks, so this holds them as they would be.
 type members struct{ elements []cty.Value }
 
-// Origins returns the origins of every leaf in a value, in the order of their places.
-func Origins(value cty.Value) []*Origin {
+// Origins returns the origins of every leaf in a value, in the order of their places. They are of
+// the kinds that are given, or else Literal.
+func Origins(value cty.Value, kinds ...Kind) []*Origin {
 	found := map[*Origin]bool{}
 	eachOrigin(value, func(origin *Origin) bool {
-		found[origin] = true
+		if slices.Contains(kinds, origin.Kind) || (kinds == nil && origin.Kind == Literal) {
+			found[origin] = true
+		}
 		return true
 	})
 	return slices.SortedFunc(maps.Keys(found), compareOrigins)
@@ -52,6 +59,9 @@ func Origins(value cty.Value) []*Origin {
 func Members(collection cty.Value) []cty.Value { return membersOf(collection) }
 
 func compareOrigins(a, b *Origin) int {
+	if a.Of != nil && b.Of != nil {
+		return compareOrigins(a.Of, b.Of)
+	}
 	offset := func(origin *Origin) int {
 		if origin.Expr == nil {
 			return -1
@@ -94,10 +104,7 @@ func withoutMarks(value cty.Value) cty.Value {
 	return plain
 }
 
-func (s scope) hasOrigins() bool {
-	options := s.module.config.loader.options
-	return options.Origins || len(options.Inputs) > 0
-}
+func (s scope) hasOrigins() bool { return s.module.config.loader.options.Origins }
 
 func (s scope) unmarkDeep(value cty.Value) cty.Value {
 	if s.hasOrigins() {

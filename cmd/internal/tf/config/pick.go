@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/import-infra/import-infra/mappings/model"
 )
 
 // pick answers the calls that take one thing from a collection. A cty function looks through
@@ -16,12 +18,12 @@ func (s scope) pick(name string, args []cty.Value) (cty.Value, bool) {
 	collection := withoutMarks(args[0])
 	ty := collection.Type()
 	isSequence := ty.IsListType() || ty.IsTupleType()
-	isKeyed := ty.IsMapType() || ty.IsObjectType()
+	hasKeys := ty.IsMapType() || ty.IsObjectType()
 	switch {
-	case name == "length" && len(args) == 1 && (isSequence || isKeyed) && !isOpen(collection):
+	case name == "length" && len(args) == 1 && (isSequence || hasKeys) && !isOpen(collection):
 		return cty.NumberIntVal(int64(collection.LengthInt())), true
-	case name == "lookup" && (len(args) == 2 || len(args) == 3) && isKeyed:
-		return s.lookup(collection, args[1], args[2:])
+	case name == "lookup" && (len(args) == 2 || len(args) == 3) && hasKeys:
+		return s.lookup(args[0], args[1], args[2:])
 	case name == "element" && len(args) == 2 && isSequence && !isLeaf(collection):
 		index, ok := asInt(args[1])
 		if ok && index >= 0 {
@@ -34,7 +36,8 @@ func (s scope) pick(name string, args []cty.Value) (cty.Value, bool) {
 }
 
 // lookup takes a fallback of none or one value.
-func (s scope) lookup(collection, key cty.Value, fallback []cty.Value) (cty.Value, bool) {
+func (s scope) lookup(marked, key cty.Value, fallback []cty.Value) (cty.Value, bool) {
+	collection := withoutMarks(marked)
 	key, err := convertValue(key, cty.String)
 	if err != nil || key.IsNull() {
 		return cty.DynamicVal, false
@@ -52,10 +55,14 @@ func (s scope) lookup(collection, key cty.Value, fallback []cty.Value) (cty.Valu
 		return cty.DynamicVal, true
 	case len(fallback) == 0:
 		return cty.DynamicVal, false
-	case ty.IsObjectType():
-		return fallback[0], true
 	}
-	value, err := convertValue(fallback[0], ty.ElementType())
+	value := fallback[0]
+	if ty.IsMapType() {
+		value, err = convertValue(value, ty.ElementType())
+	}
+	if s.hasOrigins() {
+		value = withClues(value, missing(marked, model.Path{}.Key(name)))
+	}
 	return value, err == nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/import-infra/import-infra/cmd/internal/tf/addrs"
+	"github.com/import-infra/import-infra/mappings/model"
 )
 
 // flatten takes a.b[k].c apart into steps whose keys are evaluated. source is what the steps
@@ -47,12 +48,13 @@ func (s scope) traverse(expr hcl.Expression) (cty.Value, hcl.Diagnostics) {
 		return cty.DynamicVal, diags
 	}
 	var value cty.Value
+	isReference := source == nil && s.namesObject(steps.RootName())
 	if source != nil {
 		value, diags = s.eval(source)
 	} else {
 		value, steps = s.resolve(steps)
 	}
-	for _, step := range steps {
+	for i, step := range steps {
 		if diags.HasErrors() {
 			break
 		}
@@ -61,6 +63,12 @@ func (s scope) traverse(expr hcl.Expression) (cty.Value, hcl.Diagnostics) {
 		if diags.HasErrors() && isOpen(parent) {
 			return cty.DynamicVal, nil
 		}
+		if diags.HasErrors() && s.hasOrigins() {
+			diags[0].Extra = missing(parent, model.PathOf(steps[i:]))
+		}
+	}
+	if isReference {
+		value = s.markReference(value, expr)
 	}
 	return value, diags
 }
@@ -71,6 +79,9 @@ func (s scope) resolve(steps hcl.Traversal) (cty.Value, hcl.Traversal) {
 	m, root := s.module, steps.RootName()
 	if value, isBound := s.bound(root); isBound || s.inTemplate {
 		return value, steps[1:]
+	}
+	if root == "include" && m.terragrunt != nil {
+		return m.exposedIncludes(), steps[1:]
 	}
 	name, named := nameAt(steps, 1)
 	if !named {

@@ -17,7 +17,7 @@ func (m *ModuleInstance) Variable(name string) cty.Value {
 			return cty.DynamicVal
 		}
 		defer unknownOnPanic(&value)
-		value, given := m.given(variable)
+		value, given := m.Given(variable)
 		if variable.Default != nil && (!given || (value.IsNull() && !variable.nullable)) {
 			s := m.scope()
 			s.defaultOf = variable
@@ -35,25 +35,34 @@ func (m *ModuleInstance) Variable(name string) cty.Value {
 	})
 }
 
-// given returns what the call, or for the root module the outside, sets a variable to.
-func (m *ModuleInstance) given(variable *Variable) (cty.Value, bool) {
+// Given returns what the call, or for the root module the outside, sets a variable to, before it is
+// converted to its type. It returns false if nothing does.
+func (m *ModuleInstance) Given(variable *Variable) (cty.Value, bool) {
 	if m.Parent != nil {
 		argument := m.Call.Expr(variable.Name)
 		return m.CallValue(argument), argument != nil
 	}
-	if assignments := m.config.assignments[variable.Name]; len(assignments) > 0 {
+	options := m.config.loader.options
+	if text, found := lastValue(options.Vars, variable.Name); found {
+		return variable.Parse(text), true
+	}
+	if assignments := m.config.assignments[variable.Name]; len(assignments) > 0 && m.Shadow(variable) == nil {
 		return m.scope().plain(assignments[len(assignments)-1]), true
 	}
-	options := m.config.loader.options
-	for _, entry := range slices.Backward(options.Env) {
-		if text, found := strings.CutPrefix(entry, "TF_VAR_"+variable.Name+"="); found {
-			return variable.Parse(text), true
+	if text, found := lastValue(options.Env, "TF_VAR_"+variable.Name); found {
+		return variable.Parse(text), true
+	}
+	return m.input(variable.Name)
+}
+
+// lastValue finds a name among entries of the form name=value.
+func lastValue(entries []string, name string) (string, bool) {
+	for _, entry := range slices.Backward(entries) {
+		if text, found := strings.CutPrefix(entry, name+"="); found {
+			return text, true
 		}
 	}
-	if value, found := options.Inputs[variable.Name]; found {
-		return value, true
-	}
-	return cty.DynamicVal, false
+	return "", false
 }
 
 // WrittenValues returns a root variable's default, and what each variable file sets it to, whichever wins.

@@ -26,8 +26,10 @@ type comparison struct {
 	*app
 	scope            *scopeFlags
 	states, varFiles []string
-	binary           string
-	managedOnly      bool
+	// vars are the name=value of a plan's -var options.
+	vars        []string
+	binary      string
+	managedOnly bool
 	// askProvider says that the providers will read what no platform here can.
 	askProvider bool
 	// reportOnly says that the command makes no use of the configuration but to report on it.
@@ -138,8 +140,10 @@ func completeRequest(asked survey.Request, baseline *drift.Baseline) (survey.Req
 
 func (c *comparison) baseline(ctx context.Context, dir string) (_ *drift.Baseline, err error) {
 	b := &drift.Baseline{
-		Origin:     drift.Origin{Kind: drift.FromState},
-		Options:    config.Options{Env: c.user.Env, Binary: c.binary, VarFiles: c.varFiles},
+		Origin: drift.Origin{Kind: drift.FromState},
+		Options: config.Options{
+			Env: c.user.Env, Binary: c.binary, VarFiles: c.varFiles, Vars: c.vars, Origins: !c.reportOnly,
+		},
 		ReportOnly: c.reportOnly,
 	}
 	switch {

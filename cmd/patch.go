@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -14,8 +14,7 @@ import (
 	"github.com/import-infra/import-infra/cmd/internal/drift"
 	"github.com/import-infra/import-infra/cmd/internal/patch"
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
-	"github.com/import-infra/import-infra/cmd/internal/terraform"
-	tfrun "github.com/import-infra/import-infra/cmd/internal/tf/run"
+	"github.com/import-infra/import-infra/cmd/internal/tf/config"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 )
 
@@ -23,12 +22,15 @@ import (
 type patchRun struct {
 	*comparison
 	job              patch.Job
+	only             []string
 	writes, verifies bool
+	// planArgs are the arguments after "--".
+	planArgs []string
 }
 
 func (a *app) patchCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "patch [DIR]",
+		Use:   "patch [DIR] [-- PLAN-ARGUMENTS]",
 		Short: "Print the smallest diff that brings live changes into your configuration",
 		Long: `Print the smallest diff that brings live changes into your configuration.
 
@@ -37,35 +39,63 @@ stderr, and left alone. It exits 0 with nothing to do, 2 with a diff or somethin
 left for you, and 3 if something could not be read.`,
 		Example: `  import-infra patch --demo
   import-infra patch infra > hotfix.diff
-  import-infra patch infra --write --verify`,
-		Args: cobra.MaximumNArgs(1),
+  import-infra patch infra --only changed --var-file prod.tfvars
+  import-infra patch infra --write --verify -- -parallelism=20`,
 	}
 	flags := command.Flags()
 	p := &patchRun{comparison: a.addComparisonFlags(flags)}
 	flags.BoolVar(&p.writes, "write", false, "make the changes, all or none, in place of printing them")
-	flags.BoolVar(&p.job.RemoveMissing, "remove-missing", false, "remove the code of objects that are gone, if nothing refers to them")
-	flags.BoolVar(&p.verifies, "verify", false, "show by a real plan on a copy that the patched objects have no change")
+	flags.StringSliceVar(&p.only, "only", nil, "make only these `kinds` of edit: changed, unmanaged, missing")
+	flags.BoolVar(&p.job.RemoveMissing, "remove-missing", false,
+		"remove the code of objects that are gone, if nothing refers to them")
+	flags.BoolVar(&p.verifies, "verify", false, "keep only the edits that a real plan on a copy bears out")
 	command.RunE = func(command *cobra.Command, args []string) error {
+		if dash := command.ArgsLenAtDash(); dash >= 0 && p.verifies {
+			p.planArgs = args[dash:]
+			args = args[:dash]
+		}
+		if len(args) > 1 {
+			return errors.New("name one directory; arguments for plan need --verify, and go after --")
+		}
+		if err := p.chooseKinds(); err != nil {
+			return err
+		}
 		if len(args) == 0 && p.scope.request().Demo {
 			return p.sample(command.Context())
 		}
-		return p.run(command.Context(), append(args, ".")[0])
+		return p.run(command.Context(), append(slices.Clip(args), ".")[0])
 	}
 	return command
 }
 
+func (p *patchRun) chooseKinds() error {
+	for _, word := range p.only {
+		kind := drift.Status(word)
+		if kind != drift.Changed && kind != drift.Unmanaged && kind != drift.Missing {
+			return fmt.Errorf("--only does not know %q; choose from changed, unmanaged and missing", word)
+		}
+		p.job.Only = append(p.job.Only, kind)
+	}
+	return nil
+}
+
 func (p *patchRun) run(ctx context.Context, dir string) (err error) {
-	if err := p.checkDirectory(dir); err != nil {
+	if err := checkPatchDirectory(dir); err != nil {
+		return err
+	}
+	if err := p.prepareToVerify(dir); err != nil {
 		return err
 	}
 	var claimed *workspace.Dir
 	if p.writes {
-		if claimed, err = workspace.Open(dir); err != nil {
+		claimed, err = workspace.Open(dir)
+		if err != nil {
 			return err
 		}
 		defer claimed.Close()
 	}
-	if p.job.Check, err = p.prepare(ctx, dir); err != nil {
+	p.job.Check, err = p.prepare(ctx, dir)
+	if err != nil {
 		return err
 	}
 	defer p.job.Check.Survey.Close()
@@ -73,15 +103,12 @@ func (p *patchRun) run(ctx context.Context, dir string) (err error) {
 	if err != nil {
 		return err
 	}
-	verified, err := p.verify(ctx, result)
-	switch {
-	case err != nil:
+	result, err = p.verify(ctx, result)
+	if err != nil {
 		return err
-	case !p.writes:
+	}
+	if !p.writes {
 		return p.print(result, p.diffPrefix(dir, result))
-	case !verified:
-		p.user.Warn("nothing was written; without --write the diff is printed")
-		return p.conclude(result, result.Refusals, "Would patch")
 	}
 	if err := errors.Join(ctx.Err(), unchangedSinceRead(dir, result.Changes)); err != nil {
 		return err
@@ -92,17 +119,15 @@ func (p *patchRun) run(ctx context.Context, dir string) (err error) {
 	return p.conclude(result, result.Remaining, "Patched")
 }
 
-// checkDirectory refuses what can be refused before anything is read.
-func (p *patchRun) checkDirectory(dir string) error {
+// checkPatchDirectory refuses what can be refused before anything is read.
+func checkPatchDirectory(dir string) error {
 	if !isDirectory(dir) {
 		return fmt.Errorf("%s is not a directory; name the one with the configuration", dir)
 	}
-	names, err := terraform.ConfigFiles(dir)
-	if lock, _ := workspace.ReadFile(dir, workspace.LockFile); err == nil && len(names) == 0 && lock == nil {
+	names, err := config.Files(dir)
+	lock, _ := workspace.ReadFile(dir, workspace.LockFile) // one that cannot be read is reported later
+	if err == nil && len(names) == 0 && lock == nil && !config.IsTerragruntUnit(dir) {
 		return fmt.Errorf("%s holds no .tf files; name the directory of a root module, or start one with generate", dir)
-	}
-	if err == nil && p.verifies {
-		_, err = tfrun.Find(p.binary, dir, p.user.Env)
 	}
 	return err
 }
@@ -111,27 +136,31 @@ func (p *patchRun) checkDirectory(dir string) error {
 func unchangedSinceRead(dir string, changes []workspace.Change) error {
 	for _, change := range changes {
 		if now, err := workspace.ReadFile(dir, change.Path); err != nil || string(now) != string(change.Old) {
-			return fmt.Errorf("%s changed during the run, so nothing was written; run again", filepath.Join(dir, change.Path))
+			return fmt.Errorf("%s changed during the run, so nothing was written; run again",
+				filepath.Join(dir, change.Path))
 		}
 	}
 	return nil
 }
 
 // sample patches code and a state that are made up for the demo.
-func (p *patchRun) sample(ctx context.Context) (err error) {
+func (p *patchRun) sample(ctx context.Context) error {
 	if p.writes || p.verifies || p.states != nil {
-		return errors.New("--write, --verify and --state need a directory; `import-infra generate --demo --out demo` makes one")
+		return errors.New(
+			"--write, --verify and --state need a directory; `import-infra generate --demo --out demo` makes one")
 	}
 	dir, err := os.MkdirTemp("", "import-infra-")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	if p.job.Check, err = p.prepareAgainst(ctx, &drift.Baseline{}); err != nil {
+	p.job.Check, err = p.prepareAgainst(ctx, &drift.Baseline{})
+	if err != nil {
 		return err
 	}
 	defer p.job.Check.Survey.Close()
-	if p.job.Check.Baseline, err = patch.Sample(p.job.Check.Survey, dir); err != nil {
+	p.job.Check.Baseline, err = patch.Sample(p.job.Check.Survey, dir)
+	if err != nil {
 		return err
 	}
 	result, err := p.build(dir)
@@ -145,7 +174,8 @@ func (p *patchRun) sample(ctx context.Context) (err error) {
 }
 
 func (p *patchRun) build(dir string) (_ *patch.Result, err error) {
-	if p.job.Drift, err = p.job.Check.Run(); err != nil {
+	p.job.Drift, err = p.job.Check.Run()
+	if err != nil {
 		return nil, err
 	}
 	p.job.Dir = dir
@@ -157,9 +187,7 @@ func (p *patchRun) diffPrefix(dir string, result *patch.Result) string {
 	if filepath.IsLocal(dir) {
 		return filepath.ToSlash(dir)
 	}
-	here, _ := os.Getwd() // without one, no path is within it
-	full, _ := filepath.Abs(dir)
-	if relative, err := filepath.Rel(here, full); err == nil && filepath.IsLocal(relative) {
+	if relative, isWithin := pathWithin(".", dir); isWithin {
 		return filepath.ToSlash(relative)
 	}
 	if len(result.Changes) > 0 {
@@ -168,8 +196,16 @@ func (p *patchRun) diffPrefix(dir string, result *patch.Result) string {
 	return "."
 }
 
+// pathWithin returns a path relative to a directory, and false if it is outside that.
+func pathWithin(dir, path string) (string, bool) {
+	base, _ := filepath.Abs(dir) // without a working directory, no path is within another
+	full, _ := filepath.Abs(path)
+	relative, err := filepath.Rel(base, full)
+	return relative, err == nil && filepath.IsLocal(relative)
+}
+
 func (p *patchRun) print(result *patch.Result, prefix string) error {
-	if _, err := io.WriteString(p.user.Out, result.Diff(prefix)); err != nil {
+	if err := p.user.WriteDiff(result.Diff(prefix)); err != nil {
 		return fmt.Errorf("cannot write the diff: %w", err)
 	}
 	return p.conclude(result, result.Refusals, "The diff patches")
@@ -177,15 +213,20 @@ func (p *patchRun) print(result *patch.Result, prefix string) error {
 
 // conclude says what was done and what is left, and returns the exit code.
 func (p *patchRun) conclude(result *patch.Result, left []patch.Refusal, verb string) error {
-	report, counts := p.job.Drift.Report, map[drift.Status]int{}
+	counts := map[drift.Status]int{}
 	for _, patched := range result.Patched {
 		counts[patched.Status]++
 	}
 	if len(result.Patched) > 0 {
 		p.user.Note(fmt.Sprintf("%s %s: %d changed, %d added, %d removed.",
-			verb, console.Count(len(result.Patched), "object"), counts[drift.Changed], counts[drift.Unmanaged], counts[drift.Missing]))
+			verb, console.Count(len(result.Patched), "object"),
+			counts[drift.Changed], counts[drift.Unmanaged], counts[drift.Missing]))
+	}
+	if result.PassedOver > 0 {
+		p.user.Note("--only leaves out " + console.Count(result.PassedOver, "finding") + ".")
 	}
 	p.list(left)
+	report := p.job.Drift.Report
 	for _, finding := range report.Findings {
 		if finding.Status == drift.Unknown {
 			p.user.Warn(finding.Address + " was not read: " + finding.Reason)
@@ -196,15 +237,12 @@ func (p *patchRun) conclude(result *patch.Result, left []patch.Refusal, verb str
 			p.user.Note("Not read: " + tally.Type + ": " + tally.Reason)
 		}
 	}
-	_ = p.driftStatus(report) // for its warnings: drift that the code already has is nothing to do
-	switch {
-	case len(result.Changes) > 0 || len(left) > 0:
-		return exitFindings
-	case report.Incomplete:
-		return exitIncomplete
+	// Drift that the code already has is nothing to do.
+	status := p.statusOf(report, len(result.Changes) > 0 || len(left) > 0)
+	if status == nil {
+		p.user.Note("Nothing to patch.")
 	}
-	p.user.Note("Nothing to patch.")
-	return nil
+	return status
 }
 
 func (p *patchRun) list(left []patch.Refusal) {
@@ -212,10 +250,11 @@ func (p *patchRun) list(left []patch.Refusal) {
 		fmt.Fprintln(p.user.Err, p.user.Paint(p.user.Err, console.Yellow, "Left for you, and not edited:"))
 	}
 	for _, refusal := range left {
-		lines := []string{strings.TrimSuffix(string(refusal.Status)+" "+refusal.Subject+": "+refusal.Attribute, ": "), "  " + refusal.Reason}
+		heading := strings.TrimSuffix(string(refusal.Status)+" "+refusal.Subject+": "+refusal.Attribute, ": ")
 		if refusal.File != "" {
-			lines[0] = fmt.Sprintf("%s:%d: %s", refusal.File, refusal.Line, lines[0])
+			heading = fmt.Sprintf("%s:%d: %s", refusal.File, refusal.Line, heading)
 		}
+		lines := []string{heading, "  " + refusal.Reason}
 		if refusal.Live != "" {
 			lines = append(lines, "  live: "+refusal.Live)
 		}

@@ -6,51 +6,91 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/import-infra/import-infra/cmd/internal/drift"
 	"github.com/import-infra/import-infra/cmd/internal/patch"
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
+	"github.com/import-infra/import-infra/cmd/internal/tf/config"
 	tfrun "github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/cmd/internal/verify"
+	"github.com/import-infra/import-infra/cmd/internal/workspace"
 )
 
-// verify plans a patched copy, if that was asked for, and reports whether the patched objects have no change.
-func (p *patchRun) verify(ctx context.Context, result *patch.Result) (clean bool, err error) {
+// prepareToVerify checks that a plan can run, and gives the evaluator the plan's variables.
+func (p *patchRun) prepareToVerify(dir string) error {
+	if !p.verifies {
+		return nil
+	}
+	if config.IsTerragruntUnit(dir) {
+		return fmt.Errorf("--verify cannot plan the Terragrunt unit %s; "+
+			"apply the patch without it, and run `terragrunt plan`", dir)
+	}
+	for _, option := range tfrun.VariableOptions(p.planArgs) {
+		switch {
+		case option.Name == "var":
+			p.vars = append(p.vars, option.Value)
+		case filepath.IsAbs(option.Value):
+			p.varFiles = append(p.varFiles, option.Value)
+		default:
+			p.varFiles = append(p.varFiles, filepath.Join(dir, option.Value))
+		}
+	}
+	_, err := tfrun.Find(p.binary, dir, p.user.Env)
+	return err
+}
+
+// verify plans a patched copy, if that was asked for, and returns the result without the edits that a plan refutes.
+func (p *patchRun) verify(ctx context.Context, result *patch.Result) (*patch.Result, error) {
 	if !p.verifies || len(result.Patched) == 0 {
-		return true, nil
+		return result, nil
 	}
 	scratch, err := os.MkdirTemp("", "import-infra-")
 	if err != nil {
-		return false, err
+		return nil, err
 	}
 	defer os.RemoveAll(scratch)
-	dir, err := result.Copy(p.job.Dir, scratch)
+	copied, err := result.Copy(p.job.Dir, scratch)
 	if err == nil {
-		err = p.lendState(dir)
+		err = p.lendState(copied.Dir)
 	}
 	if err != nil {
-		return false, fmt.Errorf("cannot copy %s to verify the patch: %w", p.job.Dir, err)
+		return nil, fmt.Errorf("cannot copy %s to verify the patch: %w", p.job.Dir, err)
 	}
-	session, err := verify.OpenFor(ctx, p.user, p.job.Check.Survey, verify.Options{Binary: p.binary})
+	options := verify.Options{Binary: p.binary, Args: p.planArguments(copied.Dir)}
+	session, err := verify.OpenFor(ctx, p.user, p.job.Check.Survey, options)
 	if err != nil {
-		return false, err
+		return nil, err
 	}
 	defer session.Close()
-	clean = true
-	for rest := result.Patched; len(rest) > 0; {
-		module := rest[0].Module
-		own := slices.DeleteFunc(slices.Clone(rest), func(patched patch.Patched) bool { return patched.Module != module })
-		planned, err := session.Plan(ctx, filepath.Join(dir, module))
-		if err != nil {
-			return false, fmt.Errorf("the patch is not verified, and nothing was written: %w", err)
+	result, verdict, err := p.job.Verify(result, func(changes []workspace.Change, module string) (*verify.Result, error) {
+		if err := copied.Apply(changes); err != nil {
+			return nil, err
 		}
-		clean, rest = p.judge(planned, own) && clean, rest[len(own):]
+		return session.Plan(ctx, filepath.Join(copied.Dir, module))
+	})
+	if err != nil {
+		return nil, fmt.Errorf("the patch is not verified, and nothing was written: %w", err)
 	}
-	if clean {
-		p.user.Note("Verified: the plan has no change for what was patched in " + console.Count(len(result.Patched), "object") + ".")
+	p.announce(verdict)
+	return result, nil
+}
+
+// planArguments ends with the variables that the evaluator had. A file within the directory is the copy's.
+func (p *patchRun) planArguments(copied string) []string {
+	args := slices.Clone(p.planArgs)
+	for _, file := range p.varFiles {
+		if _, err := os.Stat(file); err != nil {
+			file = filepath.Join(p.job.Dir, file)
+		}
+		file, _ = filepath.Abs(file) // the file has been read
+		if relative, isWithin := pathWithin(p.job.Dir, file); isWithin {
+			file = filepath.Join(copied, relative)
+		}
+		args = append(args, "-var-file="+file)
 	}
-	return clean, nil
+	for _, assignment := range p.vars {
+		args = append(args, "-var="+assignment)
+	}
+	return args
 }
 
 // lendState gives a copy without a backend the one state file that --state names.
@@ -67,34 +107,22 @@ func (p *patchRun) lendState(dir string) error {
 	return os.WriteFile(target, state, 0o600)
 }
 
-// judge warns of each finding of a plan that counts against the patch, and reports whether there is none.
-func (p *patchRun) judge(planned *verify.Result, patched []patch.Patched) (clean bool) {
-	clean, others := true, 0
-	for _, finding := range planned.Findings {
-		if finding.Kind != verify.Failure && !slices.ContainsFunc(patched, func(object patch.Patched) bool { return concerns(finding, object) }) {
-			others++
-			continue
-		}
-		clean = false
-		p.user.Warn("not verified: " + strings.TrimSpace(finding.Address+" "+finding.Reason()))
+func (p *patchRun) announce(verdict patch.Verdict) {
+	if verdict.Verified > 0 {
+		p.user.Note("Verified: the plan has no change for what was patched in " +
+			console.Count(verdict.Verified, "object") + ", and no new change elsewhere.")
 	}
-	if others > 0 {
-		p.user.Note("The plan also has changes that the patch does not make, in " + console.Count(others, "object") + ".")
+	for _, attribute := range verdict.Unrefreshed {
+		p.user.Note("The plan updates " + attribute + " to the value that is live, " +
+			"since the provider does not read it back. That edit was checked by evaluation.")
 	}
-	return clean
-}
-
-// concerns reports whether a finding is about what was patched. In an object that
-// is only partly patched, an update of the other attributes is to be expected.
-func concerns(finding verify.Finding, object patch.Patched) bool {
-	if finding.Address != object.Address && !slices.Contains(finding.Others, object.Address) {
-		return false
+	for _, address := range verdict.Partly {
+		p.user.Warn(address + " is not verified: the plan still changes what was not patched in it")
 	}
-	if object.Status != drift.Changed || !object.Partly || (finding.Kind != "update" && finding.Kind != "replace") {
-		return true
+	if verdict.Others > 0 {
+		p.user.Note("As it did before the patch, the plan also changes " + console.Count(verdict.Others, "object") + ".")
 	}
-	return slices.ContainsFunc(finding.Differences, func(difference verify.Difference) bool {
-		name := difference.Path[:strings.IndexAny(difference.Path+".", ".[")]
-		return !difference.Unknown && slices.Contains(object.Attributes, name)
-	})
+	if verdict.Withdrawn > 0 {
+		p.user.Warn("the edits of " + console.Count(verdict.Withdrawn, "object") + " were withdrawn, as a plan refutes them")
+	}
 }

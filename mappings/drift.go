@@ -62,6 +62,9 @@ type PlatformDrift struct {
 	Page func(t *Type, root discover.Root, attributes model.Object) string
 	// IgnoredByProvider returns the places of an object that the arguments of a provider block leave to others.
 	IgnoredByProvider func(provider model.Object, live *Item) []model.Path
+	// Inherited returns what a resource has from its provider block and not from its own code, and
+	// its state as if its code said that too.
+	Inherited func(provider, state model.Object) (inherited, merged model.Object)
 	// Rewritten says that the provider's major release gave its types new schemas, so
 	// that a resource of an earlier release can be compared only through a Translation.
 	Rewritten bool

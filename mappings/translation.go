@@ -1,6 +1,9 @@
 package mappings
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
@@ -22,6 +25,13 @@ type Translation struct {
 	// Element spells a live child of the resource as an element of Inline, or returns nil
 	// for one that the provider leaves out. Without it, Inline need not list every child.
 	Element func(*Item) model.Value
+
+	// Write, if set, returns the attributes with which an earlier release imports an object without a change.
+	Write func(*Item) model.Object
+	// Synonyms gives, by an attribute of the resource, another that code may set in its place.
+	Synonyms map[string]string
+	// Unrefreshed names the attributes that the provider never reads back, and changes by replacing the object.
+	Unrefreshed []string
 }
 
 // Part is what one resource expects of one object.
@@ -56,4 +66,43 @@ func PartOf(importID string, attributes model.Object) Part {
 		part.Values = append(part.Values, PartValue{Path: path, From: path, Value: attributes[name]})
 	}
 	return part
+}
+
+// Over returns a copy of some attributes with the part's values in place of theirs.
+func (part Part) Over(attributes model.Object) model.Object {
+	merged := model.Object{}
+	maps.Copy(merged, attributes)
+	for _, value := range part.Values {
+		name := value.Path[0].Name
+		switch {
+		case value.Member:
+			merged[name] = model.List{value.Value}
+		case len(value.Path) > 1:
+			members := model.Object{}
+			maps.Copy(members, merged.Object(name))
+			members[value.Path[1].Name] = value.Value
+			merged[name] = members
+		default:
+			merged[name] = value.Value
+		}
+	}
+	return merged
+}
+
+// OwnPath returns where the part's resource has a place of the declared type, or nil if it does not speak of it.
+// The attributes of an element are the resource's own.
+func (part Part) OwnPath(path model.Path) model.Path {
+	for _, value := range part.Values {
+		element := len(value.Path) + 1
+		switch {
+		case !path.Overlaps(value.Path):
+		case value.Member && len(path) > element:
+			return slices.Concat(part.At, path[element:])
+		case value.Member || len(path) < len(value.Path):
+			return slices.Concat(part.At, value.From)
+		default:
+			return slices.Concat(part.At, value.From, path[len(value.Path):])
+		}
+	}
+	return nil
 }

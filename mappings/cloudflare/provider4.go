@@ -10,7 +10,7 @@ import (
 	"github.com/import-infra/import-infra/mappings/schema"
 )
 
-// This file translates the states of provider 4, so that drift can compare them.
+// This file translates the states of provider 4, so that drift can compare them, and writes its records for patch.
 
 const settingsOverride = "cloudflare_zone_settings_override"
 
@@ -29,7 +29,11 @@ func provider4(t *mappings.Type, known attributeTable) []mappings.Translation {
 	blocks := unwrapper{known: known}
 	switch t.Name {
 	case "cloudflare_dns_record":
-		return whole("cloudflare_record", recordFrom4)
+		translations := whole("cloudflare_record", recordFrom4)
+		translations[0].Write = recordTo4
+		translations[0].Synonyms = map[string]string{"content": "value"}
+		translations[0].Unrefreshed = []string{"name"}
+		return translations
 	case "cloudflare_page_rule":
 		return whole(t.Name, blocks.pageRule)
 	case "cloudflare_ruleset":
@@ -89,6 +93,19 @@ func recordFrom4(old model.Object) model.Object {
 		}
 		record["data"] = data
 		record["name"] = model.String(cmp.Or(old.Text("hostname"), old.Text("name")))
+	}
+	return record
+}
+
+// recordTo4 writes a record as provider 4 imports it: with its name within the zone, and its data in a block.
+func recordTo4(live *mappings.Item) model.Object {
+	record := live.Attributes.Pick("zone_id", "type", "content", "ttl", "proxied", "priority", "comment", "tags")
+	record["name"] = model.String(strings.TrimSuffix(live.Values.Text("name"), "."+live.Root.Name))
+	if record.Text("ttl") == "1" {
+		delete(record, "ttl")
+	}
+	if data := live.Attributes.Object("data"); data != nil {
+		record["data"] = model.Blocks{data}
 	}
 	return record
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/import-infra/import-infra/cmd/internal/tf/addrs"
 	"github.com/import-infra/import-infra/cmd/internal/tf/config"
 	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
@@ -25,6 +26,8 @@ const (
 type Baseline struct {
 	Origin    Origin
 	Resources []Resource
+	// Data holds the data sources of the states.
+	Data []Resource
 	// Snapshot stands in place of Resources.
 	Snapshot *discover.Inventory
 	// Locks are the lock files of the directory and of its parts.
@@ -46,6 +49,8 @@ type Resource struct {
 	run.Instance
 	// Source is the state or plan that holds it, and Dir the root module that declares it, if known.
 	Source, Dir string
+	// Declared is its address in that module, after any moved blocks.
+	Declared addrs.Address
 	// Ignored are the entries of its ignore_changes.
 	Ignored []model.Path
 	// Plan is set for a resource of a plan, whose Attributes then only identify the object.
@@ -63,7 +68,18 @@ func (b *Baseline) AddState(state run.State, dir string) error {
 		resources[i] = Resource{Instance: instance}
 	}
 	b.deposed = append(b.deposed, state.Deposed...)
+	for _, instance := range state.Data {
+		b.Data = append(b.Data, Resource{Instance: instance, Source: state.Source, Dir: dir})
+	}
 	return b.add(resources, state.Source, dir)
+}
+
+// Config returns the configuration that the resource was read with, or nil.
+func (r *Resource) Config() *config.Config {
+	if r.code == nil {
+		return nil
+	}
+	return r.code.Config
 }
 
 func (b *Baseline) add(resources []Resource, source, dir string) error {
@@ -81,7 +97,8 @@ func (b *Baseline) add(resources []Resource, source, dir string) error {
 		r.Dir = dir
 		r.code = code
 		if code != nil {
-			r.block = code.Resource(code.Moved(r.Addr()))
+			r.Declared = code.Moved(r.Addr())
+			r.block = code.Resource(r.Declared)
 		}
 		if r.block != nil {
 			r.Ignored = r.block.IgnoreChanges

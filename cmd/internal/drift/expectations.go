@@ -276,7 +276,7 @@ func (e *expectation) attributes() model.Object {
 	case e.earlier != nil:
 		return e.earlier.Values
 	case e.part != nil:
-		return withPart(nil, e.part)
+		return e.part.Over(nil)
 	case e.resource.Plan != nil:
 		return e.resource.Plan.Values
 	}

@@ -14,7 +14,7 @@ import (
 func (c *checker) comparePart(e *expectation, item *mappings.Item) (*difference, error) {
 	item = c.narrowedTo(e.part, item)
 	expected := mappings.Expected{
-		Attributes: withPart(item.Values, e.part),
+		Attributes: e.part.Over(item.Values),
 		Ignored:    c.ignoredByProvider(e.resource, item),
 	}
 	for _, value := range e.part.Values {
@@ -25,7 +25,7 @@ func (c *checker) comparePart(e *expectation, item *mappings.Item) (*difference,
 	comparison, err := c.Survey.Catalog.Compare(expected, item)
 	d := &difference{expected: expected.Attributes}
 	for _, exact := range comparison.Changes {
-		own := ownPath(e.part, exact.Path)
+		own := e.part.OwnPath(exact.Path)
 		switch {
 		case own == nil:
 		case e.resource.ignores(own):
@@ -39,7 +39,7 @@ func (c *checker) comparePart(e *expectation, item *mappings.Item) (*difference,
 		}
 	}
 	for _, path := range comparison.Unchecked {
-		if own := ownPath(e.part, path); own != nil {
+		if own := e.part.OwnPath(path); own != nil {
 			d.unchecked = append(d.unchecked, own)
 		}
 	}
@@ -78,45 +78,6 @@ func (c *checker) elementsOf(list liveList) map[string]model.List {
 		c.elements[list] = byID
 	}
 	return c.elements[list]
-}
-
-// withPart returns a copy of some attributes with a part's values in place of theirs.
-func withPart(attributes model.Object, part *mappings.Part) model.Object {
-	merged := model.Object{}
-	maps.Copy(merged, attributes)
-	for _, value := range part.Values {
-		name := value.Path[0].Name
-		switch {
-		case value.Member:
-			merged[name] = model.List{value.Value}
-		case len(value.Path) > 1:
-			members := model.Object{}
-			maps.Copy(members, merged.Object(name))
-			members[value.Path[1].Name] = value.Value
-			merged[name] = members
-		default:
-			merged[name] = value.Value
-		}
-	}
-	return merged
-}
-
-// ownPath returns where a part's resource has a place of the declared type, or nil if it does not speak of it.
-// The attributes of an element are the resource's own.
-func ownPath(part *mappings.Part, path model.Path) model.Path {
-	for _, value := range part.Values {
-		element := len(value.Path) + 1
-		switch {
-		case !path.Overlaps(value.Path):
-		case value.Member && len(path) > element:
-			return slices.Concat(part.At, path[element:])
-		case value.Member || len(path) < len(value.Path):
-			return slices.Concat(part.At, value.From)
-		default:
-			return slices.Concat(part.At, value.From, path[len(value.Path):])
-		}
-	}
-	return nil
 }
 
 // ownedApart is the values of one object that have resources of their own, and so are compared there.

@@ -189,7 +189,7 @@ func (m *module) entryOf(item *mappings.Item) (workspace.Entry, bool) {
 	switch {
 	case item.Written() && old != nil && old.Status != workspace.Elsewhere:
 		entry := workspace.NewEntry(item)
-		entry.Former = movedFrom(old, entry.Address)
+		entry.Former = old.FormerAt(entry.Address)
 		return entry, true
 	case item.Written() || item.Skip.Class == mappings.Elsewhere:
 		return workspace.NewEntry(item), true

@@ -54,8 +54,8 @@ func (m *module) checkRequirement() error {
 	provider := m.provider()
 	constraint := m.code.own.RequiredProviders[provider.Name].Version
 	switch {
-	case !provider.Required || strings.TrimLeft(constraint, "= ") == provider.Version:
-	case excludesMajor(constraint, provider.Version):
+	case !provider.Required || !Excludes(constraint, provider.Version):
+	case ExcludesMajor(constraint, provider.Version):
 		return fmt.Errorf("%s requires %s at %q, which does not take configuration made for %s; "+
 			"upgrade the provider there, or choose another --out and pass this directory's state with --state",
 			m.path, provider.Name, constraint, provider.Version)
@@ -66,11 +66,18 @@ func (m *module) checkRequirement() error {
 	return nil
 }
 
+// Excludes reports whether a constraint rules out a version. It is false if either does not parse.
+func Excludes(constraint, mapped string) bool {
+	allowed, err := version.NewConstraint(constraint)
+	wanted, otherErr := version.NewVersion(mapped)
+	return err == nil && otherErr == nil && !allowed.Check(wanted)
+}
+
 var versionNumber = regexp.MustCompile(`\d[\d.]*`)
 
-// excludesMajor reports whether a constraint allows no release of a version's major version.
+// ExcludesMajor reports whether a constraint allows no release of a version's major version.
 // It is false if either does not parse, which Terraform will report.
-func excludesMajor(constraint, mapped string) bool {
+func ExcludesMajor(constraint, mapped string) bool {
 	allowed, err := version.NewConstraint(constraint)
 	wanted, otherErr := version.NewVersion(mapped)
 	if err != nil || otherErr != nil {

@@ -2,7 +2,6 @@ package generate
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
@@ -145,18 +144,7 @@ func blockOf(entry *workspace.Entry) model.Address {
 	return model.Address{Type: entry.Type, Name: strings.TrimPrefix(block, entry.Type+".")}
 }
 
-// forget moves an entry to a plain address, as a removed block cannot name an instance.
 func (r *reconciler) forget(entry *workspace.Entry) {
-	plain := model.Address{Type: entry.Type, Name: entry.Name.Label}.String()
-	entry.Former = movedFrom(entry, plain)
-	entry.Address = plain
-	entry.Fixed = false
-	entry.Retire(workspace.Forgotten)
+	entry.Forget()
 	r.forgotten[entry.ID()] = true
-}
-
-// movedFrom returns an entry's former addresses once it is at an address. The
-// state may be at any of them, as any run may not have been applied.
-func movedFrom(entry *workspace.Entry, address string) []string {
-	return slices.DeleteFunc(entry.Addresses(), func(earlier string) bool { return earlier == address })
 }

@@ -1,250 +1,342 @@
 package patch
 
 import (
-	"cmp"
+	"maps"
 	"slices"
 
+	"github.com/import-infra/import-infra/cmd/internal/drift"
+	"github.com/import-infra/import-infra/cmd/internal/tf/addrs"
+	"github.com/import-infra/import-infra/cmd/internal/tf/config"
+	"github.com/import-infra/import-infra/emit"
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
-const (
-	reasonConflict = "conflict: the code differs from the state too, which is a change that is not applied yet"
-	reasonSecret   = "it holds a secret"
-)
-
-// changing brings one object's live changes into its code.
-type changing struct {
-	*writer
-	mappings.CodeComparison
-	root *node
-	// wanted is the object as generate would write it, and ignored the block's ignore_changes.
-	wanted  model.Object
-	ignored []model.Path
+// object is an instance whose live values have changed. It has several tasks if it manages several objects.
+type object struct {
+	*run
+	address  addrs.Address
+	resource *drift.Resource
+	tasks    []*task
+	// whys holds the reason that the search gave for each difference that it did not settle, by its id.
+	whys map[string]reason
+	// seen holds the comparison in each of the last two readings that it was asked about.
+	seen [2]*comparison
 }
 
-// task is the changes that one edit of a node settles.
-type task struct {
-	node       *node
+// comparison is how an object's code stands to what is live.
+type comparison struct {
+	reading *reading
+	// instance is nil if the code does not declare the object.
+	instance    *config.Instance
+	code        model.Object
+	differences []*difference
+}
+
+// difference is the changes that one edit would settle.
+type difference struct {
+	task *task
+	// id names the difference in any reading.
+	id string
+	// path leads to the value in the code, and live to that in the live object.
 	path, live model.Path
-	changes    []mappings.Change
-	// rearranges says that the changes add, remove or move elements of the node.
-	rearranges bool
+	// changes are in the code's terms. drifted are those of them that the platform made, and no rule ignores.
+	changes, drifted []mappings.Change
+	wanted           model.Value
+	// steps, if there are any, rearrange the list at path, in place of giving it the wanted value.
+	steps []step
+	// objection says why it must be left alone whatever is written there.
+	objection string
+	// zone is the part of the code that an edit may change.
+	zone model.Path
+	// isKept marks what the code must go on saying, although it is no drift.
+	isKept bool
+	// outer, if set, gives what is wanted at the first steps of path.
+	outer func(length int) (model.Value, bool)
 }
 
-func (p *planner) change(pl *plan) error {
-	h, where, reason := p.locate(pl)
-	if reason == "" && (pl.at.block == nil || pl.at.obstacle != "") {
-		reason = pl.at.blocked()
+// step adds, removes or moves one element. from counts in the code, and to in the list as it is to be.
+type step struct {
+	edit     mappings.Edit
+	from, to int
+	value    model.Value
+}
+
+func (d *difference) isDrift() bool { return len(d.drifted) > 0 }
+
+// differenceSet gathers changes by the edit that would settle them.
+type differenceSet struct {
+	all  []*difference
+	byID map[string]*difference
+}
+
+// add returns the difference that already has a new one's id, or else the new one.
+func (set *differenceSet) add(d *difference) *difference {
+	d.id = d.task.ID + " " + d.id
+	if set.byID == nil {
+		set.byID = map[string]*difference{}
 	}
-	if reason != "" {
-		p.refuse(pl, where, reason, pl.drifted()...)
-		return nil
+	if set.byID[d.id] == nil {
+		set.byID[d.id] = d
+		set.all = append(set.all, d)
 	}
-	pl.item = p.named[pl.Item.ID()]
-	resource, err := p.link(pl.item, pl.at)
-	if err != nil {
-		return err
+	return set.byID[d.id]
+}
+
+func (d *difference) note(change mappings.Change, isDrift bool) {
+	d.changes = append(d.changes, change)
+	if isDrift {
+		d.drifted = append(d.drifted, change)
 	}
-	c := &changing{writer: &writer{planner: p, plan: pl}, root: pl.at.node(), wanted: resource.Attributes, ignored: h.Ignored}
-	code, _ := c.root.value().(model.Object)
-	state := mappings.Expected{Attributes: h.Attributes, Ignored: h.Ignored, Sensitive: h.Sensitive}
-	if c.CodeComparison, err = p.catalog.CompareCode(code, state, pl.Item); err != nil {
-		return err
+}
+
+func (o *object) compare(in *reading) *comparison {
+	for _, known := range o.seen {
+		if known != nil && known.reading == in {
+			return known
+		}
 	}
-	for _, t := range c.tasks() {
-		c.settle(t)
+	c := &comparison{reading: in, instance: in.root.Instance(o.address)}
+	if c.instance != nil {
+		c.code = codeOf(c.instance)
+		set := &differenceSet{}
+		for _, t := range o.tasks {
+			if t.source().Translated {
+				o.compareTranslated(set, t, c)
+			} else {
+				o.compareWhole(set, t, c)
+				o.compareMembers(set, t, c)
+			}
+		}
+		c.differences = set.all
+	}
+	// The reading that a pass starts from stays, while its trials come and go.
+	if in == o.code {
+		o.seen = [2]*comparison{c}
+	} else {
+		o.seen[1] = c
+	}
+	return c
+}
+
+// source returns the finding that has the task's resource and its changes.
+func (t *task) source() *drift.Finding {
+	if t.predecessor != nil {
+		return t.predecessor.Finding
+	}
+	return t.Finding
+}
+
+// change brings the live values of managed objects into their code, and lists those that it cannot.
+func (r *run) change() error {
+	byAddress := r.gatherObjects()
+	permits := func(t *trial, address addrs.Address) bool {
+		return byAddress[address] != nil && byAddress[address].hasOnlyGained(t)
+	}
+	initial := map[*object][]*difference{}
+	for _, o := range r.objects {
+		initial[o] = o.compare(r.code).differences
+	}
+	// Values come first, so that an element moves with what has changed in it.
+	for _, lists := range []bool{false, true} {
+		for again := true; again; {
+			again = r.changeOnce(lists, permits)
+		}
+	}
+	for _, o := range r.objects {
+		o.conclude(initial[o])
 	}
 	return nil
 }
 
-// tasks gathers the differences between the code and what is live, by the node that must change.
-func (c *changing) tasks() (tasks []*task) {
-	byPath := map[string]*task{}
-	for _, change := range c.Pending {
-		t := c.reach(change)
-		if byPath[t.path.String()] == nil {
-			byPath[t.path.String()], tasks = t, append(tasks, t)
+func (r *run) gatherObjects() map[addrs.Address]*object {
+	byAddress := map[addrs.Address]*object{}
+	for _, t := range r.tasks {
+		isReimported := t.predecessor != nil && t.resource != nil
+		if t.Status != drift.Changed && !isReimported {
+			continue
 		}
-		t = byPath[t.path.String()]
-		t.changes = append(t.changes, change)
+		instance, why := r.locate(t)
+		if instance == nil || t.item == nil {
+			t.refuse(why.or(reason{text: reasonUndeclared}), exactChanges(t.source().Changes)...)
+			continue
+		}
+		if byAddress[t.address] == nil {
+			byAddress[t.address] = &object{run: r, address: t.address, resource: t.resource, whys: map[string]reason{}}
+			r.objects = append(r.objects, byAddress[t.address])
+		}
+		byAddress[t.address].tasks = append(byAddress[t.address].tasks, t)
+		r.fit(t.item, instance.Provider())
 	}
-	return tasks
+	return byAddress
 }
 
-// reach follows a change's path for as long as both the code and the wanted value have something there.
-func (c *changing) reach(change mappings.Change) *task {
-	t, length := &task{node: c.root}, len(change.Path)
-	if change.Edit != mappings.Updated {
-		length--
-	}
-	for depth := 1; depth <= length; depth++ {
-		t.node, t.path, t.live = t.node.child(change.Path[depth-1]), change.Path[:depth], change.LivePath[:depth]
-		if t.node.members == nil && t.node.blocks == nil {
-			return t
-		}
-		if wanted, _ := c.wantedAt(t.live); wanted == nil && model.IsZero(valueAt(c.item.Values, t.live)) && !c.isPlainDefault(change.LivePath) {
-			return t
-		}
-	}
-	t.rearranges = change.Edit != mappings.Updated
-	return t
-}
-
-func (c *changing) isPlainDefault(live model.Path) bool {
-	value := valueAt(c.item.Values, live)
-	return model.Text(value) != "" && c.item.IsDefault(live, value)
-}
-
-// wantedAt returns what generate would write at a live path. It is not found
-// within a list of which generate leaves elements out.
-func (c *changing) wantedAt(live model.Path) (wanted model.Value, found bool) {
-	for i, step := range live {
-		if step.IsIndex() && len(elementsOf(valueAt(c.wanted, live[:i]))) != len(elementsOf(valueAt(c.item.Values, live[:i]))) {
-			return nil, false
+func exactChanges(changes []drift.Change) []mappings.Change {
+	exact := make([]mappings.Change, len(changes))
+	for i, change := range changes {
+		exact[i] = change.Exact
+		if change.Own != nil {
+			exact[i].Path = change.Own
 		}
 	}
-	return valueAt(c.wanted, live), true
+	return exact
 }
 
-func valueAt(v model.Value, path model.Path) model.Value {
-	for _, step := range path {
-		object, _ := v.(model.Object)
-		if elements := elementsOf(v); step.IsIndex() && step.Index < len(elements) {
-			v = elements[step.Index]
-		} else {
-			v = object[step.Name]
+// changeOnce searches for the edits of values, or of lists. It reports whether another search may find more.
+func (r *run) changeOnce(lists bool, permits func(*trial, addrs.Address) bool) bool {
+	var goals []*goal
+	var noters []func()
+	for _, o := range r.objects {
+		c := o.compare(r.code)
+		for _, d := range c.differences {
+			if !d.isDrift() || (d.steps != nil) != lists {
+				continue
+			}
+			g := o.goalFor(c, d)
+			goals = append(goals, g)
+			noters = append(noters, func() { o.whys[d.id] = g.why })
 		}
 	}
-	return v
+	before := r.code
+	r.reach(goals, permits)
+	for _, note := range noters {
+		note()
+	}
+	return r.code != before && slices.ContainsFunc(goals, func(g *goal) bool { return g.wasCrowdedOut && g.accepted == nil })
 }
 
-func elementsOf(v model.Value) model.List {
-	if blocks, nested := v.(model.Blocks); nested {
-		return model.List(blocks)
+func (o *object) goalFor(c *comparison, d *difference) *goal {
+	p := o.newProposer(d.task, c.instance)
+	g := &goal{address: o.address, attribute: d.path[0].Name}
+	g.judge = func(t *trial, _ *candidate) (bool, reason) {
+		after := o.compare(t.after)
+		if after.instance == nil {
+			return false, reason{text: "the value is part of the instance's key, so an edit would change its address"}
+		}
+		return !slices.ContainsFunc(after.differences, func(left *difference) bool { return left.id == d.id }), reason{}
 	}
-	list, _ := v.(model.List)
-	return list
-}
-
-// settle makes a task's edit, or lists its changes.
-func (c *changing) settle(t *task) {
-	name := t.path[0].Name
-	if wanted, found := c.wantedAt(t.live); found && wanted == nil && t.node.absent && t.node.value() == nil {
-		return // the provider computes what is left out
-	}
-	drifted := slices.DeleteFunc(slices.Clone(t.changes), func(change mappings.Change) bool { return !c.isDrift(change) })
-	if c.unsettled[name] = c.unsettled[name] || len(drifted) < len(t.changes); len(drifted) == 0 {
-		return
-	}
-	before := len(c.operations)
-	reason := cmp.Or(c.objection(t), c.vetoes[c.Finding])
+	objection := d.objection
 	switch {
-	case reason != "":
-	case len(drifted) < len(t.changes):
-		reason = "the edit would also take in a change that is ignored"
-	case t.rearranges:
-		reason = c.rearrange(t)
+	case objection != "":
+	case len(d.drifted) < len(d.changes):
+		objection = "the edit would also take in a change that is ignored"
+	case o.withdrawn[d.task.Finding] != "":
+		objection = o.withdrawn[d.task.Finding]
 	default:
-		reason = c.assign(t)
+		objection = o.release().objectionToSetting(o.resource, d.path)
 	}
-	if reason == "" && len(c.operations) == before {
-		reason = "the code already spells what is live, but does not seem to give it"
+	if objection != "" {
+		g.why = reason{text: objection, place: p.placeOfValue(d.path)}
+		g.attribute = "" // what it reads is not to change
+		return g
 	}
-	if reason != "" {
-		c.operations = c.operations[:before]
-		c.refuse(c.plan, t.node.place(), reason, drifted...)
+	p.settle(d)
+	g.candidates = p.finished()
+	g.why = p.why.or(reason{place: p.placeOfValue(d.path)})
+	// The evaluator gives a reference to a collection what the state has, which the next apply would replace.
+	if live := d.task.item.Values[g.attribute]; !d.task.source().Translated && !isScalar(live) && live != nil {
+		for i := range g.candidates {
+			g.candidates[i].objects = config.State{o.address: {g.attribute: live}}
+		}
 	}
-	c.patched[name] = c.patched[name] || reason == ""
+	return g
 }
 
-// isDrift tells a difference that the platform made from one that only the code made, or that a rule ignores.
-func (c *changing) isDrift(pending mappings.Change) bool {
-	return slices.ContainsFunc(c.drifted(), func(drift mappings.Change) bool {
+// hasOnlyGained reports whether all that a trial changes in the object's code brings it nearer to what is live.
+func (o *object) hasOnlyGained(t *trial) bool {
+	before, after := o.compare(t.before), o.compare(t.after)
+	for _, path := range changedPaths(before.code, after.code) {
+		mayChange := func(d *difference) bool { return d.isDrift() && d.objection == "" && d.zone.Overlaps(path) }
+		if !slices.ContainsFunc(before.differences, mayChange) {
+			return false
+		}
+	}
+	was, is := before.signatures(), after.signatures()
+	for signature := range is {
+		if _, isOld := was[signature]; !isOld {
+			return false
+		}
+	}
+	for signature, mustStay := range was {
+		if _, stays := is[signature]; mustStay && !stays {
+			return false
+		}
+	}
+	return true
+}
+
+// signatures returns a text for each change that names it in any reading, with whether it must stay.
+func (c *comparison) signatures() map[string]bool {
+	all := map[string]bool{}
+	for _, d := range c.differences {
+		mustStay := d.isKept || (d.isDrift() && (d.objection != "" || d.task.isWithdrawn))
+		all[d.id] = mustStay
+		for _, change := range d.changes {
+			signature := d.id + " " + string(change.Edit)
+			if change.Edit == mappings.Updated {
+				signature += change.LivePath.String() + emit.Inline(change.Expected, nil)
+			}
+			all[signature] = mustStay
+		}
+	}
+	return all
+}
+
+// conclude tells each task what was settled, and lists what was not.
+func (o *object) conclude(initial []*difference) {
+	c := o.compare(o.code)
+	isLeft := map[string]bool{}
+	for _, d := range c.differences {
+		isLeft[d.id] = true
+		if !d.isKept {
+			d.task.left = append(d.task.left, d.path)
+		}
+		if !d.isDrift() {
+			continue
+		}
+		why := o.whys[d.id]
+		if why.place.file == "" {
+			why.place = o.newProposer(d.task, c.instance).placeOfValue(d.path)
+		}
+		d.task.refuse(why.or(reason{text: "no edit that was tried gives the live value"}), d.drifted...)
+	}
+	for _, d := range initial {
+		if d.isDrift() && !isLeft[d.id] {
+			d.task.isPatched = true
+			d.task.settled = append(d.task.settled, d.path)
+		}
+	}
+	for _, t := range o.tasks {
+		o.listUnseen(t, c.instance)
+	}
+}
+
+// listUnseen lists the changes that no code can say, and that a comparison with the code therefore passes over.
+func (o *object) listUnseen(t *task, instance *config.Instance) {
+	for _, change := range t.source().Changes {
+		text := ""
 		switch {
-		case drift.Edit == pending.Edit && drift.Edit != mappings.Updated && drift.Edit != mappings.Added:
-			return slices.Equal(listOf(drift.LivePath), listOf(pending.LivePath))
-		case pending.Edit == mappings.Removed || pending.Edit == mappings.Moved:
-			return drift.Edit != mappings.Removed && drift.Edit != mappings.Moved && mappings.Within(listOf(pending.LivePath), drift.LivePath)
-		case drift.Edit == mappings.Removed || drift.Edit == mappings.Moved:
-			return mappings.Within(listOf(drift.LivePath), pending.LivePath)
+		case change.Outside:
+			text = "the provider cannot hold this value, so no code can say it"
+		case change.Own == nil && slices.ContainsFunc(o.resource.Ignored, change.Exact.Path.Within):
+			text = "ignore_changes names it, so a plan passes over what the code says"
+		default:
+			continue
 		}
-		return overlap(pending.LivePath, drift.LivePath)
-	})
+		t.refuse(reason{text: text, place: o.newProposer(t, instance).placeOfValue(change.Exact.Path)}, change.Exact)
+	}
 }
 
-func listOf(element model.Path) model.Path { return element[:len(element)-1] }
-
-// objection says why a task's node must be left alone whatever is written there.
-func (c *changing) objection(t *task) string {
-	reader, read := c.at.readerOf(t.path[0].Name)
-	switch {
-	case slices.ContainsFunc(t.changes, func(change mappings.Change) bool { return change.Sensitive() && change.Edit != mappings.Moved }):
-		return reasonSecret
-	case c.at.blocked() != "":
-		return c.at.blocked()
-	case t.node.obstacle != "":
-		return t.node.obstacle
-	case slices.ContainsFunc(c.Unapplied, t.conflictsWith):
-		return reasonConflict
-	case read:
-		return "it is shared: " + reader.String() + " reads this attribute"
-	case c.Shifted[t.path[0].Name]:
-		return "the list has elements that the platform does not report, so it is not certain which one changed"
-	case c.item.HoldAt(t.live) != "":
-		return "the provider would plan a change whatever is written: " + c.item.HoldAt(t.live)
-	}
-	for _, ignored := range c.item.Lifecycle.Ignored {
-		if overlap(ignored.Path, t.live) {
-			return "the live value needs " + ignored.Path.String() + " in ignore_changes"
-		}
-	}
-	if i := slices.IndexFunc(c.ignored, func(ignored model.Path) bool { return mappings.Within(ignored, t.path) }); i >= 0 {
-		return "ignore_changes names " + c.ignored[i].String() + ", which the edit would disturb"
-	}
-	return ""
+// argumentsOf returns the arguments of a provider block, with model.Unknown for what cannot be worked out.
+func argumentsOf(provider *config.Provider) model.Object {
+	arguments, _ := model.FromCty(provider.Body.Value()).(model.Object)
+	return arguments
 }
 
-// conflictsWith reports whether the task's edit would touch a change that is not applied yet.
-func (t *task) conflictsWith(unapplied mappings.Change) bool {
-	if unapplied.Edit != mappings.Updated && mappings.Within(listOf(unapplied.Path), t.path) && (!t.rearranges || len(unapplied.Path) == len(t.path)+1) {
-		return true
+// fit amends a task's item for the provider block that it is to be managed through.
+func (r *run) fit(item *mappings.Item, provider *config.Provider) {
+	if r.catalog.FitToProvider != nil {
+		item.Attributes = maps.Clone(item.Attributes)
+		r.catalog.FitToProvider(argumentsOf(provider), item)
 	}
-	if t.rearranges && len(unapplied.Path) > len(t.path) { // it is within an element, which may stay
-		return slices.ContainsFunc(t.changes, func(change mappings.Change) bool {
-			return change.Edit == mappings.Removed && mappings.Within(unapplied.Path, change.Path)
-		})
-	}
-	return (unapplied.Edit == mappings.Updated || unapplied.Edit == mappings.Removed) && overlap(unapplied.Path, t.path)
-}
-
-// assign gives a task's node the live value.
-func (c *changing) assign(t *task) string {
-	wanted, found := c.wantedAt(t.live)
-	live, n := valueAt(c.item.Values, t.live), t.node
-	switch _, isCall := wanted.(model.Call); {
-	case !found && len(t.path) == len(t.changes[0].Path):
-		wanted = t.changes[0].Live
-	case wanted == nil && c.isPlainDefault(t.live):
-		wanted = live
-	case !found, wanted == nil && !model.IsZero(live) && !c.item.IsDefault(t.live, live):
-		return "the live value cannot be written there"
-	case isCall && !n.absent && n.encoded == nil:
-		wanted = live
-	}
-	if n.absent && len(t.path) == 1 && n.holder.kind == bodyKind && c.at.table() != nil && !model.Holds[model.Blocks](wanted) {
-		if entry := c.at.entry(); entry.isObject() {
-			return c.addToEntry(entry, n.name, wanted)
-		}
-	}
-	return c.write(n, t.live, wanted)
-}
-
-// addToEntry sets an attribute that the block does not pass on yet.
-func (c *changing) addToEntry(entry *node, name string, wanted model.Value) string {
-	member := entry.child(model.Step{Name: name})
-	if reason := c.passOn(c.at.resource, name); reason != "" {
-		return reason
-	}
-	return c.write(member, model.PathTo(name), wanted)
 }

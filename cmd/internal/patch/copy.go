@@ -6,35 +6,52 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/import-infra/import-infra/cmd/internal/tf/config"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 )
 
-func levelsUp(dir string) int { return strings.Count("/"+dir+"/", "/..") }
+func levelsUp(name string) int { return strings.Count("/"+name, "/..") }
 
-// Copy makes a patched copy of a directory somewhere under scratch, and returns
-// its path. Installed providers, and what lies beside the directory for local
-// modules to reach, are linked and not copied.
-func (result *Result) Copy(dir, scratch string) (string, error) {
+// Copy is a copy of a directory in which changes can be tried.
+type Copy struct {
+	Dir string
+	// applied are the changes that it has.
+	applied []workspace.Change
+}
+
+// Copy copies a directory to somewhere under scratch. Installed providers, and what lies
+// beside the directory for its configuration to reach, are linked and not copied.
+func (result *Result) Copy(dir, scratch string) (*Copy, error) {
 	dir, err := filepath.Abs(dir)
 	if err == nil {
 		dir, err = filepath.EvalSymlinks(dir)
 	}
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	target, err := surround(dir, filepath.Join(scratch, "copy"), result.reach)
-	if err == nil {
-		err = copyTree(dir, target)
-	}
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	copied, err := workspace.Open(target)
+	return &Copy{Dir: target}, copyTree(dir, target)
+}
+
+// Apply makes some changes in place of any earlier ones.
+func (c *Copy) Apply(changes []workspace.Change) error {
+	copied, err := workspace.Open(c.Dir)
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer copied.Close()
-	return target, copied.Commit(result.Changes)
+	undo := make([]workspace.Change, len(c.applied))
+	for i, change := range c.applied {
+		undo[i] = workspace.Change{Path: change.Path, Old: change.New, New: change.Old}
+	}
+	if err := copied.Commit(undo); err != nil {
+		return err
+	}
+	c.applied = changes
+	return copied.Commit(changes)
 }
 
 // surround links the neighbours of a directory, for some levels up, and returns the place that is left for it.
@@ -65,7 +82,7 @@ func copyTree(from, to string) error {
 		switch {
 		case err != nil:
 			return err
-		case entry.Name() == ".git" && entry.IsDir():
+		case entry.IsDir() && (entry.Name() == ".git" || entry.Name() == config.TerragruntCache):
 			return fs.SkipDir
 		case entry.IsDir():
 			return os.MkdirAll(target, 0o700)

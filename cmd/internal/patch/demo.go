@@ -19,8 +19,10 @@ func Sample(s *survey.Survey, dir string) (*drift.Baseline, error) {
 	if err != nil {
 		return nil, err
 	}
-	story, inventory := *s, *s.Inventory // the story's refused listing would only distract
-	inventory.Objects, inventory.Whole, story.Inventory = slices.Clone(inventory.Objects), slices.Clone(inventory.Whole), &inventory
+	story := *s // the story's refused listing would only distract
+	story.Inventory = new(*s.Inventory)
+	story.Inventory.Objects = slices.Clone(s.Inventory.Objects)
+	story.Inventory.Whole = slices.Clone(s.Inventory.Whole)
 	baseline, err := drift.Sample(&story)
 	if err != nil {
 		return nil, err
@@ -31,12 +33,15 @@ func Sample(s *survey.Survey, dir string) (*drift.Baseline, error) {
 	}
 	s.Catalog.Assign(items, mappings.Reserved{})
 	config := &model.Config{Provider: s.Catalog.Provider(s.Inventory)}
-	if config.Resources, _, err = s.Catalog.Assemble(items, mappings.ForEach); err != nil {
+	config.Resources, _, err = s.Catalog.Assemble(items, mappings.ForEach)
+	if err != nil {
 		return nil, err
 	}
 	for i, item := range items {
 		resource := &baseline.Resources[i]
-		resource.Address, resource.Name, resource.Dir = item.Address.String(), item.Address.Name, dir
+		resource.Address = item.Address.String()
+		resource.Name = item.Address.Name
+		resource.Dir = dir
 	}
 	var changes []workspace.Change
 	for name, content := range emit.Files(config, emit.HCL) {
@@ -46,7 +51,9 @@ func Sample(s *survey.Survey, dir string) (*drift.Baseline, error) {
 }
 
 // asRecorded returns the item of each resource, with the attributes that the resource has.
-func asRecorded(catalog *mappings.Catalog, live []*mappings.Item, resources []drift.Resource) ([]*mappings.Item, error) {
+func asRecorded(
+	catalog *mappings.Catalog, live []*mappings.Item, resources []drift.Resource,
+) ([]*mappings.Item, error) {
 	byID := map[mappings.ID]*mappings.Item{}
 	for _, item := range live {
 		byID[item.ID()] = item

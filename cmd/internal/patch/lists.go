@@ -3,62 +3,421 @@ package patch
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/import-infra/import-infra/cmd/internal/patch/document"
+	"github.com/import-infra/import-infra/cmd/internal/tf/config"
 	"github.com/import-infra/import-infra/mappings"
+	"github.com/import-infra/import-infra/mappings/model"
 )
 
-// rearrange adds, removes and moves the elements of a list.
-func (c *changing) rearrange(t *task) string {
-	if reason := t.node.blocked(c.at.resource); reason != "" || t.node.isObject() {
-		return cmp.Or(reason, reasonShape)
-	}
-	in, positions := t.node.elements()
-	leaving, arriving := map[int]bool{}, []mappings.Change{}
-	for _, change := range t.changes {
-		if i := change.Path[len(t.path)].Index; change.Edit != mappings.Added {
-			if leaving[i] = true; i >= len(positions) {
-				return reasonShape
-			}
+const removed = mappings.Removed
+
+// arrival is a step that adds or moves an element, with the elements that it comes between.
+type arrival struct {
+	step
+	// previous and next are the nearest elements that stay, as the code counts them, or -1.
+	previous, next int
+	// rank counts the arrivals before it.
+	rank int
+}
+
+// arrivals returns the steps that bring an element to a list of some length, in the order of their places.
+func arrivals(steps []step, length int) []arrival {
+	leaves := map[int]bool{}
+	var all []arrival
+	for _, s := range steps {
+		if s.edit != mappings.Added {
+			leaves[s.from] = true
 		}
-		if change.Edit == mappings.Removed {
-			c.do(in.remove(positions[change.Path[len(t.path)].Index]))
-		} else {
-			arriving = append(arriving, change)
+		if s.edit != removed {
+			all = append(all, arrival{step: s})
 		}
 	}
 	staying := []int{-1}
-	if t.node.blocks != nil {
-		staying[0] = positions[0] - 1
-	}
-	for i, position := range positions {
-		if !leaving[i] {
-			staying = append(staying, position)
+	for i := range length {
+		if !leaves[i] {
+			staying = append(staying, i)
 		}
 	}
-	liveIndex := func(change mappings.Change) int { return change.LivePath[len(t.path)].Index }
-	slices.SortFunc(arriving, func(a, b mappings.Change) int { return cmp.Compare(liveIndex(a), liveIndex(b)) })
-	for earlier, change := range arriving {
-		// The elements that stay fill the live positions that none arrives at.
-		after := staying[min(liveIndex(change)-earlier, len(staying)-1)]
-		if reason := c.bring(t, change, after, rankOf(earlier)); reason != "" {
-			return reason
-		}
+	staying = append(staying, -1)
+	slices.SortStableFunc(all, func(a, b arrival) int { return cmp.Compare(a.to, b.to) })
+	for rank := range all {
+		// The elements that stay fill the positions that none arrives at.
+		before := min(max(all[rank].to-rank, 0), len(staying)-2)
+		all[rank].previous = staying[before]
+		all[rank].next = staying[before+1]
+		all[rank].rank = rank
 	}
-	return ""
+	return all
 }
 
-// bring puts a new or a moved element after an item of its container.
-func (c *changing) bring(t *task, change mappings.Change, after int, rank string) string {
-	in, positions := t.node.elements()
-	if change.Edit == mappings.Moved {
-		o := in.remove(positions[change.Path[len(t.path)].Index])
-		o.verb, o.after, o.rank = moving, after, rank
-		c.do(o)
-		return ""
+// listEdits rearranges a list whose elements are written one by one.
+func listEdits(list *document.Node, steps []step) []document.Edit {
+	var edits []document.Edit
+	for _, s := range steps {
+		if s.edit == removed {
+			edits = append(edits, list.Items()[s.from].Remove())
+		}
 	}
-	wanted, found := c.wantedAt(change.LivePath)
-	if !found {
-		wanted = change.Live
+	for _, a := range arrivals(steps, len(list.Items())) {
+		if a.edit == mappings.Moved {
+			edits = append(edits, list.Items()[a.from].MoveAfter(a.previous, a.rank))
+		} else {
+			edits = append(edits, list.InsertAfter(a.previous, a.rank, "", a.value))
+		}
 	}
-	return c.addElement(t.node, after, rank, wanted)
+	return edits
+}
+
+// rearrange proposes to add, remove and move the elements of the list at p.path.
+func (p *proposer) rearrange(steps []step) {
+	list, rest := descend(p.value, p.path)
+	var elements []cty.Value
+	if len(rest) == 0 && !isLeaf(list) {
+		elements = config.Members(list)
+	}
+	if slices.ContainsFunc(steps, func(s step) bool { return s.edit != mappings.Added && (s.from < 0 || s.from >= len(elements)) }) {
+		return
+	}
+	if len(elements) == 0 {
+		p.assign(addedBy(steps))
+		return
+	}
+	node, unwritten, body := p.written(p.path)
+	if node != nil && len(unwritten) == 0 && node.Kind == document.List && len(node.Items()) == len(elements) {
+		p.propose(nil, listEdits(node, steps)...)
+		p.propose(nil, listEdits(node, withUnsetMembers(steps, node.Items()[0]))...)
+		return
+	}
+	p.overrideList(list, elements, steps)
+	blocks := blocksOf(body, p.path[len(p.path)-1].Name)
+	if len(unwritten) != 1 || len(blocks) != len(elements) {
+		blocks = nil
+	}
+	for _, entries := range p.entriesOf(elements, blocks) {
+		r := &rearrangement{proposer: p, elements: elements, entries: entries, count: len(steps)}
+		if blocks != nil {
+			r.block = node
+		}
+		r.propose(steps)
+	}
+}
+
+func addedBy(steps []step) model.List {
+	var list model.List
+	for _, a := range arrivals(steps, 0) {
+		list = append(list, a.value)
+	}
+	return list
+}
+
+// withUnsetMembers gives each new object a null for each further member of another, as a list that stands for blocks must.
+func withUnsetMembers(steps []step, like *document.Node) []step {
+	steps = slices.Clone(steps)
+	for i, s := range steps {
+		object, isObject := s.value.(model.Object)
+		for _, member := range like.Items() {
+			if isObject && like.Kind == document.Object && object[member.Key] == nil {
+				steps[i].value = with(steps[i].value, model.Path{}.Attribute(member.Key), nil)
+			}
+		}
+	}
+	return steps
+}
+
+// overrideList proposes the whole list where the instance takes one that is a default, or a module's own.
+func (p *proposer) overrideList(list cty.Value, elements []cty.Value, steps []step) {
+	whole := model.List{}
+	coming := arrivals(steps, len(elements))
+	for i := -1; i < len(elements); i++ {
+		if i >= 0 && !slices.ContainsFunc(steps, func(s step) bool { return s.edit != mappings.Added && s.from == i }) {
+			whole = append(whole, plainValue(elements[i]))
+		}
+		for _, a := range coming {
+			if a.previous == i && a.edit == mappings.Moved {
+				whole = append(whole, plainValue(elements[a.from]))
+			} else if a.previous == i {
+				whole = append(whole, a.value)
+			}
+		}
+	}
+	if model.Holds[model.Keyword](whole) {
+		return
+	}
+	for _, lack := range config.Origins(elements[0], config.Missing) {
+		if len(lack.Path) > 0 && isLeaf(elements[0]) {
+			p.putIn(lack.Value, lack.Path, whole)
+		}
+	}
+	holders := p.holders(list)
+	if len(holders) == 1 && len(holders[0].Items()) == len(elements) {
+		p.mirror(holders[0], nil, whole)
+	}
+	if sites := p.literalSites(elements[0]); len(sites) > 0 && sites[0].readers > 1 && isLeaf(elements[0]) {
+		p.overrideNearby(nil, whole)
+	}
+}
+
+// entriesOf returns the ways in which each element may be an item of the code: as the object that holds
+// most of it, and as the one leaf that is its own. An element that has no item is nil.
+func (p *proposer) entriesOf(elements []cty.Value, blocks []*config.Body) [][]*document.Node {
+	coarse := make([]*document.Node, len(elements))
+	fine := make([]*document.Node, len(elements))
+	for i, element := range elements {
+		if blocks != nil && blocks[i].Dynamic == nil {
+			coarse[i] = p.code.block(blocks[i].Block)
+			fine[i] = coarse[i]
+			continue
+		}
+		if blocks != nil && len(config.Origins(blocks[i].Each)) > 0 {
+			element = blocks[i].Each
+		}
+		coarse[i] = p.bestItem(element).node
+		if sites := p.sites(element, config.Literal, config.Reference); len(sites) > 0 {
+			best := slices.MaxFunc(sites, func(a, b site) int { return cmp.Compare(weigh(a).weight, weigh(b).weight) })
+			fine[i] = itemOf(best.node)
+		}
+	}
+	var ways [][]*document.Node
+	for _, entries := range [][]*document.Node{coarse, fine} {
+		dropShared(entries)
+		if len(ways) == 0 || !slices.Equal(entries, ways[0]) {
+			ways = append(ways, entries)
+		}
+	}
+	return ways
+}
+
+// dropShared drops the entries that stand for several elements, or that are not in a collection.
+func dropShared(entries []*document.Node) {
+	counts := map[*document.Node]int{}
+	for _, entry := range entries {
+		counts[entry]++
+	}
+	for i, entry := range entries {
+		if entry == nil || entry.Kind == document.Body {
+			continue
+		}
+		if counts[entry] > 1 || entry.Parent == nil || entry.Parent.Kind == document.Body || entry.IsInLoop() {
+			entries[i] = nil
+		}
+	}
+}
+
+// rearrangement proposes the steps of one list, given the items that its elements are written as.
+type rearrangement struct {
+	*proposer
+	elements []cty.Value
+	entries  []*document.Node
+	// block is the one that holds the elements, if they are nested blocks.
+	block *document.Node
+	count int
+}
+
+func (r *rearrangement) propose(steps []step) {
+	var parts [][]candidate
+	for _, s := range steps {
+		if s.edit == removed {
+			parts = append(parts, r.collect(func() { r.withdraw(r.entries[s.from]) }))
+		}
+	}
+	for _, a := range arrivals(steps, len(r.elements)) {
+		if a.edit == mappings.Moved {
+			parts = append(parts, r.collect(func() { r.move(a) }))
+		} else {
+			parts = append(parts, r.collect(func() { r.bring(a) }))
+		}
+	}
+	r.together(parts)
+}
+
+// withdraw proposes to take an entry, which may be nil, out of its collection.
+func (p *proposer) withdraw(entry *document.Node) {
+	switch {
+	case entry == nil:
+	case entry.Parent.Kind == document.Object:
+		if !p.mirror(entry, nil, nil) {
+			p.propose(nil, entry.Remove())
+		}
+		// An entry of a module's input may override one of the module's own, which null removes.
+		if entry.Top().Key == "module" {
+			p.propose(nil, entry.Replace(nil))
+		}
+	case !p.isModuleDefault(entry):
+		p.propose(nil, entry.Remove())
+	}
+}
+
+func (p *proposer) isModuleDefault(node *document.Node) bool {
+	return node.Top().Key == "variable" && p.childModuleOf(node) != nil
+}
+
+// slot returns the collection that an arrival comes to, and the index of the item that it follows there.
+func (r *rearrangement) slot(a arrival, accepts func(*document.Node) bool) (*document.Node, int) {
+	if a.previous >= 0 && r.entries[a.previous] != nil && accepts(r.entries[a.previous].Parent) {
+		return r.entries[a.previous].Parent, r.entries[a.previous].Index
+	}
+	if a.next >= 0 && r.entries[a.next] != nil && accepts(r.entries[a.next].Parent) {
+		return r.entries[a.next].Parent, r.entries[a.next].Index - 1
+	}
+	for _, entry := range r.entries {
+		if entry != nil && accepts(entry.Parent) {
+			return entry.Parent, entry.Index
+		}
+	}
+	return nil, 0
+}
+
+func (r *rearrangement) move(a arrival) {
+	entry := r.entries[a.from]
+	if entry == nil {
+		return
+	}
+	if name, position := r.positionFor(a); position != nil {
+		r.set(r.holderOf(a.from).Member(name), position, nil)
+	}
+	if entry.Parent.Kind != document.Object && !r.isModuleDefault(entry) {
+		_, after := r.slot(a, func(collection *document.Node) bool { return collection == entry.Parent })
+		r.proposer.propose(nil, entry.MoveAfter(after, a.rank))
+	}
+}
+
+// holderOf returns the object that an element's entry is, or is made of. It is nil if there is none.
+func (r *rearrangement) holderOf(i int) *document.Node {
+	for _, holder := range r.holders(r.elements[i]) {
+		if r.entries[i] != nil && r.entries[i].Holds(holder) {
+			return holder
+		}
+	}
+	return nil
+}
+
+// positionFor returns the member by whose numbers the entries are put in order, and a number for an
+// arrival. That is nil if they have no such member.
+func (r *rearrangement) positionFor(a arrival) (string, model.Value) {
+	first := r.holderOf(0)
+	if first == nil {
+		return "", nil
+	}
+	for _, member := range first.Items() {
+		_, isAttribute := childOf(r.elements[0], model.Step{Name: member.Key})
+		positions := r.positions(member.Key)
+		if positions == nil || (isAttribute && !isUnset(r.elements[0], member.Key)) {
+			continue
+		}
+		const gap = 10
+		low, high := 0.0, slices.Max(positions)+gap*float64(r.count+1)
+		if a.previous >= 0 {
+			low = positions[a.previous]
+		}
+		if a.next >= 0 {
+			high = positions[a.next]
+		}
+		position := low + (high-low)*float64(a.rank+1)/float64(r.count+1)
+		if whole := float64(int(position)); high-low > float64(r.count) {
+			position = whole
+		}
+		return member.Key, model.Number(strconv.FormatFloat(position, 'f', -1, 64))
+	}
+	return "", nil
+}
+
+func isUnset(object cty.Value, name string) bool {
+	member, _ := childOf(object, model.Step{Name: name})
+	return member.IsNull()
+}
+
+// positions returns each entry's number under a name, or nil unless they all have one, and those rise.
+func (r *rearrangement) positions(name string) []float64 {
+	positions := make([]float64, len(r.elements))
+	for i := range r.elements {
+		holder := r.holderOf(i)
+		if holder == nil || holder.Member(name) == nil {
+			return nil
+		}
+		number, isNumber := holder.Member(name).Value().(model.Number)
+		positions[i] = number.Float()
+		if !isNumber || (i > 0 && positions[i] <= positions[i-1]) {
+			return nil
+		}
+	}
+	return positions
+}
+
+// bring proposes a new entry like its neighbours, or else a block of its own.
+func (r *rearrangement) bring(a arrival) {
+	collection, after := r.slot(a, func(collection *document.Node) bool { return collection.Kind != document.Body })
+	followsBlock := a.previous >= 0 && r.entries[a.previous] != nil && r.entries[a.previous].Kind == document.Body
+	if collection != nil && (!followsBlock || r.block == nil || a.next < 0) {
+		for _, i := range r.templatesIn(collection, a.value) {
+			r.bringLike(i, a, after)
+		}
+	}
+	if r.block == nil {
+		return
+	}
+	body, after := r.slot(a, func(collection *document.Node) bool { return collection == r.block })
+	if body == nil {
+		after = slices.IndexFunc(r.block.Items(), func(item *document.Node) bool {
+			return item.Key == "dynamic" && slices.Contains(item.Labels, r.path[len(r.path)-1].Name)
+		})
+	}
+	r.proposer.propose(nil, r.block.InsertAfter(after, a.rank, r.path[len(r.path)-1].Name, model.Blocks{a.value}))
+}
+
+// templatesIn returns the two elements of a collection that have the most in common with a new one.
+func (r *rearrangement) templatesIn(collection *document.Node, wanted model.Value) []int {
+	const most, sample = 2, 200
+	var indexes []int
+	scores := map[int]int{}
+	for i, entry := range slices.Backward(r.entries) {
+		if entry != nil && entry.Parent == collection && len(indexes) < sample {
+			indexes = append(indexes, i)
+			scores[i] = likeness(plainValue(r.elements[i]), wanted)
+		}
+	}
+	slices.SortStableFunc(indexes, func(a, b int) int { return scores[b] - scores[a] })
+	return indexes[:min(len(indexes), most)]
+}
+
+// likeness scores how much two objects have in common: mostly their attributes, and then the values of those.
+func likeness(a, b model.Value) int {
+	first, _ := a.(model.Object)
+	second, _ := b.(model.Object)
+	score := 0
+	for name, value := range first {
+		switch {
+		case value == nil:
+		case second[name] == nil:
+			score -= 2
+		case isSame(value, second[name]):
+			score += 3
+		default:
+			score += 2
+		}
+	}
+	return score
+}
+
+func (r *rearrangement) bringLike(i int, a arrival, after int) {
+	entry := r.entries[i]
+	wanted := counterpart{template: r.elements[i], wanted: a.value}
+	if r.isWritten && !r.task.source().Translated {
+		wanted.live = r.live.Index(a.to).In(r.task.item.Values)
+	}
+	for _, made := range r.cloneEntry(entry, wanted, labelOf(a.value, entry.Key)) {
+		if name, position := r.positionFor(a); position != nil {
+			made.value = with(made.value, model.Path{}.Attribute(name), position)
+		}
+		if entry.Parent.Kind == document.Object {
+			r.insert(entry.Parent, model.Path{}.Key(made.key), made.value)
+		} else if !r.isModuleDefault(entry) {
+			edit := entry.Parent.InsertAfter(after, a.rank, "", made.value)
+			edit.Like = entry
+			r.proposer.propose(nil, edit)
+		}
+	}
 }

@@ -7,121 +7,210 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/import-infra/import-infra/cmd/internal/drift"
 	"github.com/import-infra/import-infra/cmd/internal/generate"
-	"github.com/import-infra/import-infra/cmd/internal/terraform"
-	"github.com/import-infra/import-infra/cmd/internal/textfile"
+	"github.com/import-infra/import-infra/cmd/internal/patch/document"
+	"github.com/import-infra/import-infra/cmd/internal/tf/addrs"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
-func (r *run) readLock() (err error) {
-	r.entries, r.reserved = map[mappings.ID]*workspace.Entry{}, map[string]mappings.ID{}
-	if r.lock, err = workspace.ReadLock(r.dir); r.lock == nil {
-		return err
-	}
-	for i := range r.lock.Objects {
-		entry := &r.lock.Objects[i]
-		r.entries[entry.ID()] = entry
-		for _, address := range entry.Addresses() {
-			r.reserved[address] = entry.ID()
-		}
-		for _, address := range entry.Name.Addresses(entry.Type) {
-			r.reserved[address.String()] = entry.ID()
-		}
-	}
-	return nil
+// lockFile is the lock file of a directory that generate wrote. Its methods take nil, for any other directory.
+type lockFile struct {
+	*workspace.Lock
+	dir          string
+	entries      map[mappings.ID]*workspace.Entry
+	reservations func() *workspace.Reservations
 }
 
-// assignNames names the live objects as generate would.
-func (r *run) assignNames() error {
-	c, err := load(tree{dir: r.dir, parsed: r.parsed})
-	if err != nil {
-		return err
+func (r *run) readLock() (*lockFile, error) {
+	var lock *workspace.Lock
+	var err error
+	if locks := r.Check.Baseline.Locks; r.part == "." && len(locks) > 0 {
+		lock = locks[0]
+	} else {
+		lock, err = workspace.ReadLock(r.dir)
 	}
-	r.named = map[mappings.ID]*mappings.Item{}
-	reserved, generated := map[model.Address]bool{}, map[model.Address]bool{}
-	for id, item := range r.live {
-		named := *item
-		if r.named[id] = &named; r.entries[id] != nil {
-			named.Name = r.entries[id].Name
-		}
+	if lock == nil {
+		return nil, err
 	}
-	for _, resource := range r.resources {
-		if t := r.catalog.Type(resource.Type); t != nil {
-			if item := r.named[t.IDOf(resource.Attributes)]; item != nil && item.Name == (mappings.Name{}) {
-				item.Name = mappings.Name{Label: resource.Name + "_" + mappings.Digest(item.ImportID)}
-			}
-		}
+	l := &lockFile{Lock: lock, dir: r.dir, entries: make(map[mappings.ID]*workspace.Entry, len(lock.Objects))}
+	l.reservations = sync.OnceValue(func() *workspace.Reservations { return workspace.Reserve(lock) })
+	for i := range lock.Objects {
+		l.entries[lock.Objects[i].ID()] = &lock.Objects[i]
 	}
-	for text := range r.reserved {
-		if address, err := model.ParseAddress(text); err == nil {
-			reserved[address] = true
-			generated[address.Block()] = generated[address.Block()] || address.Key != ""
-		}
-	}
-	for block := range c.root.resources {
-		reserved[block] = reserved[block] || !generated[block]
-	}
-	r.catalog.Assign(slices.Collect(maps.Values(r.named)), mappings.Reserved{Addresses: reserved})
-	return nil
+	return l, nil
 }
 
-// generatedName returns the name that generate has given one of its files.
-func (r *run) generatedName(usual string) string {
+func (t *task) id() mappings.ID { return mappings.ID{Type: t.Type, ImportID: t.ID} }
+
+func (l *lockFile) entry(id mappings.ID) *workspace.Entry {
+	if l == nil {
+		return nil
+	}
+	return l.entries[id]
+}
+
+func (l *lockFile) has(id mappings.ID, status workspace.Status) bool {
+	return l.entry(id) != nil && l.entry(id).Status == status
+}
+
+func (l *lockFile) isGenerated(id mappings.ID) bool { return l.has(id, workspace.Managed) }
+
+// labelOf returns the name that generate has for an object's own block, or "".
+func (l *lockFile) labelOf(id mappings.ID) string {
+	if !l.isGenerated(id) {
+		return ""
+	}
+	return l.entry(id).Name.Label
+}
+
+func (l *lockFile) isFreeFor(address addrs.Address, id mappings.ID) bool {
+	return l == nil || l.reservations().IsFreeFor(address.String(), id)
+}
+
+// naturalAddress returns the address that generate would give a named item.
+func (l *lockFile) naturalAddress(item *mappings.Item) model.Address {
+	if l == nil {
+		return item.AddressIn(mappings.Flat)
+	}
+	return item.AddressIn(l.Options.Layout)
+}
+
+// fileName returns the name that generate has given one of its files.
+func (l *lockFile) fileName(usual string) string {
+	if l == nil {
+		return usual
+	}
+	return generate.FileName(l.dir, l.Lock, usual)
+}
+
+// nameItems gives each task a copy of its live object, named as generate would. A new object's name
+// depends on the others', so with one of those they are all named.
+func (r *run) nameItems() {
+	hasNew := slices.ContainsFunc(r.tasks, func(t *task) bool { return t.Status == drift.Unmanaged })
+	named := map[mappings.ID]*mappings.Item{}
+	copyOf := func(item *mappings.Item) *mappings.Item {
+		if named[item.ID()] == nil {
+			named[item.ID()] = new(*item)
+		}
+		return named[item.ID()]
+	}
+	for _, t := range r.tasks {
+		if t.Item != nil {
+			t.item = copyOf(t.Item)
+		}
+	}
+	reserved := mappings.Reserved{}
+	if hasNew {
+		for _, item := range r.items {
+			copyOf(item)
+		}
+		reserved.Addresses = r.reservedAddresses()
+	}
+	for id, item := range named {
+		if entry := r.lock.entry(id); entry != nil {
+			item.Name = entry.Name
+			entry.PassOn(item)
+		}
+	}
+	for address, resources := range r.held {
+		live := r.managedBy(address.Type, resources[0].Attributes)
+		if live != nil && named[live.ID()] != nil && named[live.ID()].Name == (mappings.Name{}) {
+			named[live.ID()].Name = mappings.Name{Label: address.Name + "_" + mappings.Digest(live.ImportID)}
+		}
+	}
+	r.catalog.Assign(slices.Collect(maps.Values(named)), reserved)
+}
+
+func (r *run) reservedAddresses() map[model.Address]bool {
+	reservations := workspace.Reserve(nil)
 	if r.lock != nil {
-		return generate.FileName(r.dir, r.lock, usual)
+		reservations = r.lock.reservations()
 	}
-	return usual
-}
-
-// amendedLock returns the lock file with its entries as the plans leave the code.
-func (p *planner) amendedLock() *workspace.Lock {
-	lock, entries := *p.lock, map[mappings.ID]workspace.Entry{}
-	for id, entry := range p.entries {
-		entries[id] = *entry
-	}
-	for _, pl := range p.plans {
-		id := mappings.ID{Type: pl.Type, ImportID: pl.ID}
-		switch entry, known := entries[id]; {
-		case pl.operations == nil:
-		case pl.Status == drift.Unmanaged:
-			entries[id] = pl.newEntry(lock.Options.Layout)
-		case known && entry.Status == workspace.Managed && pl.Status == drift.Changed:
-			entries[id] = pl.follow(entry)
-		case known && entry.Status == workspace.Managed:
-			entry.Retire(workspace.Gone)
-			entries[id] = entry
-		case known && pl.Status == drift.Missing:
-			delete(entries, id)
+	reserved := reservations.Addresses()
+	for address := range r.code.Root.Resources {
+		if block := (model.Address{Type: address.Type, Name: address.Name}); !reservations.IsCollection(block) {
+			reserved[block] = true
 		}
 	}
-	lock.Objects, lock.Files = slices.Collect(maps.Values(entries)), maps.Clone(lock.Files)
+	return reserved
+}
+
+// amendedLock returns the lock file with its entries as the tasks leave the code.
+func (r *run) amendedLock() *workspace.Lock {
+	amended := map[mappings.ID]*workspace.Entry{}
+	for _, t := range r.tasks {
+		if entry, isAmended := r.amendedEntry(t); t.isPatched && isAmended {
+			amended[t.id()] = entry
+		}
+	}
+	lock := *r.lock.Lock
+	lock.Files = maps.Clone(lock.Files)
+	lock.Objects = slices.DeleteFunc(slices.Clone(lock.Objects), func(entry workspace.Entry) bool {
+		_, isAmended := amended[entry.ID()]
+		return isAmended
+	})
+	for _, entry := range amended {
+		if entry != nil {
+			lock.Objects = append(lock.Objects, *entry)
+		}
+	}
 	return &lock
 }
 
-func (pl *plan) newEntry(layout mappings.Layout) workspace.Entry {
-	item := *pl.item
-	if len(pl.at.module.address) == 0 {
-		item.Address, _ = pl.at.local()
+// amendedEntry returns a patched object's entry, or nil if it is to have none. It returns false if nothing changes.
+func (r *run) amendedEntry(t *task) (*workspace.Entry, bool) {
+	old := r.lock.entry(t.id())
+	switch {
+	case !t.isPatched:
+		return nil, false
+	case t.Status == drift.Unmanaged:
+		return new(r.newEntry(t)), true
+	case old == nil || old.Status != workspace.Managed:
+		return nil, old != nil && t.Status == drift.Missing
+	case t.Status == drift.Changed:
+		return new(t.follow(*old)), true
 	}
-	if item.Address != item.AddressIn(layout) || !pl.home {
+	entry := *old
+	if t.successor == nil {
+		entry.Retire(workspace.Gone)
+	} else {
+		entry.Forget()
+	}
+	return &entry, true
+}
+
+func (r *run) newEntry(t *task) workspace.Entry {
+	item := *t.item
+	if key, isKeyed := t.address.Key.Text(); t.address.Module == addrs.Root && (isKeyed || t.address.Key == addrs.NoKey) {
+		item.Address = model.Address{Type: t.address.Type, Name: t.address.Name, Key: key}
+	}
+	if item.Address != r.lock.naturalAddress(&item) || !t.isHome {
 		item.Fixed = item.Address
 	}
-	if !pl.home {
-		item.Skip, item.Name = mappings.Elsewhere.Because(""), mappings.Name{}
+	if !t.isHome {
+		item.Skip = mappings.Elsewhere.Because("")
+		item.Name = mappings.Name{}
 	}
 	return workspace.NewEntry(&item)
 }
 
-// follow gives an entry the live value of each attribute that the code now has.
-func (pl *plan) follow(entry workspace.Entry) workspace.Entry {
-	live := workspace.NewEntry(pl.item)
-	entry.Model, entry.Locals = maps.Clone(entry.Model), maps.Clone(entry.Locals)
-	for _, name := range pl.settled() {
-		if entry.Model[name] = live.Model[name]; live.Model[name] == nil {
+// follow gives an entry the live value of each attribute that the code now says in full.
+func (t *task) follow(entry workspace.Entry) workspace.Entry {
+	live := workspace.NewEntry(t.item)
+	entry.Model = maps.Clone(entry.Model)
+	entry.Locals = maps.Clone(entry.Locals)
+	for _, path := range t.settled {
+		name := path[0].Name
+		if slices.ContainsFunc(t.left, path[:1].Overlaps) {
+			continue
+		}
+		entry.Model[name] = live.Model[name]
+		if live.Model[name] == nil {
 			delete(entry.Model, name)
 		}
 		if entry.Locals[name] != "" && live.Locals[name] != "" {
@@ -129,147 +218,47 @@ func (pl *plan) follow(entry workspace.Entry) workspace.Entry {
 		}
 	}
 	if model.Equal(entry.Model, live.Model) {
-		entry.Exports, entry.Warnings = live.Exports, live.Warnings
+		entry.Exports = live.Exports
+		entry.Warnings = live.Warnings
 	}
 	return entry
 }
 
-// keepLockTrue adds the lock file to the patched files. generate leaves a file
-// alone while what it would write has the hash in the lock file, and takes a
-// file with that hash to be unedited. So each hash follows what generate would
-// now write, and an unedited file becomes just that, if it means the same as
-// the patched one.
-func (p *planner) keepLockTrue(patched contents, checked *planner, known secrets) (contents, error) {
-	if p.lock == nil || len(patched) == 0 {
-		return patched, nil
-	}
-	old := *p.lock
-	old.Objects = slices.Clone(old.Objects)
-	before, _, err := generate.FromLock(p.Check.Survey, p.dir, &old, p.items)
-	if err != nil {
-		return nil, err
-	}
-	after, lock, err := generate.FromLock(p.Check.Survey, p.dir, p.amendedLock(), p.items)
-	if err != nil {
-		return nil, err
-	}
-	hashes := maps.Clone(lock.Files)
-	if redrawn := p.redrawn(patched, before, after, hashes, known); p.meansTheSame(redrawn, checked) {
-		patched, lock.Files = redrawn, hashes
-	} else {
-		p.followHashes(patched, before, after, lock.Files)
-	}
-	p.hashPatched(patched, after, lock.Files)
-	return patched, p.encodeLock(lock, patched)
-}
-
-func (r *run) encodeLock(lock *workspace.Lock, patched contents) error {
+func (r *run) encodeLock(lock *workspace.Lock, files contents) error {
 	content, err := lock.Encode()
 	switch old := r.onDisk(workspace.LockFile); {
-	case err != nil || workspace.Matches(old, workspace.Hash(content)):
+	case err != nil || bytes.Equal(content, old):
 	case !isPlainText(old):
-		return fmt.Errorf("%s is not UTF-8, so a diff cannot hold its change; save it as UTF-8", filepath.Join(r.dir, workspace.LockFile))
-	default:
-		patched[workspace.LockFile] = encodeLike(withLineEnds(string(content), old), old)
+		return fmt.Errorf("%s is not UTF-8, so a diff cannot hold its change; save it as UTF-8",
+			filepath.Join(r.dir, workspace.LockFile))
+	case !bytes.Equal(savedLike(content, old), old):
+		files[workspace.LockFile] = savedLike(content, old)
 	}
 	return err
 }
 
 // onDisk returns a file as it is. One that cannot be read counts as deleted, which is an edit.
 func (r *run) onDisk(name string) []byte {
+	if raw := r.original.Raw(name); raw != nil {
+		return raw
+	}
 	content, _ := workspace.ReadFile(r.dir, name)
 	return content
 }
 
-// isFaithful reports whether a drawing of a file is what generate last wrote, or that it wrote none.
-func (r *run) isFaithful(drawn contents, name string) bool {
-	if _, exists := drawn[name]; !exists || drawn[name] == nil {
-		return exists == (r.lock.Files[name] != "")
+// savedLike gives text the line ends, the byte-order mark and the ending of a file's content.
+func savedLike(content, like []byte) []byte {
+	isCut := len(like) > 0 && !bytes.HasSuffix(like, []byte("\n"))
+	hasMark := bytes.HasPrefix(like, []byte(byteOrderMark))
+	if !isCut && !hasMark && !bytes.Contains(like, []byte("\r\n")) {
+		return content
 	}
-	return workspace.Hash(drawn[name]) == r.lock.Files[name]
-}
-
-func (r *run) isUnedited(name string) bool {
-	old := r.onDisk(name)
-	return workspace.Matches(old, r.lock.Files[name]) || (old == nil && r.lock.Files[name] == "")
-}
-
-// redrawn returns the patched files with generate's own text in those that are unedited, and sets the hashes to match.
-func (p *planner) redrawn(patched, before, after contents, hashes map[string]string, known secrets) contents {
-	files, names := maps.Clone(patched), maps.Clone(before)
-	maps.Copy(names, after)
-	for name := range names {
-		_, had := before[name]
-		content, has := after[name]
-		if !p.isFaithful(before, name) || (has && (content == nil || (had && bytes.Equal(before[name], content)))) {
-			continue
-		}
-		old := p.onDisk(name)
-		if has {
-			hashes[name], content = workspace.Hash(content), encodeLike(withLineEnds(string(content), old), old)
-		} else {
-			delete(hashes, name)
-		}
-		if p.isUnedited(name) && p.config.obstacleTo(name, old) == "" && !known.shownBy(old, content) {
-			files[name] = content
-		}
+	text := document.WithLineEnd(string(content), document.LineEnd(string(like)))
+	if isCut {
+		text = strings.TrimSuffix(strings.TrimSuffix(text, "\n"), "\r")
 	}
-	return files
-}
-
-// followHashes sets the hashes of edited files when generate's own text cannot be used.
-func (p *planner) followHashes(patched, before, after contents, hashes map[string]string) {
-	for name := range patched {
-		if after[name] != nil && p.isFaithful(before, name) && !p.isUnedited(name) {
-			hashes[name] = workspace.Hash(after[name])
-		}
+	if hasMark {
+		text = byteOrderMark + text
 	}
-}
-
-// hashPatched keeps unedited what was unedited.
-func (p *planner) hashPatched(patched, after contents, hashes map[string]string) {
-	for name, content := range patched {
-		if _, generated := after[name]; !generated || content == nil || !p.isUnedited(name) {
-			continue
-		}
-		if terraform.IsConfigFile(name) || after[name] != nil {
-			content, _ = textfile.Decode(content) // it is plain text
-		}
-		hashes[name] = workspace.Hash(content)
-	}
-}
-
-// meansTheSame reports whether other files say what the checked ones do.
-func (p *planner) meansTheSame(files contents, checked *planner) bool {
-	vetoes := p.vetoes
-	p.vetoes = maps.Clone(vetoes) // a trial vetoes nothing
-	other, err := p.plan(files)
-	p.vetoes = vetoes
-	return err == nil && len(p.notSettledIn(other)) == 0 && maps.Equal(other.config.outline(), checked.config.outline())
-}
-
-// outline holds what a configuration declares, imports, moves and takes from variables, and the local values that it lacks.
-func (c *config) outline() map[string]int {
-	counts := map[string]int{}
-	for _, r := range c.root.resources {
-		for _, at := range r.declared() {
-			counts[at.String()+r.obstacle]++
-		}
-	}
-	for _, d := range c.imports {
-		counts["import "+d.address]++
-	}
-	for from, d := range c.moves {
-		counts["move "+from+" "+d.to.String()]++
-	}
-	for key := range c.root.uses {
-		root, name, _ := strings.Cut(key, ".")
-		switch local := c.root.locals[name]; {
-		case root == "var", root == "local" && (local == nil || local.obstacle != ""):
-			counts[key]++
-		case strings.Contains(root, "_") && c.root.resources[model.Address{Type: root, Name: name}] == nil:
-			counts[key]++
-		}
-	}
-	return counts
+	return []byte(text)
 }

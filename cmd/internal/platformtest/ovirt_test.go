@@ -16,7 +16,7 @@ import (
 
 	"github.com/import-infra/import-infra/cmd/internal/clitest"
 	"github.com/import-infra/import-infra/cmd/internal/plantest"
-	"github.com/import-infra/import-infra/cmd/internal/terraform"
+	"github.com/import-infra/import-infra/cmd/internal/tf/config"
 	"github.com/import-infra/import-infra/mappings/ovirt"
 )
 
@@ -38,11 +38,10 @@ var ovirtAttributes = map[string]string{
 
 func resourceBlocks(t *testing.T, dir string) (blocks []*hclsyntax.Block) {
 	t.Helper()
-	for _, name := range clitest.Must(terraform.ConfigFiles(dir)) {
-		body, _ := clitest.Must(terraform.ParseFile(filepath.Join(dir, name))).(*hclsyntax.Body)
-		blocks = append(
-			blocks,
-			slices.DeleteFunc(body.Blocks, func(b *hclsyntax.Block) bool { return b.Type != "resource" })...)
+	for _, name := range clitest.Must(config.Files(dir)) {
+		body, _ := clitest.Must(config.Parse([]byte(clitest.ReadFile(t, dir, name)), name)).(*hclsyntax.Body)
+		isOther := func(b *hclsyntax.Block) bool { return b.Type != "resource" }
+		blocks = append(blocks, slices.DeleteFunc(body.Blocks, isOther)...)
 	}
 	return blocks
 }
@@ -126,7 +125,7 @@ func TestOvirtOutputHoldsTheWholeTruthAndNoSecret(t *testing.T) {
 	clitest.Run(t, nil, "generate", "--snapshot", clitest.WriteFile(t, t.TempDir(), "s.json", snapshot.Stdout), "--out",
 		offline).
 		Want(t, 0)
-	for _, name := range clitest.Must(terraform.ConfigFiles(out)) {
+	for _, name := range clitest.Must(config.Files(out)) {
 		if clitest.ReadFile(t, out, name) != clitest.ReadFile(t, offline, name) {
 			t.Errorf("the snapshot gives another %s", name)
 		}

@@ -39,6 +39,25 @@ func lineEdits(before, after string) []udiff.Edit {
 	return edits
 }
 
+// LineMap returns, for each line of a text, the number of that line in another version of it, or of
+// the line that stands in its place. Lines count from 1, and the first element is unused.
+func LineMap(before, after []byte) []int {
+	oldLines := slices.Collect(strings.Lines(string(before)))
+	oldKept, newKept := keptLines(oldLines, slices.Collect(strings.Lines(string(after))))
+	lines := make([]int, len(oldKept)+1)
+	j := 0
+	for i, isKept := range oldKept {
+		for isKept && !newKept[j] {
+			j++
+		}
+		lines[i+1] = min(j+1, max(len(newKept), 1))
+		if j < len(newKept) && isKept == newKept[j] {
+			j++
+		}
+	}
+	return lines
+}
+
 // keptLines marks a longest common subsequence on both sides. Lines that only one side has are left out of
 // the search, whose time grows with the square of the number of differences.
 func keptLines(oldLines, newLines []string) (oldKept, newKept []bool) {

@@ -52,7 +52,7 @@ func readScope(read *survey.Survey) (*scope, []*source, error) {
 	s := &scope{
 		survey: read, catalog: read.Catalog, items: items, known: indexObjects(items, read.Inventory.Roots),
 		directory: read.Catalog.NewDirectory(read.Inventory.Roots, items),
-		types: map[string]*resourceType{}, leftOut: map[*mappings.Item]string{},
+		types:     map[string]*resourceType{}, leftOut: map[*mappings.Item]string{},
 	}
 	sources, byRoot := s.findSources()
 	for _, item := range items {

@@ -63,6 +63,21 @@ func (e *Entry) ID() mappings.ID { return mappings.ID{Type: e.Type, ImportID: e.
 // Addresses returns every address that the entry has had, its present one last.
 func (e *Entry) Addresses() []string { return append(slices.Clone(e.Former), e.Address) }
 
+// FormerAt returns the entry's former addresses once it is at an address. The
+// state may be at any of them, as any run may not have been applied.
+func (e *Entry) FormerAt(address string) []string {
+	return slices.DeleteFunc(e.Addresses(), func(earlier string) bool { return earlier == address })
+}
+
+// Forget retires the entry at a plain address, as a removed block cannot name an instance.
+func (e *Entry) Forget() {
+	plain := model.Address{Type: e.Type, Name: e.Name.Label}.String()
+	e.Former = e.FormerAt(plain)
+	e.Address = plain
+	e.Fixed = false
+	e.Retire(Forgotten)
+}
+
 // Retire keeps only what reserves the entry's addresses.
 func (e *Entry) Retire(status Status) {
 	*e = Entry{

@@ -44,6 +44,9 @@ func (l *Linker) Export(object Object, by fields.Target, value string) {
 	l.exporters[key] = append(l.exporters[key], object)
 }
 
+// Depend records that one block reads another, so that no link closes a cycle with that.
+func (l *Linker) Depend(from, to model.Address) { l.blocks.Connect(from, to) }
+
 // Linked is an object with references in place of exported values.
 type Linked struct {
 	Attributes model.Object

@@ -67,6 +67,8 @@ func (n *Node) setExpression(expr hclsyntax.Expression) {
 		n.expand = func() { n.addMembers(e) }
 	case *hclsyntax.TupleConsExpr:
 		n.Kind = List
+	case *hclsyntax.ForExpr:
+		n.Kind = Loop
 	case *hclsyntax.FunctionCallExpr:
 		if !e.ExpandFinal {
 			n.Kind = Call

@@ -25,6 +25,8 @@ const (
 	Call
 	// Template is a string with interpolations. Its items are its parts.
 	Template
+	// Loop is a for expression. Its first item is the collection, and the others are evaluated for each element.
+	Loop
 	// Expression is any other code, or a YAML alias. Its items are the expressions within it.
 	Expression
 )
@@ -144,6 +146,11 @@ func (n *Node) merged() []*Node {
 
 // IsAliased reports whether the node is, or is within, a YAML anchor that an alias reads.
 func (n *Node) IsAliased() bool { return n.isAliased || (n.Parent != nil && n.Parent.IsAliased()) }
+
+// IsInLoop reports whether the node is evaluated for each element of a for expression.
+func (n *Node) IsInLoop() bool {
+	return n.Parent != nil && ((n.Parent.Kind == Loop && n.Index > 0) || n.Parent.IsInLoop())
+}
 
 // Holds reports whether another node is this one, or is within it.
 func (n *Node) Holds(other *Node) bool {

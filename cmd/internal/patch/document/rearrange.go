@@ -417,7 +417,7 @@ func (r *rewriter) itemText(edit Edit) string {
 	if r.Format == HCL {
 		return hclItem(edit)
 	}
-	if !isLiteral(edit.Value) {
+	if !r.canHold(edit.Value) {
 		r.fail(ErrValue)
 		return ""
 	}

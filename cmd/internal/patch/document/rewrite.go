@@ -109,7 +109,7 @@ func (r *rewriter) take(part span, edges bool) string {
 
 func (r *rewriter) replace(edit Edit) {
 	n := edit.Node
-	if r.Format != HCL && !isLiteral(edit.Value) {
+	if r.Format != HCL && !r.canHold(edit.Value) {
 		r.fail(ErrValue)
 		return
 	}
@@ -146,11 +146,15 @@ func (r *rewriter) rename(edit Edit) {
 	}
 }
 
-// isLiteral reports whether a value holds no code.
-func isLiteral(value model.Value) bool {
-	return !model.Holds[model.Code](value) && !model.Holds[model.Reference](value) &&
-		!model.Holds[model.Call](value) && !model.Holds[model.File](value) &&
-		!model.Holds[model.Template](value) && !model.Holds[model.Variable](value)
+// canHold reports whether a value has no code, but for the aliases of YAML.
+func (r *rewriter) canHold(value model.Value) bool {
+	for code := range model.Find[model.Code](value) {
+		if r.Format != YAML || !strings.HasPrefix(string(code), "*") {
+			return false
+		}
+	}
+	return !model.Holds[model.Reference](value) && !model.Holds[model.Call](value) && !model.Holds[model.File](value) &&
+		!model.Holds[model.Template](value) && !model.Holds[model.Variable](value) && !model.Holds[model.Keyword](value)
 }
 
 // withoutBlocks returns a value with lists in place of its nested blocks.

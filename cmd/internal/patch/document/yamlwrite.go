@@ -27,6 +27,14 @@ func yamlString(text string, like byte, inBlock bool) string {
 	return strconv.Quote(text) // YAML has all of Go's escapes
 }
 
+// yamlKey leaves a merge key bare.
+func yamlKey(key string, value model.Value, inBlock bool) string {
+	if key == "<<" && model.Holds[model.Code](value) {
+		return key
+	}
+	return yamlString(key, 0, inBlock)
+}
+
 func isPlain(text string) bool {
 	written, err := yaml.Marshal(text)
 	return err == nil && string(written) == text+"\n" && plainStart.MatchString(text) &&
@@ -58,6 +66,8 @@ func yamlFlow(value model.Value, like *Node, order []string, inBlock bool) strin
 	switch value := withoutBlocks(value).(type) {
 	case model.String:
 		return yamlString(string(value), style(like), inBlock)
+	case model.Code:
+		return string(value)
 	case model.List:
 		for _, element := range value {
 			parts = append(parts, yamlFlow(element, like.within(""), order, false))
@@ -65,7 +75,7 @@ func yamlFlow(value model.Value, like *Node, order []string, inBlock bool) strin
 		return "[" + strings.Join(parts, ", ") + "]"
 	case model.Object:
 		for _, key := range emit.Sorted(value, order) {
-			parts = append(parts, yamlString(key, 0, false)+": "+yamlFlow(value[key], like.within(key), order, false))
+			parts = append(parts, yamlKey(key, value[key], false)+": "+yamlFlow(value[key], like.within(key), order, false))
 		}
 		if len(parts) == 0 || (style(like) == '{' && !strings.HasPrefix(like.Source(), "{ ")) {
 			return "{" + strings.Join(parts, ", ") + "}"
@@ -87,7 +97,7 @@ func yamlBlock(value model.Value, like *Node, order []string) (text string, isBl
 		}
 	case model.Object:
 		for _, key := range emit.Sorted(value, order) {
-			lines = append(lines, yamlString(key, 0, true)+":"+afterColon(value[key], like.within(key), order))
+			lines = append(lines, yamlKey(key, value[key], true)+":"+afterColon(value[key], like.within(key), order))
 		}
 	}
 	if len(lines) == 0 || inBrackets {

@@ -133,6 +133,9 @@ func (s scope) apply(name string, args []cty.Value) (cty.Value, error) {
 	if !s.hasOrigins() {
 		return f.Call(args)
 	}
+	if name == "keys" && len(args) == 1 { // keys have no origins
+		return f.Call([]cty.Value{s.unmarkDeep(args[0])})
+	}
 	if len(args) == 1 && (name == "flatten" || name == "one") {
 		args[0] = setsAsTuples(args[0], name == "flatten")
 	}

@@ -36,7 +36,7 @@ func Files(config *model.Config, syntax Syntax) map[string][]byte {
 	documents := map[string][]Block{}
 	documents[ProvidersFile] = providerBlocks(config.Provider)
 	documents[VariablesFile] = VariableBlocks(ConfigVariables(config))
-	documents[LocalsFile] = locals.blocks()
+	documents[LocalsFile] = locals.blocks(config.LocalsComment)
 	documents[ImportsFile] = importBlocks(resources, config.Provider)
 	documents[MovedFile] = append(movedBlocks(config.Moves), removedBlocks(config.Forgotten, config.Excluded)...)
 	addVersions(documents, config)

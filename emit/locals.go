@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -50,12 +51,12 @@ func (l *locals) nameFor(wanted string, literal model.String) string {
 	return l.given[request]
 }
 
-func (l *locals) blocks() []Block {
+func (l *locals) blocks(comment string) []Block {
 	if len(l.named) == 0 {
 		return nil
 	}
 	groups, _ := Arguments(l.named, nil)
-	comments := []string{"Ids of things that the provider has no resource for."}
+	comments := []string{cmp.Or(comment, "Ids of things that the provider has no resource for.")}
 	return []Block{{Comments: comments, Type: "locals", Groups: groups}}
 }
 

@@ -24,14 +24,18 @@ const (
 func (c *Catalog) Assemble(items []*Item, layout Layout) (written, review []*model.Resource, err error) {
 	d := c.NewDirectory(nil, items)
 	d.copiesAll = true
-	return d.Assemble(items, layout)
+	return d.Assemble(items, layout, nil)
 }
 
 // Assemble is the Catalog's, for one of several root modules. A resource in which nothing
 // became a reference shares its attributes with its item, so the caller must not change them.
-func (d *Directory) Assemble(items []*Item, layout Layout) (written, review []*model.Resource, err error) {
+// outputs holds, by an id, the code through which a module that the root module calls gives it.
+func (d *Directory) Assemble(
+	items []*Item, layout Layout, outputs map[string]model.Code,
+) (written, review []*model.Resource, err error) {
 	var placed, targets []*Item
 	linker := link.New()
+	linker.Outputs = outputs
 	for _, item := range items {
 		if _, err := d.catalog.compile(item.Type); err != nil {
 			return nil, nil, err

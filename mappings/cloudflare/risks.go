@@ -69,7 +69,8 @@ func recordRisk() risk.Rule {
 		})
 	}
 	return risk.FirstOf(
-		risk.Existing(risk.Ceases("the record is not proxied, so its origin is exposed", risk.Is("proxied", "true"))),
+		risk.Within(risk.Is("type", "A", "AAAA", "CNAME"), risk.Existing(
+			risk.Ceases("the record is not proxied, so its origin is exposed", risk.Is("proxied", "true")))),
 		risk.Within(risk.Is("type", "NS"), risk.Always("it delegates DNS")),
 		risk.Within(risk.Is("type", "MX"), risk.Always("it routes mail")),
 		risk.When("it is at the zone's apex", isApex),

@@ -34,9 +34,11 @@ func tokensArea() area {
 }
 
 func apiTokenType(name, path string) *mappings.Type {
+	endpoint := inPagesOf(50, path)
+	endpoint.Detail = true // a policy's resources are compared with this answer's own bytes
 	return &mappings.Type{
 		Name:     name,
-		Endpoint: inPagesOf(50, path),
+		Endpoint: endpoint,
 		OptIn:    true,
 		Plain:    true,
 		Skip: mappings.Unimportable.Because("the provider takes an expired or revoked token to be gone").

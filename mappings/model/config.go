@@ -15,6 +15,8 @@ type Config struct {
 	Excluded map[Address]bool
 	// ReservedLocals are names of local values that other files of the module use.
 	ReservedLocals map[string]bool
+	// LocalsComment, if set, says what the literals that resources have named are.
+	LocalsComment string
 	// Declared holds the blocks that the module already has. Only their imports are written.
 	Declared map[Address]bool
 }

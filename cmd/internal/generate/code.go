@@ -150,11 +150,7 @@ type evaluation struct {
 func (c *code) evaluate(states *moduleStates) evaluation {
 	var values config.State
 	if len(c.all.Root.Imports) > 0 { // an id may come from a resource; a key may not
-		var read []run.State
-		for _, s := range slices.Backward(states.sources) { // the directory's own wins
-			read = append(read, s.State)
-		}
-		values = run.Values(read...)
+		values = states.values()
 	}
 	root := c.all.Evaluate(values)
 	return evaluation{root: root, unexpanded: sync.OnceValue(root.Unexpanded)}

@@ -88,7 +88,8 @@ func (m *module) stillElsewhere(item *mappings.Item, entry *workspace.Entry) {
 func (m *module) assemble() (*model.Config, error) {
 	catalog := m.job.Survey.Catalog
 	catalog.Assign(m.items, mappings.Reserved{Addresses: m.reserved(), Variables: namesIn(m.code.own.Variables)})
-	written, review, err := m.directory.Assemble(m.items, m.job.Options.Layout)
+	outputs := m.outputs()
+	written, review, err := m.directory.Assemble(m.items, m.job.Options.Layout, outputs)
 	if err != nil {
 		return nil, err
 	}
@@ -103,6 +104,10 @@ func (m *module) assemble() (*model.Config, error) {
 		ReservedLocals: namesIn(m.code.own.Locals),
 		Declared:       m.code.takenOver,
 		Excluded:       map[model.Address]bool{},
+	}
+	if m.isBeside() {
+		m.next.Beside = &workspace.Beside{Outputs: outputsReadBy(written, outputs)}
+		m.nameRootIDs(config)
 	}
 	m.recordEntries()
 	for _, entry := range m.next.Objects {

@@ -118,8 +118,8 @@ func TestGeneratingBesideHandWrittenConfiguration(t *testing.T) {
 		clitest.WriteFile(t, out, "imports.tf", "")
 
 		c.Generate(t, out, "--zone", "example.com", "--force").Want(t, 1, "--state", "--no-state")
-		c.Generate(t, out, "--zone", "example.com", "--state", out).
-			Want(t, 0, `requires cf at "~> 5.22"`, "already managed")
+		beside := c.Generate(t, out, "--zone", "example.com", "--state", out).Want(t, 0, "already managed")
+		clitest.WantNoText(t, "a constraint that takes the mapped version", beside.Stderr, "requires cf")
 		clitest.WantText(t, "the new file", clitest.ReadFile(t, out, "imported_dns.tf"),
 			"zone_id = cloudflare_zone.main.id", "provider = cf")
 		clitest.WantNoText(t, "the new file", clitest.ReadFile(t, out, "imported_dns.tf"), "192.0.2.77")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/import-infra/import-infra/cmd/internal/report"
 	"github.com/import-infra/import-infra/cmd/internal/textfile"
+	"github.com/import-infra/import-infra/cmd/internal/tf/config"
 	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/mappings"
@@ -103,6 +104,15 @@ func (t *target) holdsState(source string) bool {
 	here, err := os.Stat(t.path)
 	there, otherErr := os.Stat(source)
 	return err == nil && otherErr == nil && os.SameFile(here, there)
+}
+
+// values returns what the states give to references. The directory's own wins.
+func (states *moduleStates) values() config.State {
+	var read []run.State
+	for _, s := range slices.Backward(states.sources) {
+		read = append(read, s.State)
+	}
+	return run.Values(read...)
 }
 
 // own yields the resources of the module's own state.

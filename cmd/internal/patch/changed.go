@@ -295,10 +295,14 @@ func (o *object) conclude(initial []*difference) {
 			continue
 		}
 		why := o.whys[d.id]
+		p := o.newProposer(d.task, c.instance)
 		if why.place.file == "" {
-			why.place = o.newProposer(d.task, c.instance).placeOfValue(d.path)
+			why.place = p.placeOfValue(d.path)
 		}
-		d.task.refuse(why.or(reason{text: "no edit that was tried gives the live value"}), d.drifted...)
+		if why.text == "" {
+			why = why.or(p.explain(d.path))
+		}
+		d.task.refuse(why, d.drifted...)
 	}
 	for _, d := range initial {
 		if d.isDrift() && !isLeft[d.id] {

@@ -210,7 +210,7 @@ func (c *cloner) fillLeaf(v counterpart, holder *document.Node) {
 	case member != nil && (c.isInModule || !v.isSettled()):
 		c.values[member] = wanted
 	case member != nil, v.isSettled() && !c.feedsFromEntry(v):
-	case c.rekey(old, wanted):
+	case c.rekey(old, wanted), c.rename(old, wanted):
 	case v.isSettled():
 	case slices.ContainsFunc(sites, c.isDecisive) && len(config.Origins(v.template, config.Missing)) == 0:
 		c.failed = true
@@ -287,6 +287,27 @@ func (c *cloner) rekey(old, wanted model.Value) bool {
 	for _, node := range keyed {
 		if key, found := middleOf(node.Key, model.Text(old), model.Text(wanted)); found && key != "" {
 			c.keys[node] = key
+			return true
+		}
+	}
+	return false
+}
+
+// rename gives a new value to the member that the instance's key is made of, where the value is made of that key.
+func (c *cloner) rename(old, wanted model.Value) bool {
+	key, _ := c.instance.Address.Key.Text()
+	key += string(c.instance.Address.Module)
+	var named []*document.Node
+	for node := range c.read {
+		text := model.Text(node.Value())
+		if node.Kind == document.Scalar && !c.feeds[node] && text != "" && strings.Contains(key, text) {
+			named = append(named, node)
+		}
+	}
+	slices.SortFunc(named, func(a, b *document.Node) int { return a.Offset() - b.Offset() })
+	for _, node := range named {
+		if name, found := middleOf(model.Text(node.Value()), model.Text(old), model.Text(wanted)); found && name != "" {
+			c.values[node] = model.String(name)
 			return true
 		}
 	}

@@ -27,6 +27,7 @@ func Sample(s *survey.Survey, dir string) (*drift.Baseline, error) {
 	if err != nil {
 		return nil, err
 	}
+	baseline.Options.Origins = true
 	items, err := asRecorded(s.Catalog, live, baseline.Resources)
 	if err != nil {
 		return nil, err

@@ -124,9 +124,6 @@ func (p *proposer) settle(d *difference) {
 	} else {
 		p.assign(d.wanted)
 	}
-	if len(p.candidates) == 0 {
-		p.explain()
-	}
 }
 
 // assign proposes the edits that would give p.path a value.
@@ -371,8 +368,9 @@ func (p *proposer) assignCollection(current cty.Value, wanted model.Value) {
 	}
 }
 
-// explain says why there is no candidate.
-func (p *proposer) explain() {
+// explain says why a value has no edit, when no candidate has given a reason.
+func (p *proposer) explain(path model.Path) reason {
+	p.path = path
 	current, _ := descend(p.value, p.path)
 	node, _, _ := p.written(p.path)
 	key, _ := p.instance.Address.Key.Text()
@@ -388,4 +386,5 @@ func (p *proposer) explain() {
 	default:
 		p.refuse("it is a computed expression, and no edit of one literal gives the live value", node)
 	}
+	return p.why
 }

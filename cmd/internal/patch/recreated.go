@@ -102,7 +102,7 @@ func (w *reimporter) goalFor(t *task, instance *config.Instance) *goal {
 			return false, reason{}
 		}
 		if at, isRead := tried.after.referenceTo(t.address); isRead {
-			return false, reason{text: at.String() + " refers to its address"}
+			return false, reason{text: "the code here refers to its address", place: at}
 		}
 		tried.claimed[t.address] = true
 		tried.claimed[importOf(t.address)] = true

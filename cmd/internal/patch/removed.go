@@ -64,7 +64,7 @@ func (r *run) removalGoal(tasks []*task) *goal {
 			return false, reason{}
 		}
 		if at, isRead := tried.after.referenceTo(t.address); isRead {
-			return false, reason{text: at.String() + " refers to it"}
+			return false, reason{text: "the code here refers to it", place: at}
 		}
 		tried.claimed[t.address] = true
 		tried.claimed[importOf(t.address)] = true

@@ -254,6 +254,7 @@ func (s *search) try(groups []group) {
 	} else {
 		fault = t.breakage()
 	}
+	isBroken := err == nil && fault != ""
 	if fault == "" && s.rejectUnreached(t, groups) {
 		return
 	}
@@ -270,7 +271,11 @@ func (s *search) try(groups []group) {
 		s.noteFailure(goals[0].current(), fault)
 		for _, g := range goals {
 			g.wasCrowdedOut = g.wasCrowdedOut || errors.Is(err, document.ErrOverlap)
-			g.reject(reason{text: fault})
+			why := reason{text: fault}
+			if isBroken && g.attribute != "" {
+				why.text = "" // it was a wrong guess, which tells the user nothing
+			}
+			g.reject(why)
 		}
 	}
 }

@@ -93,7 +93,7 @@ func splitPartKey(key string) (parent, name string) {
 // generalise makes the entries of a source.
 func (s *scope) generalise(src *source) (*genericSource, error) {
 	// With a block for each, only a cycle between the objects themselves keeps an id literal.
-	resources, _, err := s.directory.Assemble(src.items, mappings.Flat)
+	resources, _, err := s.directory.Assemble(src.items, mappings.Flat, nil)
 	if err != nil {
 		return nil, err
 	}

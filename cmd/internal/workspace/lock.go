@@ -16,6 +16,7 @@ import (
 	"github.com/import-infra/import-infra/discover"
 	"github.com/import-infra/import-infra/emit"
 	"github.com/import-infra/import-infra/mappings"
+	"github.com/import-infra/import-infra/mappings/model"
 )
 
 // LockFile is the name of the lock file.
@@ -37,11 +38,19 @@ type Lock struct {
 	// Parts gives, for a directory that is split, the subdirectory of each root by
 	// id. Each of those has a lock file of its own.
 	Parts map[string]string `json:"parts,omitempty"`
+	// Beside is set for a directory that had code of the user's for the platform before it had any generated.
+	Beside *Beside `json:"beside,omitempty"`
 	// Files holds the hash of each file as it was generated.
 	Files map[string]string `json:"files"`
 	// Leftovers are the objects that were held for review, or that cannot be imported.
 	Leftovers []Leftover `json:"leftovers,omitempty"`
 	Objects   []Entry    `json:"objects"`
+}
+
+// Beside is what the generated files read from the user's own.
+type Beside struct {
+	// Outputs holds, by an id, the output of a module that gives it. A run without a state cannot work that out.
+	Outputs map[string]model.Code `json:"outputs,omitempty"`
 }
 
 // Options are the choices that shape the output. They stay until a run changes them.

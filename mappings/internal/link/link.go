@@ -25,6 +25,8 @@ type Object struct {
 type Linker struct {
 	exporters map[export][]Object
 	blocks    Graph
+	// Outputs holds, by an id, the code that gives it where no object of the module has it.
+	Outputs map[string]model.Code
 }
 
 // export is a value by which objects of a type are known.
@@ -164,6 +166,9 @@ func (l *linking) within(text string, r fields.Reference, f *fields.Field) model
 func (l *linking) refer(v model.Value, to fields.Target, f *fields.Field) model.Value {
 	found := l.find(to, model.Text(v), l.from)
 	if found == nil && strings.HasSuffix(to.Attribute, "id") {
+		if output := l.Outputs[model.Text(v)]; output != "" {
+			return output
+		}
 		l.note(Literal{ID: model.Text(v), Type: to.Type, Meaning: f.Meaning})
 	}
 	if found == nil || found.Address == l.from.Address {

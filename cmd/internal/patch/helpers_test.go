@@ -1,4 +1,4 @@
-package cmd_test
+package patch_test
 
 import (
 	"fmt"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/import-infra/import-infra/cmd/internal/clitest"
 	"github.com/import-infra/import-infra/cmd/internal/plantest"
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/mappings"
@@ -16,31 +17,31 @@ import (
 	"github.com/import-infra/import-infra/providers/cloudflare/fake"
 )
 
-const patchRulesets = zonePath + "/rulesets"
+const patchRulesets = clitest.ZonePath + "/rulesets"
 
 // patchBothWays prints a diff, and then writes. It checks that the first changes
 // nothing, that git makes of the diff what --write makes, and that a further run has no diff.
-func patchBothWays(t *testing.T, env console.Env, dir string, flags ...string) result {
+func patchBothWays(t *testing.T, env console.Env, dir string, flags ...string) clitest.Result {
 	t.Helper()
-	args, before, applied := append([]string{"patch", dir}, flags...), readTree(t, dir), t.TempDir()
-	printed := run(t, env, args...).want(t, 2)
-	wantSameTree(t, before, dir)
+	args, before, applied := append([]string{"patch", dir}, flags...), clitest.ReadTree(t, dir), t.TempDir()
+	printed := clitest.Run(t, env, args...).Want(t, 2)
+	clitest.WantSameTree(t, before, dir)
 	for name, content := range before {
-		writeFile(t, applied, name, content)
+		clitest.WriteFile(t, applied, name, content)
 	}
-	if printed.stdout != "" {
-		gitApply(t, applied, printed.stdout)
+	if printed.Stdout != "" {
+		gitApply(t, applied, printed.Stdout)
 	}
-	if written := run(t, env, append(args, "--write")...).want(t, 2); written.stdout != "" {
-		t.Errorf("--write printed:\n%s", written.stdout)
+	if written := clitest.Run(t, env, append(args, "--write")...).Want(t, 2); written.Stdout != "" {
+		t.Errorf("--write printed:\n%s", written.Stdout)
 	}
-	wantSameTree(t, readTree(t, applied), dir)
+	clitest.WantSameTree(t, clitest.ReadTree(t, applied), dir)
 	code := 0
-	if strings.Contains(printed.stderr, "Left for you") {
+	if strings.Contains(printed.Stderr, "Left for you") {
 		code = 2
 	}
-	if again := run(t, env, args...).want(t, code); again.stdout != "" {
-		t.Errorf("a second patch prints:\n%s", again.stdout)
+	if again := clitest.Run(t, env, args...).Want(t, code); again.Stdout != "" {
+		t.Errorf("a second patch prints:\n%s", again.Stdout)
 	}
 	return printed
 }
@@ -63,8 +64,8 @@ func wantTouched(t *testing.T, diff, name string, want ...string) {
 		case strings.HasPrefix(line, "--- "):
 		case strings.HasPrefix(line, "+++ "):
 			inFile = strings.TrimSpace(line) == "+++ b/"+name
-		case inFile && len(squeeze(line)) > 1:
-			balance[squeeze(line[1:])] += map[byte]int{'+': 1, '-': -1}[line[0]]
+		case inFile && len(clitest.Squeeze(line)) > 1:
+			balance[clitest.Squeeze(line[1:])] += map[byte]int{'+': 1, '-': -1}[line[0]]
 		}
 	}
 	var got []string
@@ -82,8 +83,8 @@ func liveRule(name string) string {
 }
 
 // setRules gives the zone one firewall ruleset.
-func (c *cloud) setRules(rules ...string) {
-	c.route(patchRulesets, &fake.Route{Paging: "cursors", Brief: []string{"rules"}, List: rawEntries(`{"id": "7142742830c85a8723de71ec6cf47ce1", "name": "default",
+func setRules(c *clitest.Cloud, rules ...string) {
+	c.Route(patchRulesets, &fake.Route{Paging: "cursors", Brief: []string{"rules"}, List: clitest.RawEntries(`{"id": "7142742830c85a8723de71ec6cf47ce1", "name": "default",
 		"description": "", "kind": "zone", "phase": "http_request_firewall_custom", "version": "3", "rules": [` + strings.Join(rules, ",") + `]}`)})
 }
 
@@ -91,8 +92,8 @@ func (c *cloud) setRules(rules ...string) {
 func importedState(t testing.TB, dir string, items []*mappings.Item) {
 	t.Helper()
 	var resources []string
-	for _, entry := range readLock(t, dir).Objects {
-		address := must(model.ParseAddress(entry.Address))
+	for _, entry := range clitest.ReadLock(t, dir).Objects {
+		address := clitest.Must(model.ParseAddress(entry.Address))
 		key := ""
 		if address.Key != "" {
 			key = `"index_key": ` + model.JSON(model.String(address.Key)) + ","
@@ -101,5 +102,5 @@ func importedState(t testing.TB, dir string, items []*mappings.Item) {
 		resources = append(resources, fmt.Sprintf(`{"mode": "managed", "type": %q, "name": %q, "instances": [{%s "attributes": %s}]}`,
 			address.Type, address.Name, key, model.JSON(item.Values)))
 	}
-	writeFile(t, dir, "terraform.tfstate", savedState(resources...))
+	clitest.WriteFile(t, dir, "terraform.tfstate", clitest.SavedState(resources...))
 }

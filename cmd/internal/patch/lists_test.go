@@ -1,10 +1,11 @@
-package cmd_test
+package patch_test
 
 import (
 	"fmt"
 	"strings"
 	"testing"
 
+	"github.com/import-infra/import-infra/cmd/internal/clitest"
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/cmd/internal/survey"
 	"github.com/import-infra/import-infra/mappings/model"
@@ -13,14 +14,14 @@ import (
 // savedAs writes a state that holds the first live object of a type, under the name "this".
 func savedAs(t *testing.T, env console.Env, dir string, request survey.Request) {
 	t.Helper()
-	s := must(survey.Take(t.Context(), &console.Console{Env: env, Quiet: true}, request))
+	s := clitest.Must(survey.Take(t.Context(), &console.Console{Env: env, Quiet: true}, request))
 	defer s.Close()
-	item := must(s.Items(nil))[0]
-	writeFile(t, dir, "terraform.tfstate", savedState(fmt.Sprintf(
+	item := clitest.Must(s.Items(nil))[0]
+	clitest.WriteFile(t, dir, "terraform.tfstate", clitest.SavedState(fmt.Sprintf(
 		`{"mode": "managed", "type": %q, "name": "this", "instances": [{"attributes": %s}]}`, item.Type.Name, model.JSON(item.Values))))
 }
 
-func TestPatchRearrangesRulesInAnyLayout(t *testing.T) {
+func TestRearrangesRulesInAnyLayout(t *testing.T) {
 	rule := func(name string) string {
 		return fmt.Sprintf(`{"id": "%032x", "ref": "%032[1]x", "action": "block", "expression": "%s\n", "enabled": true}`, name[:1], name)
 	}
@@ -41,39 +42,39 @@ func TestPatchRearrangesRulesInAnyLayout(t *testing.T) {
 		"a comment within a line": {rules: "[{ " + a + " }, /* why */ { " + b + " }]", live: []string{"b"}, refusal: "cannot be edited safely"},
 		"a rule not applied yet":  {rules: "[{ " + a + " }, { " + c + " }, { " + b + " }]", live: []string{"a"}, refusal: "conflict"},
 		"a rule being edited":     {rules: "[{ " + a + " }, { " + b + ", enabled = false }]", live: []string{"a"}, refusal: "conflict"},
-		"concatenated":            {rules: "concat([local.a], var.more)", live: []string{"a"}, refusal: "computed"},
+		"concatenated":            {rules: "concat([local.a], var.more)", live: []string{"a"}, refusal: "it comes from a variable, var.more"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			api, dir := serveZoneWith(t), t.TempDir()
-			api.setRules(rule("a"), rule("b"))
-			savedAs(t, api.env, dir, survey.Request{Scope: map[string][]string{"zone": {zoneID}}, Filter: survey.Filter{Types: []string{"ruleset"}}})
+			api, dir := clitest.ServeZoneWith(t), t.TempDir()
+			setRules(api, rule("a"), rule("b"))
+			savedAs(t, api.Env, dir, survey.Request{Scope: map[string][]string{"zone": {clitest.ZoneID}}, Filter: survey.Filter{Types: []string{"ruleset"}}})
 			code := "locals { a = { " + a + " } }\nresource \"cloudflare_ruleset\" \"this\" {\n  rules =  " + test.rules + "\n}\n"
-			writeFile(t, dir, "main.tf", code)
+			clitest.WriteFile(t, dir, "main.tf", code)
 			var live []string
 			for _, name := range test.live {
 				live = append(live, rule(name))
 			}
-			api.setRules(live...)
-			patchBothWays(t, api.env, dir, "--type", "ruleset").want(t, 2, test.refusal)
+			setRules(api, live...)
+			patchBothWays(t, api.Env, dir, "--type", "ruleset").Want(t, 2, test.refusal)
 			if test.refusal == "" {
 				code = strings.Replace(code, test.rules, test.patched, 1)
 			}
-			wantSameTree(t, map[string]string{"main.tf": code}, dir)
+			clitest.WantSameTree(t, map[string]string{"main.tf": code}, dir)
 		})
 	}
 }
 
-func TestPatchEditsWithinJSONEncode(t *testing.T) {
-	const keys = "/accounts/" + accountID + "/storage/kv/namespaces/be6640de3059855037463824f3402dd4/keys"
-	c := serve(t, fixtureEstate(t, "workers_kv", "workers_kv_namespace"))
-	c.set(keys, "name", "flags/home page", "metadata", `{"alt": "Logo", "old": 1, "sizes": [1, 2, 3]}`)
-	dir := generateApplied(t, c.env, "--account", accountID, "--type", "workers_kv", "--layout", "flat")
-	name := readLock(t, dir).Objects[0].Name.File + ".tf"
-	editFile(t, dir, name, `{ alt = "Logo", old = 1, sizes = [1, 2, 3] }`, "{\n    sizes = [1, 2, 3] # small first\n    old = 1\n    alt = \"Logo\"\n  }")
-	want := strings.NewReplacer("Logo", "Mark", "1, 2", "1, 9, 2", "    old = 1\n", "").Replace(readFile(t, dir, name))
-	c.set(keys, "name", "flags/home page", "metadata", `{"alt": "Mark", "sizes": [1, 9, 2, 3]}`)
-	patchBothWays(t, c.env, dir)
-	if got := readFile(t, dir, name); got != want {
+func TestEditsWithinJSONEncode(t *testing.T) {
+	const keys = "/accounts/" + clitest.AccountID + "/storage/kv/namespaces/be6640de3059855037463824f3402dd4/keys"
+	c := clitest.Serve(t, clitest.FixtureEstate(t, "workers_kv", "workers_kv_namespace"))
+	c.Set(keys, "name", "flags/home page", "metadata", `{"alt": "Logo", "old": 1, "sizes": [1, 2, 3]}`)
+	dir := generateApplied(t, c.Env, "--account", clitest.AccountID, "--type", "workers_kv", "--layout", "flat")
+	name := clitest.ReadLock(t, dir).Objects[0].Name.File + ".tf"
+	clitest.EditFile(t, dir, name, `{ alt = "Logo", old = 1, sizes = [1, 2, 3] }`, "{\n    sizes = [1, 2, 3] # small first\n    old = 1\n    alt = \"Logo\"\n  }")
+	want := strings.NewReplacer("Logo", "Mark", "1, 2", "1, 9, 2", "    old = 1\n", "").Replace(clitest.ReadFile(t, dir, name))
+	c.Set(keys, "name", "flags/home page", "metadata", `{"alt": "Mark", "sizes": [1, 9, 2, 3]}`)
+	patchBothWays(t, c.Env, dir)
+	if got := clitest.ReadFile(t, dir, name); got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
 }
@@ -81,7 +82,7 @@ func TestPatchEditsWithinJSONEncode(t *testing.T) {
 // containerSnapshot is an engine with one container, which has some host settings.
 func containerSnapshot(t *testing.T, settings string) string {
 	t.Helper()
-	return writeFile(t, t.TempDir(), "engine.json", `{"format_version": 1, "platform": "docker", "scope": {},
+	return clitest.WriteFile(t, t.TempDir(), "engine.json", `{"format_version": 1, "platform": "docker", "scope": {},
 		"roots": [{"kind": "engine", "id": "e", "name": "e"}], "read": [{"type": "docker_container", "root": "e"}], "not_read": [],
 		"objects": [{"type": "docker_container", "root": "e", "id": "0123456789abcdef", "body": {
 			"Id": "0123456789abcdef", "Name": "/app", "Image": "sha256:1", "NamedImage": "sha256:1", "State": {"Running": true},
@@ -89,37 +90,19 @@ func containerSnapshot(t *testing.T, settings string) string {
 			"HostConfig": {"NetworkMode": "bridge", `+settings+`}, "NetworkSettings": {"Networks": {"bridge": {}}}}}]}`)
 }
 
-func TestPatchEditsNestedBlocks(t *testing.T) {
+func TestEditsNestedBlocks(t *testing.T) {
 	before := containerSnapshot(t, `"RestartPolicy": {"Name": "always"}, "ExtraHosts": ["db:192.0.2.1", "old:192.0.2.2"], "CapAdd": ["CAP_CHOWN"]`)
 	after := containerSnapshot(t, `"RestartPolicy": {"Name": "unless-stopped"}, "ExtraHosts": ["db:192.0.2.9", "mail:192.0.2.3"],
 		"Ulimits": [{"Name": "nofile", "Soft": 1, "Hard": 2}]`)
-	out, fresh := newOut(t), newOut(t)
-	run(t, nil, "generate", "--snapshot", before, "--type", "container", "--out", out).want(t, 0)
-	run(t, nil, "generate", "--snapshot", after, "--type", "container", "--out", fresh).want(t, 0)
-	s := must(survey.Take(t.Context(), &console.Console{Quiet: true}, survey.Request{Snapshot: before}))
-	importedState(t, out, must(s.Items(nil)))
+	out, fresh := clitest.NewOut(t), clitest.NewOut(t)
+	clitest.Run(t, nil, "generate", "--snapshot", before, "--type", "container", "--out", out).Want(t, 0)
+	clitest.Run(t, nil, "generate", "--snapshot", after, "--type", "container", "--out", fresh).Want(t, 0)
+	s := clitest.Must(survey.Take(t.Context(), &console.Console{Quiet: true}, survey.Request{Snapshot: before}))
+	importedState(t, out, clitest.Must(s.Items(nil)))
 	commentEverywhere(t, out)
 	commentEverywhere(t, fresh)
-	patchBothWays(t, nil, out, "--snapshot", after).want(t, 2, "1 changed")
-	if got, want := readFile(t, out, "containers.tf"), readFile(t, fresh, "containers.tf"); got != want {
+	patchBothWays(t, nil, out, "--snapshot", after).Want(t, 2, "1 changed")
+	if got, want := clitest.ReadFile(t, out, "containers.tf"), clitest.ReadFile(t, fresh, "containers.tf"); got != want {
 		t.Errorf("the patched container is not as generate writes it:\n%s\n%s", got, want)
-	}
-}
-
-func BenchmarkPatchAZoneOfTenThousandRecords(b *testing.B) {
-	var records []string
-	for i := range 10_200 {
-		records = append(records, liveHost(fmt.Sprint("h", i)))
-	}
-	c := serveZoneWith(b, records[:10_000]...)
-	out := generateApplied(b, c.env, "--zone", "example.com", "--type", "dns_record")
-	commentEverywhere(b, out)
-	for i := range 200 {
-		records[i*50] = strings.Replace(records[i*50], `"ttl": 1`, `"ttl": 60`, 1)
-	}
-	c.estate[driftRecords].List = rawEntries(records...)
-	c.Load(c.estate)
-	for b.Loop() {
-		run(b, c.env, "patch", out).want(b, 2, "200 changed, 200 added")
 	}
 }

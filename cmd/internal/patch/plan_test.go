@@ -1,4 +1,4 @@
-package cmd_test
+package patch_test
 
 import (
 	"maps"
@@ -6,27 +6,29 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/import-infra/import-infra/cmd/internal/clitest"
 	"github.com/import-infra/import-infra/cmd/internal/plantest"
+	"github.com/import-infra/import-infra/cmd/internal/tf/config"
 )
 
 // serveBeforeTheNight serves a zone with five records and four rules.
-func serveBeforeTheNight(t *testing.T) *cloud {
+func serveBeforeTheNight(t *testing.T) *clitest.Cloud {
 	t.Helper()
-	c := serveZoneWith(t, liveHost("api"), liveHost("app"), liveHost("blog"), liveHost("old"), liveHost("www"))
-	c.set(driftRecords, "id", "blog", "comment", `"for now"`)
-	c.setRules(liveRule("one"), liveRule("two"), liveRule("three"), liveRule("four"))
+	c := clitest.ServeZoneWith(t, clitest.LiveHost("api"), clitest.LiveHost("app"), clitest.LiveHost("blog"), clitest.LiveHost("old"), clitest.LiveHost("www"))
+	c.Set(clitest.RecordsPath, "id", "blog", "comment", `"for now"`)
+	setRules(c, liveRule("one"), liveRule("two"), liveRule("three"), liveRule("four"))
 	return c
 }
 
 // workAllNight makes a change of every kind.
-func workAllNight(c *cloud) {
-	c.set(driftRecords, "id", "api", "content", `"192.0.2.9"`)
-	c.set(driftRecords, "id", "app", "proxied", "true")
-	c.set(driftRecords, "id", "app", "tags", `["night"]`)
-	c.set(driftRecords, "id", "blog", "comment", "null")
-	c.remove(driftRecords, "id", "old")
-	c.add(driftRecords, liveHost("new"))
-	c.setRules(strings.Replace(liveRule("four"), `"block"`, `"log"`, 1), liveRule("one"), liveRule("five"), liveRule("three"))
+func workAllNight(c *clitest.Cloud) {
+	c.Set(clitest.RecordsPath, "id", "api", "content", `"192.0.2.9"`)
+	c.Set(clitest.RecordsPath, "id", "app", "proxied", "true")
+	c.Set(clitest.RecordsPath, "id", "app", "tags", `["night"]`)
+	c.Set(clitest.RecordsPath, "id", "blog", "comment", "null")
+	c.Remove(clitest.RecordsPath, "id", "old")
+	c.Add(clitest.RecordsPath, clitest.LiveHost("new"))
+	setRules(c, strings.Replace(liveRule("four"), `"block"`, `"log"`, 1), liveRule("one"), liveRule("five"), liveRule("three"))
 }
 
 var touchedRules = []string{
@@ -34,7 +36,7 @@ var touchedRules = []string{
 	`+ref = "five"`, `+description = "five"`, `+expression = "http.host eq \"five\""`, `+action = "log"`,
 }
 
-func TestPatchBringsANightsWorkIntoEditedOutput(t *testing.T) {
+func TestBringsANightsWorkIntoEditedOutput(t *testing.T) {
 	t.Parallel()
 	touched := map[string][]string{
 		"for_each": {
@@ -53,24 +55,24 @@ func TestPatchBringsANightsWorkIntoEditedOutput(t *testing.T) {
 			`+resource "cloudflare_dns_record" "example_com_new_a_192_0_2_1" {`, `+name = "new.example.com"`,
 		},
 	}
-	plantest.EachTool(t, cloudflareProvider(), func(t *testing.T, tool plantest.Tool) {
+	plantest.EachTool(t, clitest.CloudflareProvider(), func(t *testing.T, tool plantest.Tool) {
 		for layout, lines := range touched {
-			c, out := serveBeforeTheNight(t), newOut(t)
-			tool := tool.With(c.variables)
-			maps.Copy(c.estate, fixtureEstate(t, "zone_setting"))
-			c.Load(c.estate)
-			run(t, c.env, "generate", "--zone", "example.com", "--type", "zone,dns_record,ruleset,zone_setting", "--layout", layout, "--out", out).want(t, 0)
+			c, out := serveBeforeTheNight(t), clitest.NewOut(t)
+			tool := tool.With(c.Variables)
+			maps.Copy(c.Estate, clitest.FixtureEstate(t, "zone_setting"))
+			c.Load(c.Estate)
+			clitest.Run(t, c.Env, "generate", "--zone", "example.com", "--type", "zone,dns_record,ruleset,zone_setting", "--layout", layout, "--out", out).Want(t, 0)
 			tool.Adopt(t, out)
 			editByHand(t, out, layout)
 			workAllNight(c)
-			c.set(zonePath+"/settings", "id", "ssl", "value", `"full"`)
-			c.set(zonePath+"/settings", "id", "ciphers", "value", `["AES128-SHA"]`)
-			c.set(zonePath+"/settings", "id", "security_header", "value.strict_transport_security.nosniff", "false")
+			c.Set(clitest.ZonePath+"/settings", "id", "ssl", "value", `"full"`)
+			c.Set(clitest.ZonePath+"/settings", "id", "ciphers", "value", `["AES128-SHA"]`)
+			c.Set(clitest.ZonePath+"/settings", "id", "security_header", "value.strict_transport_security.nosniff", "false")
 
-			diff := patchBothWays(t, c.env, out, "--remove-missing").stdout
+			diff := patchBothWays(t, c.Env, out, "--remove-missing").Stdout
 			wantTouched(t, diff, "records.tf", lines...)
 			wantTouched(t, diff, "rulesets.tf", touchedRules...)
-			wantText(t, "the rules", readFile(t, out, "rulesets.tf"), `rules = [ # Keep this one. { ref = "four"`)
+			clitest.WantText(t, "the rules", clitest.ReadFile(t, out, "rulesets.tf"), `rules = [ # Keep this one. { ref = "four"`)
 			tool.Run(t, out, "fmt", "-check", "-diff")
 			tool.Plan(t, out).WantImports(t, 1)
 		}
@@ -81,16 +83,16 @@ func TestPatchBringsANightsWorkIntoEditedOutput(t *testing.T) {
 func editByHand(t *testing.T, out, layout string) {
 	t.Helper()
 	commentEverywhere(t, out)
-	editFile(t, out, "rulesets.tf", "    {\n      ref         = \"four\"", "    # Keep this one.\n    {\n      ref         = \"four\"")
+	clitest.EditFile(t, out, "rulesets.tf", "    {\n      ref         = \"four\"", "    # Keep this one.\n    {\n      ref         = \"four\"")
 	separator, first := "\n", `    "api/`
 	if layout == "flat" {
 		separator, first = "\n\n", "resource"
 	}
-	parts := strings.Split(readFile(t, out, "dns.tf"), separator)
+	parts := strings.Split(clitest.ReadFile(t, out, "dns.tf"), separator)
 	i := slices.IndexFunc(parts, func(part string) bool { return strings.HasPrefix(part, first) })
 	slices.Reverse(parts[i : i+4])
-	writeFile(t, out, "dns.tf", "# Ask the network team first.\n"+strings.Join(parts, separator))
-	renameFile(t, out, "dns.tf", "records.tf")
+	clitest.WriteFile(t, out, "dns.tf", "# Ask the network team first.\n"+strings.Join(parts, separator))
+	clitest.RenameFile(t, out, "dns.tf", "records.tf")
 }
 
 const handWrittenMain = `terraform {
@@ -100,7 +102,7 @@ const handWrittenMain = `terraform {
 }
 
 variable "zone" {
-  default = "` + zoneID + `"
+  default = "` + clitest.ZoneID + `"
 }
 
 locals {
@@ -168,35 +170,35 @@ resource "cloudflare_ruleset" "custom" {
 }
 `
 
-func TestPatchBringsANightsWorkIntoHandWrittenCode(t *testing.T) {
+func TestBringsANightsWorkIntoHandWrittenCode(t *testing.T) {
 	t.Parallel()
-	plantest.EachTool(t, cloudflareProvider(), func(t *testing.T, tool plantest.Tool) {
+	plantest.EachTool(t, clitest.CloudflareProvider(), func(t *testing.T, tool plantest.Tool) {
 		c, dir := serveBeforeTheNight(t), t.TempDir()
-		tool = tool.With(c.variables)
-		writeFile(t, dir, "main.tf", handWrittenMain)
-		writeFile(t, dir, "firewall/main.tf", handWrittenModule)
-		imports := "import {\nto = module.firewall.cloudflare_ruleset.custom\nid = \"zones/" + zoneID + "/7142742830c85a8723de71ec6cf47ce1\"\n}\n"
+		tool = tool.With(c.Variables)
+		clitest.WriteFile(t, dir, "main.tf", handWrittenMain)
+		clitest.WriteFile(t, dir, "firewall/main.tf", handWrittenModule)
+		imports := "import {\nto = module.firewall.cloudflare_ruleset.custom\nid = \"zones/" + clitest.ZoneID + "/7142742830c85a8723de71ec6cf47ce1\"\n}\n"
 		for id, name := range map[string]string{"api": "api", "blog": "blog", "app": `hosts["app"]`, "old": `hosts["old"]`, "www": `hosts["www"]`} {
-			imports += "import {\nto = cloudflare_dns_record." + name + "\nid = \"" + zoneID + "/" + id + "\"\n}\n"
+			imports += "import {\nto = cloudflare_dns_record." + name + "\nid = \"" + clitest.ZoneID + "/" + id + "\"\n}\n"
 		}
-		writeFile(t, dir, "imports.tf", imports)
+		clitest.WriteFile(t, dir, "imports.tf", imports)
 		tool.Adopt(t, dir)
-		deleteFile(t, dir, "imports.tf")
+		clitest.DeleteFile(t, dir, "imports.tf")
 		workAllNight(c)
-		c.set(driftRecords, "id", "www", "ttl", "300")
+		c.Set(clitest.RecordsPath, "id", "www", "ttl", "300")
 
 		flags := []string{"--type", "dns_record,ruleset", "--remove-missing"}
-		run(t, tool.Env, append([]string{"patch", dir, "--verify", "--terraform-binary", tool.Name}, flags...)...).want(t, 2, "Verified", "7 objects")
-		diff := patchBothWays(t, c.env, dir, flags...).stdout
+		clitest.Run(t, tool.Env, append([]string{"patch", dir, "--verify", "--terraform-binary", tool.Name}, flags...)...).Want(t, 2, "Verified", "7 objects")
+		diff := patchBothWays(t, c.Env, dir, flags...).Stdout
 		wantTouched(t, diff, "main.tf",
 			`-api_address = "192.0.2.1" # the old data centre`, `+api_address = "192.0.2.9" # the old data centre`,
 			`-app = { name = "app.example.com" }`, `+app = { name = "app.example.com", proxied = true, tags = ["night"] }`,
 			`-www = { name = "www.example.com", ttl = 1 }`, `+www = { name = "www.example.com", ttl = 300 }`,
-			`-old = { name = "old.example.com" }`, `+"new/A/192.0.2.1" = { name = "new.example.com" }`,
+			`-old = { name = "old.example.com" }`, `+new = { name = "new.example.com", ttl = 1 }`,
 			`-comment = "for now"`, `+tags = try(each.value.tags, null)`)
 		wantTouched(t, diff, "firewall/main.tf",
 			`-{ ref = "two", description = "two", action = "block", expression = "http.host eq \"two\"" },`,
-			`+{ ref = "five", description = "five", expression = "http.host eq \"five\"", action = "block" },`,
+			`+{ ref = "five", description = "five", action = "block", expression = "http.host eq \"five\"" },`,
 			`-{ ref = "four", description = "four", action = "block", expression = "http.host eq \"four\"" }`,
 			`+{ ref = "four", description = "four", action = "log", expression = "http.host eq \"four\"" },`)
 		tool.Run(t, dir, "fmt", "-check", "-diff", "-recursive")
@@ -204,16 +206,47 @@ func TestPatchBringsANightsWorkIntoHandWrittenCode(t *testing.T) {
 	})
 }
 
-func TestPatchWritesNothingThatAPlanRefutes(t *testing.T) {
+const guardedHosts = requirements + `
+variable "usual" {}
+
+resource "cloudflare_dns_record" "all" {
+  for_each = { a = 1, b = 1 }
+
+  zone_id = "` + clitest.ZoneID + `"
+  name    = "${each.key}.example.com"
+  type    = "A"
+  content = "192.0.2.1"
+  ttl     = each.value
+
+  lifecycle {
+    postcondition {
+      condition     = self.ttl == tonumber(var.usual) || each.key != "a"
+      error_message = "Keep it automatic."
+    }
+  }
+}
+`
+
+func TestAnEditThatAPlanRefutesIsWithdrawnAndTheRestAreWritten(t *testing.T) {
 	t.Parallel()
-	tool := plantest.Need(t, "tofu", cloudflareProvider())
-	c, dir := serveZoneWith(t, liveHost("a")), newOut(t)
-	tool = tool.With(c.variables)
-	run(t, c.env, "generate", "--zone", "example.com", "--type", "dns_record", "--layout", "flat", "--out", dir).want(t, 0)
+	tool := plantest.Need(t, "tofu", clitest.CloudflareProvider())
+	c, dir := clitest.ServeZoneWith(t), t.TempDir()
+	clitest.WriteFile(t, dir, "main.tf", guardedHosts)
+	clitest.WriteFile(t, dir, "terraform.tfstate", apply(c, clitest.Must(config.Load(dir, config.Options{}))))
+	c.Set(clitest.RecordsPath, "type", "A", "ttl", "60")
+	clitest.Run(t, tool.With(c.Variables).Env, "patch", dir, "--type", "dns_record", "--write", "--verify", "--",
+		"-var", "usual=1").Want(t, 2, `all["a"]: ttl not verified`, "Keep it automatic", "Verified", "Patched 1 object")
+	clitest.WantText(t, "the code", clitest.ReadFile(t, dir, "main.tf"), "for_each = { a = 1, b = 60 }")
+}
+
+func TestAnAttributeThatTheProviderNeverRefreshesIsCheckedByEvaluation(t *testing.T) {
+	t.Parallel()
+	const rules = clitest.ZonePath + "/pagerules"
+	tool := plantest.Need(t, "tofu", clitest.CloudflareProvider())
+	c := clitest.Serve(t, clitest.FixtureEstate(t, "page_rule"))
+	tool = tool.With(c.Variables)
+	dir := c.GenerateZone(t, "--type", "page_rule")
 	tool.Adopt(t, dir)
-	editFile(t, dir, "dns.tf", "\n}", "\n  lifecycle {\n    postcondition {\n      condition = self.ttl == 1\n      error_message = \"Keep it automatic.\"\n    }\n  }\n}")
-	c.set(driftRecords, "id", "a", "ttl", "60")
-	before := readTree(t, dir)
-	run(t, tool.Env, "patch", dir, "--write", "--verify").want(t, 2, "not verified", "Keep it automatic", "nothing was written")
-	wantSameTree(t, before, dir)
+	c.Set(rules, "priority", "1", "status", `"disabled"`)
+	clitest.Run(t, tool.Env, "patch", dir, "--verify").Want(t, 2, "Verified", "checked by evaluation")
 }

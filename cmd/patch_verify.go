@@ -61,12 +61,13 @@ func (p *patchRun) verify(ctx context.Context, result *patch.Result) (*patch.Res
 		return nil, err
 	}
 	defer session.Close()
-	result, verdict, err := p.job.Verify(result, func(changes []workspace.Change, module string) (*verify.Result, error) {
+	plan := func(changes []workspace.Change, module string) (*verify.Result, error) {
 		if err := copied.Apply(changes); err != nil {
 			return nil, err
 		}
 		return session.Plan(ctx, filepath.Join(copied.Dir, module))
-	})
+	}
+	result, verdict, err := p.job.Verify(result, plan)
 	if err != nil {
 		return nil, fmt.Errorf("the patch is not verified, and nothing was written: %w", err)
 	}
@@ -120,9 +121,11 @@ func (p *patchRun) announce(verdict patch.Verdict) {
 		p.user.Warn(address + " is not verified: the plan still changes what was not patched in it")
 	}
 	if verdict.Others > 0 {
-		p.user.Note("As it did before the patch, the plan also changes " + console.Count(verdict.Others, "object") + ".")
+		others := console.Count(verdict.Others, "object")
+		p.user.Note("As it did before the patch, the plan also changes " + others + ".")
 	}
 	if verdict.Withdrawn > 0 {
-		p.user.Warn("the edits of " + console.Count(verdict.Withdrawn, "object") + " were withdrawn, as a plan refutes them")
+		withdrawn := console.Count(verdict.Withdrawn, "object")
+		p.user.Warn("the edits of " + withdrawn + " were withdrawn, as a plan refutes them")
 	}
 }

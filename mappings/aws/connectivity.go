@@ -100,8 +100,8 @@ func transitArea() solvedArea {
 			list: ec2API.call("DescribeTransitGatewayVpcAttachments", "transitGatewayVpcAttachments.item"),
 			id:   "{transitGatewayAttachmentId}", key: nameOr("vpcId"),
 			skip: skips(gone, ofAnotherAccount("{vpcOwnerId}")),
-			reads: "DescribeTransitGateways DescribeTransitGatewayAttachments GetTransitGatewayRouteTableAssociations " +
-				"GetTransitGatewayRouteTablePropagations",
+			reads: "DescribeTransitGateways DescribeTransitGatewayAttachments " +
+				"GetTransitGatewayRouteTableAssociations GetTransitGatewayRouteTablePropagations",
 		},
 		{
 			name: "aws_ec2_transit_gateway_peering_attachment",

@@ -14,7 +14,9 @@ func eventsArea() solvedArea {
 			name: "aws_cloudwatch_event_bus_policy", parent: "aws_cloudwatch_event_bus",
 			list: eventsAPI.call("DescribeEventBus", "", "Name", "{^Name}"), only: matching("{Policy}", "."),
 			id: "{^Name}", rules: mappings.Rules{"policy": policy()},
-			aliases: []mappings.Alias{{Type: "aws_cloudwatch_event_permission", ImportID: importID("{event_bus_name}")}},
+			aliases: []mappings.Alias{
+				{Type: "aws_cloudwatch_event_permission", ImportID: importID("{event_bus_name}")},
+			},
 		},
 		{
 			name: "aws_cloudwatch_event_rule", parent: "aws_cloudwatch_event_bus",

@@ -16,6 +16,7 @@ func cases() []benchCase {
 		generateCases(),
 		verifyCases(),
 		driftCases(),
+		patchCases(),
 		fillCases(),
 	)
 }

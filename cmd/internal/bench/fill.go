@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"strings"
 
@@ -53,12 +52,7 @@ const requireAWS = `provider "aws" {
 
 // prepareLogGroups serves a log group of any name, and writes an import block for so many.
 func prepareLogGroups(ctx context.Context, s *stage, size int) error {
-	server := httptest.NewServer(s.counted(http.HandlerFunc(serveLogGroup)))
-	s.onClose(server.Close)
-	s.env = s.env.With(map[string]string{
-		"AWS_ENDPOINT_URL": server.URL, "AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test",
-		"AWS_EC2_METADATA_DISABLED": "true",
-	})
+	s.serveAWS(serveLogGroup)
 	config := []byte(requireAWS)
 	for i := range size {
 		config = fmt.Appendf(config, "import {\n  to = aws_cloudwatch_log_group.g%d\n  id = \"/app/%d\"\n}\n", i, i)

@@ -51,8 +51,9 @@ type adder struct {
 
 func (r *run) newAdder() *adder {
 	a := &adder{
-		run: r, reading: r.code, siblings: map[kin]*siblings{}, inRoot: map[string][]holding{}, unapplied: map[string][]*config.Instance{},
-		awaited: map[mappings.ID]addrs.Address{}, forms: map[kin][]*form{}, vacated: map[addrs.Address]bool{},
+		run: r, reading: r.code, siblings: map[kin]*siblings{}, inRoot: map[string][]holding{},
+		unapplied: map[string][]*config.Instance{}, awaited: map[mappings.ID]addrs.Address{},
+		forms: map[kin][]*form{}, vacated: map[addrs.Address]bool{},
 	}
 	for address, block := range r.code.imports() {
 		if r.held[address] == nil {
@@ -127,11 +128,13 @@ func (r *run) add() error {
 
 func isUnmanaged(t *task) bool { return t.Status == drift.Unmanaged && t.predecessor == nil }
 
-// expectImports puts into the state the objects that import blocks are yet to bring in, so that references to them have values.
+// expectImports puts into the state the objects that import blocks are yet to bring in,
+// so that references to them have values.
 func (r *run) expectImports() {
 	state := maps.Clone(r.code.state)
 	for address, block := range r.code.imports() {
-		if item := r.live[mappings.ID{Type: r.declaredType(address.Type), ImportID: block.id}]; item != nil && state[address] == nil {
+		item := r.live[mappings.ID{Type: r.declaredType(address.Type), ImportID: block.id}]
+		if item != nil && state[address] == nil {
 			state[address] = item.Values
 		}
 	}
@@ -172,7 +175,7 @@ func (a *adder) admit(t *task) *addition {
 	return added
 }
 
-// withSynonyms writes an object for an earlier release, with the names that the directory's code has for its attributes.
+// withSynonyms writes an object for an earlier release, with the attribute names that the directory's code uses.
 func (a *adder) withSynonyms(earlier *mappings.Translation, item *mappings.Item) model.Object {
 	wanted := earlier.Write(item)
 	holdings := a.holdings()
@@ -192,7 +195,7 @@ func (a *adder) withSynonyms(earlier *mappings.Translation, item *mappings.Item)
 	return wanted
 }
 
-// providerFor returns the provider of the object's siblings, or else of what else is in its zone, or else the default one.
+// providerFor returns the provider of the object's siblings, else of what else is in its zone, else the default one.
 func (a *adder) providerFor(item *mappings.Item) *config.Provider {
 	near := a.inRoot[item.Root.ID]
 	if own := a.siblings[kinOf(item)]; own != nil {
@@ -233,8 +236,9 @@ func (a *adder) objection(added *addition) reason {
 		return reason{text: reasonSecret + ", or needs one; generate writes the variable for that"}
 	}
 	if own := a.siblings[kinOf(added.item)]; own != nil && a.held[own.all[0].instance.Address] != nil {
+		sibling := a.held[own.all[0].instance.Address][0]
 		for _, name := range added.wanted.Keys() {
-			if text := release.objectionToSetting(a.held[own.all[0].instance.Address][0], model.PathTo(name)); text != "" {
+			if text := release.objectionToSetting(sibling, model.PathTo(name)); text != "" {
 				return reason{text: text}
 			}
 		}
@@ -273,7 +277,8 @@ func (a *adder) checkImported(added *addition, address addrs.Address) {
 		}
 		return
 	}
-	text := "it is yet to be imported as " + address.String() + ", whose code differs; with no state, either may be the newer"
+	text := "it is yet to be imported as " + address.String() +
+		", whose code differs; with no state, either may be the newer"
 	for _, change := range a.mismatches(added, instance) {
 		added.refuse(reason{text: text, place: a.newProposer(added.task, instance).placeOfValue(change.Path)}, change)
 	}
@@ -287,7 +292,8 @@ func (r *run) mismatches(added *addition, instance *config.Instance) []mappings.
 		return earlierMismatches(added, code)
 	}
 	state := mappings.Expected{Attributes: item.Values, Ignored: instance.Resource.IgnoreChanges}
-	return slices.DeleteFunc(r.compareCode(instance, code, state, added.task).Pending, func(change mappings.Change) bool {
+	pending := r.compareCode(instance, code, state, added.task).Pending
+	return slices.DeleteFunc(pending, func(change mappings.Change) bool {
 		name := change.Path[0].Name
 		isIgnored := slices.ContainsFunc(item.Lifecycle.Ignored, func(ignored model.Ignored) bool {
 			return ignored.Path.Overlaps(change.LivePath)
@@ -307,7 +313,8 @@ func earlierMismatches(added *addition, code model.Object) []mappings.Change {
 	for name, value := range added.wanted {
 		expected[name] = withoutBlocks(value)
 	}
-	return slices.DeleteFunc(mappings.Differences(code.Pick(expected.Keys()...), expected), func(c mappings.Change) bool {
+	changes := mappings.Differences(code.Pick(expected.Keys()...), expected)
+	return slices.DeleteFunc(changes, func(c mappings.Change) bool {
 		c.Path[0].Key = false
 		areUnset := model.IsZero(c.Expected) && model.IsZero(c.Live) && c.Path.In(added.wanted) == nil
 		return c.Expected == unknown || isSame(c.Expected, c.Live) || areUnset
@@ -319,7 +326,8 @@ func (r *run) declares(added *addition, instance *config.Instance, assumed model
 	code := codeOf(instance)
 	item := added.item
 	for name, value := range code {
-		isAssumed := slices.Contains(item.Style().Shared, name) || (assumed != nil && isSame(assumed[name], item.Values[name]))
+		isAssumed := slices.Contains(item.Style().Shared, name) ||
+			(assumed != nil && isSame(assumed[name], item.Values[name]))
 		if model.Holds[model.Keyword](value) && !isAssumed {
 			return false
 		}

@@ -30,7 +30,7 @@ type newBlock struct {
 type blockWriter struct {
 	*adder
 	taken map[addrs.Address]bool
-	// names holds the expression for the id of each zone or account, and needs the edits that declare those which are new.
+	// names holds the expression for the id of each zone or account, and needs the edits that declare the new ones.
 	names  map[[2]string]model.Value
 	needs  map[[2]string][]document.Edit
 	locals model.Names
@@ -157,7 +157,8 @@ func (w *blockWriter) addressFor(added *addition, isFirstOfKin bool) addrs.Addre
 	address.Type = added.typeName
 	if address.Key == addrs.NoKey || !isFirstOfKin || isTaken(address) {
 		address = addrs.Address{Type: added.typeName}
-		address.Name = model.Unused(added.item.Name.Label, "_"+mappings.Digest(added.item.ImportID), func(name string) bool {
+		suffix := "_" + mappings.Digest(added.item.ImportID)
+		address.Name = model.Unused(added.item.Name.Label, suffix, func(name string) bool {
 			return isTaken(addrs.Address{Type: added.typeName, Name: name})
 		})
 	}
@@ -167,7 +168,8 @@ func (w *blockWriter) addressFor(added *addition, isFirstOfKin bool) addrs.Addre
 
 // isHome reports whether generate would take a new instance of a block in some file for one of its own.
 func (a *adder) isHome(address addrs.Address, file string, item *mappings.Item) bool {
-	if a.lock == nil || address.Module != addrs.Root || address.Key == addrs.IntKey(0) || address.Type != item.Type.Name {
+	isInRoot := address.Module == addrs.Root
+	if a.lock == nil || !isInRoot || address.Key == addrs.IntKey(0) || address.Type != item.Type.Name {
 		return false
 	}
 	own := a.siblings[kinOf(item)]
@@ -268,7 +270,8 @@ func (w *blockWriter) nameFor(added *addition, attribute string, block *newBlock
 	}
 	name := w.locals.Claim(w.catalog.LocalFor(added.item.Root, attribute))
 	locals := emit.Block{Type: "locals", Groups: [][]emit.Argument{{{Name: name, Value: model.String(id)}}}}
-	return emit.Compose("local._1", model.Keyword(name)), []document.Edit{block.file.Root.AddBlocks(block.after, " "+name, locals)}
+	declaration := block.file.Root.AddBlocks(block.after, " "+name, locals)
+	return emit.Compose("local._1", model.Keyword(name)), []document.Edit{declaration}
 }
 
 // neighbourCode returns the expression by which a block of the root module names the same zone or account, or "".
@@ -300,7 +303,8 @@ func (w *blockWriter) neighbourCode(added *addition, attribute string) string {
 func (w *blockWriter) requirement(provider model.Provider, block *newBlock) []document.Edit {
 	root := w.code.Root
 	source := w.catalog.Table.Source
-	if root.ProviderSource(provider.Name) == source || len(root.Calls) == 0 || root.RequiredProviders[provider.Name].Source != "" {
+	isRequired := root.ProviderSource(provider.Name) == source || root.RequiredProviders[provider.Name].Source != ""
+	if isRequired || len(root.Calls) == 0 {
 		return nil
 	}
 	entry := model.Object{"source": model.String(source)}
@@ -314,7 +318,8 @@ func (w *blockWriter) requirement(provider model.Provider, block *newBlock) []do
 		}
 	}
 	if w.required == nil {
-		required := emit.Block{Type: "required_providers", Groups: [][]emit.Argument{{{Name: provider.Name, Value: entry}}}}
+		arguments := []emit.Argument{{Name: provider.Name, Value: entry}}
+		required := emit.Block{Type: "required_providers", Groups: [][]emit.Argument{arguments}}
 		settings := emit.Block{Type: "terraform", Blocks: []emit.Block{required}}
 		w.required = []document.Edit{block.file.Root.AddBlocks(block.after, "", settings)}
 	}

@@ -202,7 +202,8 @@ func (r *run) changeOnce(lists bool, permits func(*trial, addrs.Address) bool) b
 	for _, note := range noters {
 		note()
 	}
-	return r.code != before && slices.ContainsFunc(goals, func(g *goal) bool { return g.wasCrowdedOut && g.accepted == nil })
+	isWaiting := func(g *goal) bool { return g.wasCrowdedOut && g.accepted == nil }
+	return r.code != before && slices.ContainsFunc(goals, isWaiting)
 }
 
 func (o *object) goalFor(c *comparison, d *difference) *goal {

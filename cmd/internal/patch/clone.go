@@ -2,7 +2,6 @@ package patch
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -57,7 +56,8 @@ type clone struct {
 	value model.Value
 	// guesses counts the members that the sibling's entry gives no pattern for.
 	guesses int
-	// unpassed are those of them that the block does not read yet, and holder the part of the sibling's entry that they join.
+	// unpassed are those of them that the block does not read yet.
+	// holder is the part of the sibling's entry that they join.
 	unpassed model.Object
 	holder   *document.Node
 }
@@ -73,7 +73,8 @@ type cloner struct {
 	// isInModule says that the entry is in a called module, whose names mean nothing where the clone may go.
 	isInModule bool
 
-	// feeds holds the leaves that are part of the sibling's attributes. read adds those of its key, and all that hold any.
+	// feeds holds the leaves that are part of the sibling's attributes.
+	// read adds those of its key, and every node that holds one.
 	feeds, read map[*document.Node]bool
 	// values, keys and members hold what the clone has in place of a node, of its key, and beside its members.
 	values  map[*document.Node]model.Value
@@ -92,8 +93,9 @@ func (p *proposer) cloneEntry(entry *document.Node, object counterpart, label st
 	for _, isExplicit := range []bool{false, true} {
 		c := &cloner{
 			proposer: p, entry: entry, label: label, isExplicit: isExplicit, isInModule: p.childModuleOf(entry) != nil,
-			read: map[*document.Node]bool{}, values: map[*document.Node]model.Value{}, omitted: map[*document.Node]bool{},
-			keys: map[*document.Node]string{}, members: map[*document.Node]model.Object{}, texts: map[string]model.Value{},
+			read: map[*document.Node]bool{}, omitted: map[*document.Node]bool{},
+			values: map[*document.Node]model.Value{}, members: map[*document.Node]model.Object{},
+			keys: map[*document.Node]string{}, texts: map[string]model.Value{},
 		}
 		c.noteRead(object.template)
 		c.fill(object, nil)
@@ -114,7 +116,8 @@ func (c *cloner) noteRead(template cty.Value) {
 		c.feeds[s.node] = true
 	}
 	if len(c.path) == 0 { // what only the instance's key is made of has no reader
-		sites = append(sites, slices.DeleteFunc(c.sites(c.instance.Each), func(s site) bool { return s.readers > 0 })...)
+		isRead := func(s site) bool { return s.readers > 0 }
+		sites = append(sites, slices.DeleteFunc(c.sites(c.instance.Each), isRead)...)
 	}
 	for _, s := range sites {
 		for node := s.node; c.entry.Holds(node); node = node.Parent {
@@ -349,131 +352,4 @@ func (c *cloner) isUnpassed(name string, value model.Value) bool {
 	_, isSet := c.body.Values[name]
 	isAttribute := c.task.item.Attributes[name] != nil && !model.Holds[model.Blocks](value)
 	return !isSet && isAttribute && c.instance.Resource.ForEach != nil
-}
-
-// build returns the clone of a node.
-func (c *cloner) build(node *document.Node) model.Value {
-	if value, isSet := c.values[node]; isSet {
-		return value
-	}
-	switch node.Kind {
-	case document.Object:
-		return c.buildObject(node)
-	case document.List:
-		list := model.List{}
-		for _, element := range node.Items() {
-			if c.read[element] || !c.read[node] {
-				list = append(list, c.build(element))
-			}
-		}
-		return list
-	case document.Scalar:
-		return node.Value()
-	}
-	return c.buildExpression(node)
-}
-
-func (c *cloner) buildExpression(node *document.Node) model.Value {
-	if !c.isChanged(node) {
-		return node.Value()
-	}
-	var parts model.List
-	for _, item := range node.Items() {
-		if node.Kind != document.Call && node.Kind != document.Template && c.isChanged(item) {
-			return c.build(item)
-		}
-		parts = append(parts, c.build(item))
-	}
-	if node.Kind == document.Template {
-		return model.Join(parts...)
-	}
-	return model.Call{Function: node.Function, Arguments: parts}
-}
-
-func (c *cloner) isChanged(node *document.Node) bool {
-	_, isSet := c.values[node]
-	return isSet || c.members[node] != nil || slices.ContainsFunc(node.Items(), c.isChanged)
-}
-
-func (c *cloner) buildObject(node *document.Node) model.Object {
-	object := model.Object{}
-	// An object that leads to nothing but one entry is a map of entries, and its other members are others'.
-	isMap := !slices.ContainsFunc(node.Items(), func(member *document.Node) bool {
-		return c.read[member] && c.keys[member] == "" && member.Kind != document.Object && member.Kind != document.List
-	})
-	for _, member := range node.Items() {
-		_, isSet := c.values[member]
-		switch {
-		case c.omitted[member]:
-		case isSet || (c.read[member] && (member.Kind != document.Scalar || c.feeds[member])):
-			object[c.keyIn(member)] = c.build(member)
-		case member.Kind == document.Scalar && (!isMap || c.read[member]):
-			c.addUnread(object, member)
-		case len(member.Items()) == 0 || (member.Kind != document.Object && member.Kind != document.List):
-			if !isMap || member.Key == "<<" {
-				object[member.Key] = member.Value()
-			}
-		}
-	}
-	maps.Copy(object, c.members[node])
-	return object
-}
-
-func (c *cloner) keyIn(member *document.Node) string {
-	if key := c.keys[member]; key != "" {
-		return key
-	}
-	return member.Key
-}
-
-// addUnread copies a scalar that feeds no attribute, such as a key, an id or a note, as far as it is not the sibling's own.
-func (c *cloner) addUnread(object model.Object, member *document.Node) {
-	value := member.Value()
-	text := model.Text(value)
-	key, _ := c.instance.Address.Key.Text()
-	_, isText := value.(model.String)
-	isCommon := isUsual(member) && !slices.ContainsFunc(siblingsOf(member.Parent), func(sibling *document.Node) bool {
-		return !model.Equal(sibling.Member(member.Key).Value(), value)
-	})
-	switch {
-	case isText && c.texts[text] != nil:
-		object[member.Key] = c.texts[text]
-	case isText && !isCommon && text != "" && c.ids[text] != "":
-		object[member.Key] = model.String(c.ids[text])
-	case isText && !isCommon && text != "" && strings.Contains(key, text):
-		object[member.Key] = model.String(c.label)
-	case !isText || isCommon || c.isExplicit || text == "":
-		object[member.Key] = value
-	}
-}
-
-// keyOf returns the clone's key: the one that an attribute needs, or one made as the sibling's was, or the label.
-func (c *cloner) keyOf(entry *document.Node) string {
-	if c.keys[entry] != "" || entry.Parent.Kind != document.Object {
-		return c.keys[entry]
-	}
-	key := model.Text(c.texts[entry.Key])
-	if key == "" || entry.Parent.Member(key) != nil {
-		key = c.label
-	}
-	return model.Unused(key, "_2", func(key string) bool { return entry.Parent.Member(key) != nil })
-}
-
-var notInLabel = regexp.MustCompile(`[^a-z0-9]+`)
-
-// labelOf names a new element of a list. It keeps what stands before a slash in the key of a sibling.
-func labelOf(element model.Value, siblingKey string) string {
-	const longest = 40
-	object, _ := element.(model.Object)
-	text := model.Text(element)
-	for _, name := range []string{"ref", "name", "description"} {
-		if text == "" {
-			text = object.Text(name)
-		}
-	}
-	label := strings.Trim(notInLabel.ReplaceAllString(strings.ToLower(text), "_"), "_")
-	if label == "" {
-		label = "new"
-	}
-	return siblingKey[:strings.LastIndex(siblingKey, "/")+1] + label[:min(len(label), longest)]
 }

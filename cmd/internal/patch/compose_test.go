@@ -40,8 +40,8 @@ func spellEach(hosts []*host, format, separator string) string {
 		if h.isShared {
 			ip = "local.shared"
 		}
-		lines[i] = strings.NewReplacer("NAME", h.name, `"IP"`, ip, "IP", h.ip, "TTL", fmt.Sprint(h.ttl), "NOTE", h.note).
-			Replace(format)
+		values := strings.NewReplacer("NAME", h.name, `"IP"`, ip, "IP", h.ip, "TTL", fmt.Sprint(h.ttl), "NOTE", h.note)
+		lines[i] = values.Replace(format)
 	}
 	return strings.Join(lines, separator)
 }
@@ -113,7 +113,8 @@ func (c *composition) nest(hosts []*host, depth int) string {
 		c.write("main.tf", "locals {\n%s = %s\n}", name, inner)
 		return fmt.Sprintf("zipmap(keys(local.%s), values(local.%[1]s))", name)
 	case 5:
-		c.files["relay/main.tf"] = "variable \"hosts\" { type = " + hostsType + " }\noutput \"hosts\" { value = var.hosts }"
+		c.files["relay/main.tf"] = "variable \"hosts\" { type = " + hostsType + " }\n" +
+			"output \"hosts\" { value = var.hosts }"
 		c.write("main.tf", "module %q {\nsource = \"./relay\"\nhosts = %s\n}", name, inner)
 		return "module." + name + ".hosts"
 	}
@@ -142,10 +143,12 @@ func (c *composition) declare(hosts []*host) {
 	case 0:
 		c.files["main.tf"] += recordBlock(name, "for_each = "+given, "each.key", "each.value")
 	case 1:
-		c.files["many/main.tf"] = "variable \"hosts\" {}\n" + recordBlock("all", "for_each = var.hosts", "each.key", "each.value")
+		c.files["many/main.tf"] = "variable \"hosts\" {}\n" +
+			recordBlock("all", "for_each = var.hosts", "each.key", "each.value")
 		c.write("main.tf", "module %q {\nsource = \"./many\"\nhosts = %s\n}", name, given)
 	default:
-		c.files["one/main.tf"] = "variable \"name\" {}\nvariable \"host\" {}\n" + recordBlock("this", "", "var.name", "var.host")
+		c.files["one/main.tf"] = "variable \"name\" {}\nvariable \"host\" {}\n" +
+			recordBlock("this", "", "var.name", "var.host")
 		c.write("main.tf", "module %q {\nsource = \"./one\"\nfor_each = %s\nname = each.key\nhost = each.value\n}",
 			name, given)
 	}

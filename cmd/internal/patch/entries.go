@@ -60,7 +60,7 @@ func (a *adder) match(t *trial, c *candidate, added *addition) (addrs.Address, b
 	return addrs.Address{}, false
 }
 
-// entryGoal tries the block that generate would choose, then entries like the siblings', and then any block of the type.
+// entryGoal tries the block that generate would choose, then entries like the siblings', then any block of the type.
 func (a *adder) entryGoal(added *addition) *goal {
 	var guessed []candidate
 	templates := a.siblings[kinOf(added.item)].likest(added.item.Attributes)
@@ -98,7 +98,8 @@ func (a *adder) entryGoal(added *addition) *goal {
 // siblings are the managed objects of one kin.
 type siblings struct {
 	all []holding
-	// byValue holds a few of those that come from a collection, for each value of each attribute and for each set of attributes.
+	// byValue holds a few of those that come from a collection, for each value of each attribute
+	// and for each set of attributes.
 	byValue map[[2]string][]*holding
 }
 
@@ -215,7 +216,8 @@ func (p *proposer) entries() []*document.Node {
 		texts += "\n" + string(text)
 	}
 	for _, anchor := range p.anchors() {
-		for node := itemOf(anchor); node.Parent != nil && node.Parent.Kind != document.Body; node = itemOf(node.Parent) {
+		isEntry := func(node *document.Node) bool { return node.Parent != nil && node.Parent.Kind != document.Body }
+		for node := itemOf(anchor); isEntry(node); node = itemOf(node.Parent) {
 			isAttribute := p.instance.Resource.Expr(node.Key) != nil && node.Kind == document.Scalar
 			if node.Parent.Kind == document.List || (strings.Contains(texts, node.Key) && !isAttribute) {
 				add(node)
@@ -255,7 +257,7 @@ func (a *adder) likeSibling(added *addition, sibling *holding) (certain, guessed
 	return certain, guessed
 }
 
-// placeClone proposes a clone beside the entry that it is like, with the edits by which the block reads what is new in it.
+// placeClone proposes a clone beside the entry that it is like, and has the block read what is new in it.
 func (p *proposer) placeClone(entry *document.Node, made clone) {
 	collection := entry.Parent
 	if collection.Kind == document.Object {
@@ -318,7 +320,8 @@ func (a *adder) formsFor(added *addition) []*form {
 
 func (a *adder) formOf(added *addition, module *config.ModuleInstance, resource *config.Resource) *form {
 	f := &form{readings: map[string]entryReading{}}
-	f.instance = &config.Instance{Address: module.Address.Resolve(resource.Address), Resource: resource, Module: module, Each: null}
+	address := module.Address.Resolve(resource.Address)
+	f.instance = &config.Instance{Address: address, Resource: resource, Module: module, Each: null}
 	for name, attribute := range resource.Attributes {
 		f.readings[name] = readingOf(attribute.Expr)
 	}
@@ -369,7 +372,8 @@ func (a *adder) inForm(added *addition, f *form) []candidate {
 		}
 	}
 	module := f.instance.Module
-	for _, name := range a.reading.graph(module.Module).variablesReadBy(f.instance.Resource.Address.String() + " for_each") {
+	reader := f.instance.Resource.Address.String() + " for_each"
+	for _, name := range a.reading.graph(module.Module).variablesReadBy(reader) {
 		if variable := module.Module.Variables[name]; variable != nil {
 			p.addToVariable(variable, made)
 		}
@@ -401,7 +405,8 @@ func (p *proposer) addToVariable(variable *config.Variable, made clone) {
 	case isLeaf(value):
 		p.setVariable(module, variable, nil, model.List{made.value})
 	}
-	if defaults := p.holders(value); !isSet && module.Parent == nil && len(defaults) > 0 && defaults[0].Kind == document.List {
+	defaults := p.holders(value)
+	if !isSet && module.Parent == nil && len(defaults) > 0 && defaults[0].Kind == document.List {
 		p.propose(nil, defaults[0].Append(made.value))
 	}
 }

@@ -107,7 +107,8 @@ func changeOneField(t *rapid.T, body json.RawMessage) json.RawMessage {
 	case old.Type == gjson.Number:
 		value = fmt.Sprint(old.Int() + 60)
 	default:
-		value = model.JSON(model.String(old.Str + rapid.SampledFrom([]string{"x", `"${y}\`, "é\n", "%{"}).Draw(t, "text")))
+		added := rapid.SampledFrom([]string{"x", `"${y}\`, "é\n", "%{"}).Draw(t, "text")
+		value = model.JSON(model.String(old.Str + added))
 	}
 	return clitest.Must(sjson.SetRawBytes(slices.Clone(body), path, []byte(value)))
 }
@@ -123,7 +124,8 @@ func TestMakesACorrectEditOrListsARefusal(t *testing.T) {
 	c, subjects, outcomes := clitest.Serve(t, clitest.FixtureEstate(t)), map[string]patchSubject{}, map[string]int{}
 	fixtures := slices.DeleteFunc(clitest.LoadFixtures(t), func(f clitest.Fixture) bool { return f.Written == 0 })
 	check := func(r *rapid.T) {
-		f, layout := rapid.SampledFrom(fixtures).Draw(r, "fixture"), rapid.SampledFrom([]string{"for_each", "flat"}).Draw(r, "layout")
+		f := rapid.SampledFrom(fixtures).Draw(r, "fixture")
+		layout := rapid.SampledFrom([]string{"for_each", "flat"}).Draw(r, "layout")
 		route := c.Estate[rapid.SampledFrom(slices.Sorted(maps.Keys(f.Routes))).Draw(r, "route")]
 		body := &route.Result
 		if len(route.List) > 0 {
@@ -166,7 +168,7 @@ func (s patchSubject) check(t *testing.T, r *rapid.T, c *clitest.Cloud) (outcome
 	}
 	for name, content := range clitest.ReadTree(t, dir) {
 		if strings.HasSuffix(name, ".tf") && string(hclwrite.Format([]byte(content))) != content {
-			r.Fatalf("%s is no longer formatted:\n%s", name, content)
+			r.Fatalf("%s has lost its formatting:\n%s", name, content)
 		}
 	}
 	outcome, after, items := "no drift", evaluated(dir), surveyed(t, c.Env, dir)
@@ -178,16 +180,21 @@ func (s patchSubject) check(t *testing.T, r *rapid.T, c *clitest.Cloud) (outcome
 			if strings.Contains(name, ".") || s.before[entry.Address] == nil || i < 0 { // its id may be what changed
 				continue
 			}
-			was, now := meaning(s.before[entry.Address][name], name, attributes), meaning(after[entry.Address][name], name, attributes)
-			hasDrift := slices.ContainsFunc(drifted, func(path gjson.Result) bool { return path.Str[:strings.IndexAny(path.Str+".", ".[")] == name })
+			was := meaning(s.before[entry.Address][name], name, attributes)
+			now := meaning(after[entry.Address][name], name, attributes)
+			live := meaning(items[i].Attributes[name], name, attributes)
+			hasDrift := slices.ContainsFunc(drifted, func(path gjson.Result) bool {
+				return path.Str[:strings.IndexAny(path.Str+".", ".[")] == name
+			})
 			switch listed := strings.Contains(patched.Stderr, entry.Address+": "+name); {
 			case !hasDrift && now == was:
-			case hasDrift && now == meaning(items[i].Attributes[name], name, attributes):
+			case hasDrift && now == live:
 				outcome = "edited"
 			case hasDrift && listed && now == was:
 				outcome = "listed"
 			default:
-				r.Fatalf("%s.%s was\n%s\nand is\n%s\nbut live it is\n%s\n%s", entry.Address, name, was, now, meaning(items[i].Attributes[name], name, attributes), patched.Stderr)
+				r.Fatalf("%s.%s was\n%s\nand is\n%s\nbut live it is\n%s\n%s",
+					entry.Address, name, was, now, live, patched.Stderr)
 			}
 		}
 	}

@@ -69,7 +69,7 @@ func (g *regeneration) isUnedited(name string) bool {
 	return workspace.Matches(old, g.lock.Files[name]) || (old == nil && g.lock.Files[name] == "")
 }
 
-// regenerated returns the patched files with generate's own text in those that are unedited, and sets the hashes to match.
+// regenerated returns the patched files with generate's own text in the unedited ones, and sets the hashes to match.
 func (g *regeneration) regenerated(patched contents, hashes map[string]string) contents {
 	files := contents{}
 	maps.Copy(files, patched)
@@ -131,7 +131,10 @@ func (g *regeneration) meansTheSame(files contents) bool {
 		return false
 	}
 	t := compareReadings(g.code, newReading(loaded, files, g.code.state))
-	if t.breakage() != "" || len(t.gone)+len(t.fresh) > 0 || !maps.Equal(directivesOf(t.before), directivesOf(t.after)) {
+	if t.breakage() != "" || len(t.gone)+len(t.fresh) > 0 {
+		return false
+	}
+	if !maps.Equal(directivesOf(t.before), directivesOf(t.after)) {
 		return false
 	}
 	patched := map[addrs.Address]*task{}
@@ -156,7 +159,8 @@ func (g *regeneration) isAsNear(t *trial, patched *task) bool {
 	}
 	added := &addition{task: patched}
 	added.wanted, _ = literally(patched.item.Attributes).(model.Object)
-	return patched.Status == drift.Unmanaged && g.declares(added, t.after.root.Instance(patched.address), patched.item.Values)
+	return patched.Status == drift.Unmanaged &&
+		g.declares(added, t.after.root.Instance(patched.address), patched.item.Values)
 }
 
 // directivesOf counts what a root module imports, moves, forgets and declares twice.

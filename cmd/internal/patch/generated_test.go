@@ -1,6 +1,7 @@
 package patch_test
 
 import (
+	"fmt"
 	"maps"
 	"strings"
 	"testing"
@@ -16,7 +17,8 @@ import (
 // surveyed converts what a generated directory's scope holds.
 func surveyed(t testing.TB, env console.Env, dir string) []*mappings.Item {
 	t.Helper()
-	s := clitest.Must(survey.Take(t.Context(), &console.Console{Env: env, Quiet: true}, clitest.Must(clitest.ReadLock(t, dir).Request(survey.Request{}))))
+	request := clitest.Must(clitest.ReadLock(t, dir).Request(survey.Request{}))
+	s := clitest.Must(survey.Take(t.Context(), &console.Console{Env: env, Quiet: true}, request))
 	defer s.Close()
 	return clitest.Must(s.Items(nil))
 }
@@ -44,14 +46,16 @@ func TestLeavesNothingForGenerateToDo(t *testing.T) {
 	for _, layout := range []string{"for_each", "flat"} {
 		for _, edited := range []bool{false, true} {
 			c := serveBeforeTheNight(t)
-			out := generateApplied(t, c.Env, "--zone", "example.com", "--type", "zone,dns_record,ruleset,workers_route", "--layout", layout)
+			out := generateApplied(t, c.Env, "--zone", "example.com", "--layout", layout,
+				"--type", "zone,dns_record,ruleset,workers_route")
 			if edited {
 				commentEverywhere(t, out)
 			}
 			workAllNight(c)
 			maps.Copy(c.Estate, clitest.FixtureEstate(t, "workers_route"))
 			c.Load(c.Estate)
-			patchBothWays(t, c.Env, out, "--remove-missing").Want(t, 2, `+resource "cloudflare_workers_route"`, "zone_id = cloudflare_zone.example_com.id")
+			patchBothWays(t, c.Env, out, "--remove-missing").
+				Want(t, 2, `+resource "cloudflare_workers_route"`, "zone_id = cloudflare_zone.example_com.id")
 			patched := clitest.ReadTree(t, out)
 			for _, name := range []string{"dns.tf", "rulesets.tf", "imports.tf"} {
 				if workspace.Matches([]byte(patched[name]), clitest.ReadLock(t, out).Files[name]) == edited {
@@ -77,54 +81,65 @@ func TestAnObjectMadeAnewTakesTheKeyThatGenerateWouldGive(t *testing.T) {
 	code := clitest.ReadFile(t, out, "dns.tf")
 	clitest.WantText(t, "the records", code, `"old/A/192.0.2.1-`+mappings.Digest(clitest.ZoneID+"/successor")+`" =`)
 	clitest.WantNoText(t, "the records", code, `"old/A/192.0.2.1" `)
-	if lock := clitest.ReadLock(t, out); len(lock.Objects) != 6 || !workspace.Matches([]byte(code), lock.Files["dns.tf"]) || strings.Count(code, "\n") != strings.Count(code, "\r\n") {
+	lock := clitest.ReadLock(t, out)
+	isUnedited := workspace.Matches([]byte(code), lock.Files["dns.tf"])
+	if len(lock.Objects) != 6 || !isUnedited || strings.Count(code, "\n") != strings.Count(code, "\r\n") {
 		t.Errorf("%d objects, and the records are:\n%q", len(lock.Objects), code)
 	}
 }
 
 func TestWorksOnEachPartOfASplitDirectory(t *testing.T) {
 	c, out := serveBeforeTheNight(t), clitest.NewOut(t)
-	clitest.Run(t, c.Env, "generate", "--zone", "example.com", "--type", "dns_record", "--split", "zone", "--out", out).Want(t, 0)
+	clitest.Run(t, c.Env, "generate", "--zone", "example.com", "--type", "dns_record", "--split", "zone", "--out", out).
+		Want(t, 0)
 	importedState(t, out+"/zones/example.com", surveyed(t, c.Env, out))
 	workAllNight(c)
-	patchBothWays(t, c.Env, out, "--remove-missing").Want(t, 2, "+++ b/zones/example.com/dns.tf", "3 changed, 1 added, 1 removed")
+	patchBothWays(t, c.Env, out, "--remove-missing").
+		Want(t, 2, "+++ b/zones/example.com/dns.tf", "3 changed, 1 added, 1 removed")
 }
 
 func TestRefersToNewObjectsAndEditsBodies(t *testing.T) {
 	const account, pools = "/accounts/" + clitest.AccountID, "/accounts/" + clitest.AccountID + "/load_balancers/pools"
 	c := clitest.Serve(t, clitest.FixtureEstate(t, "load_balancer", "load_balancer_pool", "workers_script"))
-	out := generateApplied(t, c.Env, "--zone", "example.com", "--account", clitest.AccountID, "--type", "load_balancer,load_balancer_pool,workers_script")
+	out := generateApplied(t, c.Env, "--zone", "example.com", "--account", clitest.AccountID,
+		"--type", "load_balancer,load_balancer_pool,workers_script")
 	commentEverywhere(t, out)
-	c.Add(pools, strings.NewReplacer(`"west"`, `"north"`, "02690b57eb39550ea241cb1fbdf34d78", "4e0").Replace(string(c.Estate[pools].List[1])))
+	north := strings.NewReplacer(`"west"`, `"north"`, "02690b57eb39550ea241cb1fbdf34d78", "4e0")
+	c.Add(pools, north.Replace(string(c.Estate[pools].List[1])))
 	c.Set(clitest.ZonePath+"/load_balancers", "name", "shop.example.com", "fallback_pool", `"4e0"`)
 	script := *c.Estate[account+"/workers/scripts/legacy/content/v2"]
 	script.Raw += "// mended\r\n"
 	c.Route(account+"/workers/scripts/legacy/content/v2", &script)
-	patchBothWays(t, c.Env, out).Want(t, 2, "+ fallback_pool = cloudflare_load_balancer_pool.account_north.id", "holds it for review")
+	patchBothWays(t, c.Env, out).
+		Want(t, 2, "+ fallback_pool = cloudflare_load_balancer_pool.account_north.id", "holds it for review")
 	const body = "files/workers_script/account_legacy.js"
-	if got := clitest.ReadFile(t, out, body); got != script.Raw || clitest.ReadLock(t, out).Files[body] != workspace.Hash([]byte(got)) {
+	got := clitest.ReadFile(t, out, body)
+	if got != script.Raw || clitest.ReadLock(t, out).Files[body] != workspace.Hash([]byte(got)) {
 		t.Errorf("the script, or its hash, is not the live one: %q", got)
 	}
 }
 
 func TestShowsNoSecret(t *testing.T) {
 	header := func(token, other string) string {
-		return strings.Replace(liveRule("one"), `"block"`, `"rewrite", "action_parameters": {"headers": {"Authorization": {"operation": "set", "value": "`+token+
-			`"}, "X-Site": {"operation": "set", "value": "`+other+`"}}}`, 1)
+		const action = `"rewrite", "action_parameters": {"headers": {
+			"Authorization": {"operation": "set", "value": %q}, "X-Site": {"operation": "set", "value": %q}}}`
+		return strings.Replace(liveRule("one"), `"block"`, fmt.Sprintf(action, token, other), 1)
 	}
 	c := clitest.ServeZoneWith(t)
 	setRules(c, header("first-token", "a"))
 	out := generateApplied(t, c.Env, "--zone", "example.com", "--type", "ruleset")
 	check := func(texts ...string) {
 		t.Helper()
-		clitest.WantNoText(t, "the output", clitest.Run(t, c.Env, "patch", out).Want(t, 2, texts...).Output(), "first-token", "second-token")
+		output := clitest.Run(t, c.Env, "patch", out).Want(t, 2, texts...).Output()
+		clitest.WantNoText(t, "the output", output, "first-token", "second-token")
 	}
 	setRules(c, header("second-token", "b"))
 	check("it holds a secret live: (sensitive)", `value = "b"`)
 
 	code := clitest.ReadFile(t, out, "rulesets.tf")
 	start := strings.Index(code, "nonsensitive(")
-	clitest.WriteFile(t, out, "rulesets.tf", code[:start]+`"first-token"`+code[start+strings.Index(code[start:], ")")+1:])
+	end := start + strings.Index(code[start:], ")") + 1
+	clitest.WriteFile(t, out, "rulesets.tf", code[:start]+`"first-token"`+code[end:])
 	check("it holds a secret")
 
 	clitest.WriteFile(t, out, "rulesets.tf", "")
@@ -144,23 +159,27 @@ func TestEditsOvirtThroughTheSameCode(t *testing.T) {
 	e.Edit("vms", "<affinity>pinned</affinity>", "<affinity>user_migratable</affinity>")
 	e.Edit("vms", "<address>192.0.2.5</address>", "<address>192.0.2.6</address>") // ignore_changes names this
 	wantTouched(t, patchBothWays(t, e.Env, out).Stdout, "vms.tf",
-		`+comment = "by hand"`, `-placement_policy_affinity = "pinned"`, `+placement_policy_affinity = "user_migratable"`)
+		`+comment = "by hand"`,
+		`-placement_policy_affinity = "pinned"`, `+placement_policy_affinity = "user_migratable"`)
 }
 
 func TestAddsEveryFixtureAsGenerateWould(t *testing.T) {
 	t.Parallel()
 	fixtures := clitest.LoadFixtures(t)
 	c, out := clitest.Serve(t, clitest.FixtureEstate(t)), clitest.NewOut(t)
-	clitest.Run(t, c.Env, "generate", "--account", clitest.AccountID, "--all-zones", "--type", "zone", "--out", out).Want(t, 0)
+	clitest.Run(t, c.Env, "generate", "--account", clitest.AccountID, "--all-zones", "--type", "zone", "--out", out).
+		Want(t, 0)
 	importedState(t, out, clitest.FixtureItems(t, c))
 	r := patchBothWays(t, c.Env, out, clitest.FixtureScope(fixtures)...)
-	clitest.WantNoText(t, r.Stderr, r.Stderr, "does not give the live object", "cannot be edited safely", "seems to declare")
+	clitest.WantNoText(t, r.Stderr, r.Stderr,
+		"does not give the live object", "cannot be edited safely", "seems to declare")
 	for _, f := range fixtures {
 		clitest.WantNoText(t, "the output", r.Output(), f.Secrets...)
 	}
 	fresh := clitest.GenerateFixtures(t, c, fixtures)
 	importedState(t, fresh, clitest.FixtureItems(t, c))
-	clitest.WriteFile(t, out, "terraform.tfstate", clitest.ReadFile(t, fresh, "terraform.tfstate")) // for the references
+	// The references take their values from the whole state.
+	clitest.WriteFile(t, out, "terraform.tfstate", clitest.ReadFile(t, fresh, "terraform.tfstate"))
 	whole, added := evaluated(fresh), evaluated(out)
 	for address, attributes := range added {
 		if !model.Equal(attributes, whole[address]) {

@@ -17,7 +17,10 @@ import (
 	"github.com/import-infra/import-infra/providers/cloudflare/fake"
 )
 
-const patchRulesets = clitest.ZonePath + "/rulesets"
+const (
+	patchRulesets = clitest.ZonePath + "/rulesets"
+	rulesetID     = "7142742830c85a8723de71ec6cf47ce1"
+)
 
 // patchBothWays prints a diff, and then writes. It checks that the first changes
 // nothing, that git makes of the diff what --write makes, and that a further run has no diff.
@@ -55,7 +58,7 @@ func gitApply(t *testing.T, dir, diff string) {
 	}
 }
 
-// wantTouched compares the lines that a diff removes and adds in a file, apart from those that it only realigns or moves.
+// wantTouched compares the lines that a diff removes and adds in a file, but for those that it realigns or moves.
 func wantTouched(t *testing.T, diff, name string, want ...string) {
 	t.Helper()
 	balance, inFile := map[string]int{}, false
@@ -79,13 +82,15 @@ func wantTouched(t *testing.T, diff, name string, want ...string) {
 }
 
 func liveRule(name string) string {
-	return fmt.Sprintf(`{"id": "%032x", "ref": %q, "description": %[2]q, "action": "block", "expression": "http.host eq \"%[2]s\"", "enabled": true, "version": "1"}`, name, name)
+	return fmt.Sprintf(`{"id": "%032x", "ref": %q, "description": %[2]q, "action": "block", `+
+		`"expression": "http.host eq \"%[2]s\"", "enabled": true, "version": "1"}`, name, name)
 }
 
 // setRules gives the zone one firewall ruleset.
 func setRules(c *clitest.Cloud, rules ...string) {
-	c.Route(patchRulesets, &fake.Route{Paging: "cursors", Brief: []string{"rules"}, List: clitest.RawEntries(`{"id": "7142742830c85a8723de71ec6cf47ce1", "name": "default",
-		"description": "", "kind": "zone", "phase": "http_request_firewall_custom", "version": "3", "rules": [` + strings.Join(rules, ",") + `]}`)})
+	ruleset := `{"id": "` + rulesetID + `", "name": "default", "description": "", "kind": "zone",
+		"phase": "http_request_firewall_custom", "version": "3", "rules": [` + strings.Join(rules, ",") + `]}`
+	c.Route(patchRulesets, &fake.Route{Paging: "cursors", Brief: []string{"rules"}, List: clitest.RawEntries(ruleset)})
 }
 
 // importedState writes the state that importing a generated directory would give, as far as the items know it.
@@ -99,8 +104,8 @@ func importedState(t testing.TB, dir string, items []*mappings.Item) {
 			key = `"index_key": ` + model.JSON(model.String(address.Key)) + ","
 		}
 		item := items[slices.IndexFunc(items, func(item *mappings.Item) bool { return item.ID() == entry.ID() })]
-		resources = append(resources, fmt.Sprintf(`{"mode": "managed", "type": %q, "name": %q, "instances": [{%s "attributes": %s}]}`,
-			address.Type, address.Name, key, model.JSON(item.Values)))
+		const resource = `{"mode": "managed", "type": %q, "name": %q, "instances": [{%s "attributes": %s}]}`
+		resources = append(resources, fmt.Sprintf(resource, address.Type, address.Name, key, model.JSON(item.Values)))
 	}
 	clitest.WriteFile(t, dir, "terraform.tfstate", clitest.SavedState(resources...))
 }

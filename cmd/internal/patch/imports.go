@@ -33,7 +33,8 @@ func (r *run) importsFile() *importsFile {
 	}
 	best := ""
 	for _, name := range r.code.Root.Files {
-		if len(byFile[name]) > len(byFile[best]) && r.code.obstacle(name) == "" && r.code.file(name).Format == document.HCL {
+		hasMore := len(byFile[name]) > len(byFile[best])
+		if hasMore && r.code.obstacle(name) == "" && r.code.file(name).Format == document.HCL {
 			best = name
 		}
 	}

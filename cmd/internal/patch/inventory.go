@@ -115,7 +115,9 @@ func (r *reading) addUnexpanded(all *inventory, address addrs.Address) {
 		module = r.root.ModuleAt(address.Module)
 		block = r.Resource(address).Block
 	}
-	eachAttribute(block, func(attribute *hcl.Attribute) { all.add(&address, attribute.Name, module.Value(attribute.Expr)) })
+	eachAttribute(block, func(attribute *hcl.Attribute) {
+		all.add(&address, attribute.Name, module.Value(attribute.Expr))
+	})
 }
 
 func eachAttribute(block *config.Block, visit func(*hcl.Attribute)) {

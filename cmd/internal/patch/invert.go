@@ -83,7 +83,8 @@ func numericInversions(literal, old, wanted model.Value) model.List {
 func spelledLike(literal, value model.Value) model.Value {
 	bare := func(v model.Value) model.Value {
 		parsed, err := model.ParseJSON(model.Text(v))
-		if _, isText := parsed.(model.String); err != nil || isText || !isScalar(parsed) || model.Text(parsed) != model.Text(v) {
+		_, isText := parsed.(model.String)
+		if err != nil || isText || !isScalar(parsed) || model.Text(parsed) != model.Text(v) {
 			return nil
 		}
 		return parsed

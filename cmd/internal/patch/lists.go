@@ -79,7 +79,8 @@ func (p *proposer) rearrange(steps []step) {
 	if len(rest) == 0 && !isLeaf(list) {
 		elements = config.Members(list)
 	}
-	if slices.ContainsFunc(steps, func(s step) bool { return s.edit != mappings.Added && (s.from < 0 || s.from >= len(elements)) }) {
+	isOutside := func(s step) bool { return s.edit != mappings.Added && (s.from < 0 || s.from >= len(elements)) }
+	if slices.ContainsFunc(steps, isOutside) {
 		return
 	}
 	if len(elements) == 0 {
@@ -114,7 +115,8 @@ func addedBy(steps []step) model.List {
 	return list
 }
 
-// withUnsetMembers gives each new object a null for each further member of another, as a list that stands for blocks must.
+// withUnsetMembers gives each new object a null for each further member of another,
+// as a list that stands for blocks must have.
 func withUnsetMembers(steps []step, like *document.Node) []step {
 	steps = slices.Clone(steps)
 	for i, s := range steps {

@@ -186,7 +186,8 @@ func (r *run) amendedEntry(t *task) (*workspace.Entry, bool) {
 
 func (r *run) newEntry(t *task) workspace.Entry {
 	item := *t.item
-	if key, isKeyed := t.address.Key.Text(); t.address.Module == addrs.Root && (isKeyed || t.address.Key == addrs.NoKey) {
+	key, isKeyed := t.address.Key.Text()
+	if t.address.Module == addrs.Root && (isKeyed || t.address.Key == addrs.NoKey) {
 		item.Address = model.Address{Type: t.address.Type, Name: t.address.Name, Key: key}
 	}
 	if item.Address != r.lock.naturalAddress(&item) || !t.isHome {

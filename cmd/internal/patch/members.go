@@ -107,7 +107,8 @@ func (l *memberList) compareAdded(set *differenceSet, change mappings.Change) {
 	}
 	d := l.add(set, l.Inline, change.Path[:1], change)
 	// New elements come last, so their positions need only lie beyond the list's end.
-	d.steps = append(d.steps, step{edit: mappings.Added, to: len(l.attributes.List(l.Inline)) + len(d.steps), value: change.Live})
+	position := len(l.attributes.List(l.Inline)) + len(d.steps)
+	d.steps = append(d.steps, step{edit: mappings.Added, to: position, value: change.Live})
 	if model.Holds[model.Keyword](l.attributes[l.Inline]) && l.isUncertain() {
 		d.objection = "the code has an element that cannot be worked out, and that may be this one"
 	}
@@ -116,7 +117,8 @@ func (l *memberList) compareAdded(set *differenceSet, change mappings.Change) {
 // storedFor returns the parts of the state at the element that a change is to.
 func (l *memberList) storedFor(change mappings.Change) []mappings.Part {
 	return slices.DeleteFunc(slices.Clone(l.stored), func(part mappings.Part) bool {
-		return !change.Path.Within(part.At) || (change.Edit == mappings.Removed && !model.Equal(part.Element, change.Expected))
+		isAnother := change.Edit == mappings.Removed && !model.Equal(part.Element, change.Expected)
+		return isAnother || !change.Path.Within(part.At)
 	})
 }
 
@@ -134,9 +136,9 @@ func (l *memberList) compareRemoved(set *differenceSet, change mappings.Change, 
 	}
 	if !l.hasSurvivor(part.At, all) {
 		d := l.add(set, l.Inline, change.Path[:1], change)
-		if removal := (step{edit: mappings.Removed, from: part.At[1].Index}); !slices.ContainsFunc(d.steps, func(s step) bool {
-			return s.edit == removal.edit && s.from == removal.from
-		}) {
+		removal := step{edit: mappings.Removed, from: part.At[1].Index}
+		isRemoval := func(s step) bool { return s.edit == removal.edit && s.from == removal.from }
+		if !slices.ContainsFunc(d.steps, isRemoval) {
 			d.steps = append(d.steps, removal)
 		}
 		return
@@ -148,9 +150,8 @@ func (l *memberList) compareRemoved(set *differenceSet, change mappings.Change, 
 func (l *memberList) hasSurvivor(element model.Path, all []mappings.Change) bool {
 	return slices.ContainsFunc(l.written, func(part mappings.Part) bool {
 		return part.At.Within(element) && !slices.ContainsFunc(all, func(change mappings.Change) bool {
-			return change.Edit == mappings.Removed && slices.ContainsFunc(l.storedFor(change), func(old mappings.Part) bool {
-				return old.ImportID == part.ImportID
-			})
+			isThis := func(old mappings.Part) bool { return old.ImportID == part.ImportID }
+			return change.Edit == mappings.Removed && slices.ContainsFunc(l.storedFor(change), isThis)
 		})
 	})
 }
@@ -163,7 +164,8 @@ func (l *memberList) removePeer(set *differenceSet, part mappings.Part, change m
 		peer := own.List(name)
 		switch {
 		case len(peer) == 1:
-			from := slices.IndexFunc(elementsOf(path.In(l.attributes)), func(v model.Value) bool { return isSame(v, peer[0]) })
+			isPeer := func(v model.Value) bool { return isSame(v, peer[0]) }
+			from := slices.IndexFunc(elementsOf(path.In(l.attributes)), isPeer)
 			l.add(set, part.ImportID, path, change).steps = []step{{edit: mappings.Removed, from: from}}
 			return
 		case own[name] == model.Bool(true):
@@ -191,7 +193,7 @@ func (l *memberList) compareUpdated(set *differenceSet, change mappings.Change, 
 	}
 	path := slices.Concat(part.At, within)
 	written := path.In(l.attributes)
-	if meansTheSame(written, change.Live) || (model.IsZero(written) && model.IsZero(change.Live)) {
+	if agrees(written, change.Live) {
 		return
 	}
 	alike := slices.DeleteFunc(slices.Clone(all), func(other mappings.Change) bool {
@@ -202,7 +204,12 @@ func (l *memberList) compareUpdated(set *differenceSet, change mappings.Change, 
 	switch {
 	case len(alike) < len(stored):
 		d.objection = "it is shared: the element stands for several objects, and not all of them have changed so"
-	case written != unknown && !meansTheSame(written, change.Expected) && !(model.IsZero(written) && model.IsZero(change.Expected)):
+	case written != unknown && !agrees(written, change.Expected):
 		d.objection = reasonConflict
 	}
+}
+
+// agrees reports whether code says a value, or leaves unset one that is empty.
+func agrees(written, value model.Value) bool {
+	return meansTheSame(written, value) || (model.IsZero(written) && model.IsZero(value))
 }

@@ -22,7 +22,8 @@ const oneRecord = `resource "cloudflare_dns_record" "a" {
 func serveOneRecord(t *testing.T, dir, code string) *clitest.Cloud {
 	t.Helper()
 	clitest.WriteFile(t, dir, "main.tf", code)
-	clitest.WriteFile(t, dir, "terraform.tfstate", clitest.SavedState(clitest.SavedHost("cloudflare_dns_record.a", "a")))
+	state := clitest.SavedState(clitest.SavedHost("cloudflare_dns_record.a", "a"))
+	clitest.WriteFile(t, dir, "terraform.tfstate", state)
 	return clitest.ServeZoneWith(t, clitest.LiveHost("a"))
 }
 

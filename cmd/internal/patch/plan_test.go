@@ -1,6 +1,7 @@
 package patch_test
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -14,7 +15,11 @@ import (
 // serveBeforeTheNight serves a zone with five records and four rules.
 func serveBeforeTheNight(t *testing.T) *clitest.Cloud {
 	t.Helper()
-	c := clitest.ServeZoneWith(t, clitest.LiveHost("api"), clitest.LiveHost("app"), clitest.LiveHost("blog"), clitest.LiveHost("old"), clitest.LiveHost("www"))
+	var hosts []string
+	for _, name := range []string{"api", "app", "blog", "old", "www"} {
+		hosts = append(hosts, clitest.LiveHost(name))
+	}
+	c := clitest.ServeZoneWith(t, hosts...)
 	c.Set(clitest.RecordsPath, "id", "blog", "comment", `"for now"`)
 	setRules(c, liveRule("one"), liveRule("two"), liveRule("three"), liveRule("four"))
 	return c
@@ -28,7 +33,8 @@ func workAllNight(c *clitest.Cloud) {
 	c.Set(clitest.RecordsPath, "id", "blog", "comment", "null")
 	c.Remove(clitest.RecordsPath, "id", "old")
 	c.Add(clitest.RecordsPath, clitest.LiveHost("new"))
-	setRules(c, strings.Replace(liveRule("four"), `"block"`, `"log"`, 1), liveRule("one"), liveRule("five"), liveRule("three"))
+	logging := strings.Replace(liveRule("four"), `"block"`, `"log"`, 1)
+	setRules(c, logging, liveRule("one"), liveRule("five"), liveRule("three"))
 }
 
 var touchedRules = []string{
@@ -43,14 +49,17 @@ func TestBringsANightsWorkIntoEditedOutput(t *testing.T) {
 			`-"api/A/192.0.2.1" = { name = "api.example.com", type = "A", content = "192.0.2.1", ttl = 1 }`,
 			`+"api/A/192.0.2.1" = { name = "api.example.com", type = "A", content = "192.0.2.9", ttl = 1 }`,
 			`-"app/A/192.0.2.1" = { name = "app.example.com", type = "A", content = "192.0.2.1", ttl = 1 }`,
-			`+"app/A/192.0.2.1" = { name = "app.example.com", type = "A", content = "192.0.2.1", proxied = true, ttl = 1, tags = ["night"] }`,
-			`-"blog/A/192.0.2.1" = { name = "blog.example.com", type = "A", content = "192.0.2.1", ttl = 1, comment = "for now" }`,
+			`+"app/A/192.0.2.1" = { name = "app.example.com", type = "A", content = "192.0.2.1", ` +
+				`proxied = true, ttl = 1, tags = ["night"] }`,
+			`-"blog/A/192.0.2.1" = { name = "blog.example.com", type = "A", content = "192.0.2.1", ` +
+				`ttl = 1, comment = "for now" }`,
 			`+"blog/A/192.0.2.1" = { name = "blog.example.com", type = "A", content = "192.0.2.1", ttl = 1 }`,
 			`-"old/A/192.0.2.1" = { name = "old.example.com", type = "A", content = "192.0.2.1", ttl = 1 }`,
 			`+"new/A/192.0.2.1" = { name = "new.example.com", type = "A", content = "192.0.2.1", ttl = 1 }`,
 		},
 		"flat": {
-			`-content = "192.0.2.1"`, `+content = "192.0.2.9"`, `+proxied = true`, `+tags = ["night"]`, `-comment = "for now"`,
+			`-content = "192.0.2.1"`, `+content = "192.0.2.9"`,
+			`+proxied = true`, `+tags = ["night"]`, `-comment = "for now"`,
 			`-resource "cloudflare_dns_record" "example_com_old_a_192_0_2_1" {`, `-name = "old.example.com"`,
 			`+resource "cloudflare_dns_record" "example_com_new_a_192_0_2_1" {`, `+name = "new.example.com"`,
 		},
@@ -61,18 +70,21 @@ func TestBringsANightsWorkIntoEditedOutput(t *testing.T) {
 			tool := tool.With(c.Variables)
 			maps.Copy(c.Estate, clitest.FixtureEstate(t, "zone_setting"))
 			c.Load(c.Estate)
-			clitest.Run(t, c.Env, "generate", "--zone", "example.com", "--type", "zone,dns_record,ruleset,zone_setting", "--layout", layout, "--out", out).Want(t, 0)
+			clitest.Run(t, c.Env, "generate", "--zone", "example.com", "--type", "zone,dns_record,ruleset,zone_setting",
+				"--layout", layout, "--out", out).Want(t, 0)
 			tool.Adopt(t, out)
 			editByHand(t, out, layout)
 			workAllNight(c)
 			c.Set(clitest.ZonePath+"/settings", "id", "ssl", "value", `"full"`)
 			c.Set(clitest.ZonePath+"/settings", "id", "ciphers", "value", `["AES128-SHA"]`)
-			c.Set(clitest.ZonePath+"/settings", "id", "security_header", "value.strict_transport_security.nosniff", "false")
+			const nosniff = "value.strict_transport_security.nosniff"
+			c.Set(clitest.ZonePath+"/settings", "id", "security_header", nosniff, "false")
 
 			diff := patchBothWays(t, c.Env, out, "--remove-missing").Stdout
 			wantTouched(t, diff, "records.tf", lines...)
 			wantTouched(t, diff, "rulesets.tf", touchedRules...)
-			clitest.WantText(t, "the rules", clitest.ReadFile(t, out, "rulesets.tf"), `rules = [ # Keep this one. { ref = "four"`)
+			rules := clitest.ReadFile(t, out, "rulesets.tf")
+			clitest.WantText(t, "the rules", rules, `rules = [ # Keep this one. { ref = "four"`)
 			tool.Run(t, out, "fmt", "-check", "-diff")
 			tool.Plan(t, out).WantImports(t, 1)
 		}
@@ -83,7 +95,8 @@ func TestBringsANightsWorkIntoEditedOutput(t *testing.T) {
 func editByHand(t *testing.T, out, layout string) {
 	t.Helper()
 	commentEverywhere(t, out)
-	clitest.EditFile(t, out, "rulesets.tf", "    {\n      ref         = \"four\"", "    # Keep this one.\n    {\n      ref         = \"four\"")
+	const fourth = "    {\n      ref         = \"four\""
+	clitest.EditFile(t, out, "rulesets.tf", fourth, "    # Keep this one.\n"+fourth)
 	separator, first := "\n", `    "api/`
 	if layout == "flat" {
 		separator, first = "\n\n", "resource"
@@ -177,9 +190,12 @@ func TestBringsANightsWorkIntoHandWrittenCode(t *testing.T) {
 		tool = tool.With(c.Variables)
 		clitest.WriteFile(t, dir, "main.tf", handWrittenMain)
 		clitest.WriteFile(t, dir, "firewall/main.tf", handWrittenModule)
-		imports := "import {\nto = module.firewall.cloudflare_ruleset.custom\nid = \"zones/" + clitest.ZoneID + "/7142742830c85a8723de71ec6cf47ce1\"\n}\n"
-		for id, name := range map[string]string{"api": "api", "blog": "blog", "app": `hosts["app"]`, "old": `hosts["old"]`, "www": `hosts["www"]`} {
-			imports += "import {\nto = cloudflare_dns_record." + name + "\nid = \"" + clitest.ZoneID + "/" + id + "\"\n}\n"
+		const block = "import {\nto = %s\nid = \"%s/%s\"\n}\n"
+		imports := fmt.Sprintf(block, "module.firewall.cloudflare_ruleset.custom", "zones/"+clitest.ZoneID, rulesetID)
+		for id, name := range map[string]string{
+			"api": "api", "blog": "blog", "app": `hosts["app"]`, "old": `hosts["old"]`, "www": `hosts["www"]`,
+		} {
+			imports += fmt.Sprintf(block, "cloudflare_dns_record."+name, clitest.ZoneID, id)
 		}
 		clitest.WriteFile(t, dir, "imports.tf", imports)
 		tool.Adopt(t, dir)
@@ -188,11 +204,13 @@ func TestBringsANightsWorkIntoHandWrittenCode(t *testing.T) {
 		c.Set(clitest.RecordsPath, "id", "www", "ttl", "300")
 
 		flags := []string{"--type", "dns_record,ruleset", "--remove-missing"}
-		clitest.Run(t, tool.Env, append([]string{"patch", dir, "--verify", "--terraform-binary", tool.Name}, flags...)...).Want(t, 2, "Verified", "7 objects")
+		verifying := append([]string{"patch", dir, "--verify", "--terraform-binary", tool.Name}, flags...)
+		clitest.Run(t, tool.Env, verifying...).Want(t, 2, "Verified", "7 objects")
 		diff := patchBothWays(t, c.Env, dir, flags...).Stdout
 		wantTouched(t, diff, "main.tf",
 			`-api_address = "192.0.2.1" # the old data centre`, `+api_address = "192.0.2.9" # the old data centre`,
-			`-app = { name = "app.example.com" }`, `+app = { name = "app.example.com", proxied = true, tags = ["night"] }`,
+			`-app = { name = "app.example.com" }`,
+			`+app = { name = "app.example.com", proxied = true, tags = ["night"] }`,
 			`-www = { name = "www.example.com", ttl = 1 }`, `+www = { name = "www.example.com", ttl = 300 }`,
 			`-old = { name = "old.example.com" }`, `+new = { name = "new.example.com", ttl = 1 }`,
 			`-comment = "for now"`, `+tags = try(each.value.tags, null)`)

@@ -106,7 +106,8 @@ func TestComposedCodeGetsACorrectEditOrAListedRefusal(t *testing.T) {
 			want[[2]string{"new.example.com", name}] = value
 		}
 		if !maps.Equal(want, got) {
-			t.Fatalf("seed %d (-want +got):\n%s\n%s%s", seed, cmp.Diff(want, got), result.Stderr, clitest.ConfigText(t, n.dir))
+			t.Fatalf("seed %d (-want +got):\n%s\n%s%s",
+				seed, cmp.Diff(want, got), result.Stderr, clitest.ConfigText(t, n.dir))
 		}
 	}
 	t.Logf("edited %d of the %d values that have a literal of their own; %d of %d new records became entries",

@@ -284,7 +284,7 @@ func (p *proposer) editLiterals(current cty.Value, sites []site, wanted model.Va
 	}
 }
 
-// replaceReferences proposes another reference, or a literal, in place of one to an object that the value no longer names.
+// replaceReferences proposes another reference, or a literal, in place of one to an object that is not the live one.
 func (p *proposer) replaceReferences(current cty.Value, literals []site, wanted model.Value) {
 	references := p.sites(current, config.Reference)
 	mayRefer := slices.ContainsFunc(references, func(s site) bool {
@@ -297,11 +297,12 @@ func (p *proposer) replaceReferences(current cty.Value, literals []site, wanted 
 		if parent := whole.Parent; parent.Kind == document.Template || parent.Function == "format" {
 			whole = parent
 		}
+		isOutside := func(l site) bool { return whole != s.node && !whole.Holds(l.node) }
 		switch {
 		case s.node.Top().Key == "output":
 		case !mayRefer && len(literals) == 0:
 			p.refuse(whyReference(s.node.Source()), s.node)
-		case mayRefer && !slices.ContainsFunc(literals, func(l site) bool { return whole != s.node && !whole.Holds(l.node) }):
+		case mayRefer && !slices.ContainsFunc(literals, isOutside):
 			p.set(whole, wanted, s.origin)
 		}
 	}
@@ -382,7 +383,8 @@ func (p *proposer) explain(path model.Path) reason {
 	case !current.IsWhollyKnown() && len(p.code.Encrypted()) > 0:
 		p.refuse(p.code.whyUnknown("it"), node)
 	case len(variables) > 0 && (!current.IsWhollyKnown() || !hasLiteral):
-		p.refuse("it comes from a variable, var."+variables[0]+", that no file sets; pass that file with --var-file", node)
+		const remedy = "pass that file with --var-file"
+		p.refuse("it comes from a variable, var."+variables[0]+", that no file sets; "+remedy, node)
 	default:
 		p.refuse("it is a computed expression, and no edit of one literal gives the live value", node)
 	}

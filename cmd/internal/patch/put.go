@@ -291,7 +291,9 @@ func admits(ty cty.Type, path model.Path) bool {
 
 // overlay proposes to set a path in a variable, and then each outer part of the attribute, since a
 // module may lay its input over a whole attribute at once.
-func (p *proposer) overlay(module *config.ModuleInstance, variable *config.Variable, path model.Path, value model.Value) {
+func (p *proposer) overlay(
+	module *config.ModuleInstance, variable *config.Variable, path model.Path, value model.Value,
+) {
 	type option struct {
 		path  model.Path
 		value model.Value
@@ -312,7 +314,9 @@ func (p *proposer) overlay(module *config.ModuleInstance, variable *config.Varia
 }
 
 // setVariable proposes to set a path within a variable, where the module is given its variables.
-func (p *proposer) setVariable(module *config.ModuleInstance, variable *config.Variable, path model.Path, value model.Value) {
+func (p *proposer) setVariable(
+	module *config.ModuleInstance, variable *config.Variable, path model.Path, value model.Value,
+) {
 	if given, isSet := module.Given(variable); isSet && !given.IsNull() {
 		p.putIn(given, path, value)
 		return

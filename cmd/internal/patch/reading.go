@@ -52,7 +52,8 @@ type documentKey struct {
 func newReading(loaded *config.Config, files contents, state config.State) *reading {
 	return &reading{
 		Config: loaded, root: loaded.Evaluate(state), files: files, state: state,
-		documents: map[documentKey]*document.Document{}, obstacles: map[string]string{}, graphs: map[*config.Module]*graph{},
+		documents: map[documentKey]*document.Document{}, obstacles: map[string]string{},
+		graphs: map[*config.Module]*graph{},
 	}
 }
 

@@ -114,7 +114,9 @@ func (w *reimporter) goalFor(t *task, instance *config.Instance) *goal {
 
 // freeAddress returns the one that generate would give, if the old one was generate's, or else the first that
 // change makes of a numbered name and that nothing has.
-func (w *reimporter) freeAddress(t *task, old, generated string, change func(name string) addrs.Address) (string, addrs.Address) {
+func (w *reimporter) freeAddress(
+	t *task, old, generated string, change func(name string) addrs.Address,
+) (string, addrs.Address) {
 	names := model.Names{old: true}
 	name := generated
 	if !w.lock.isGenerated(t.id()) || name == "" {
@@ -122,8 +124,8 @@ func (w *reimporter) freeAddress(t *task, old, generated string, change func(nam
 	}
 	for {
 		address := change(name)
-		isDeclared := w.code.root.Instance(address) != nil || (address.Key == addrs.NoKey && t.address.Name != address.Name &&
-			w.code.Resource(address) != nil)
+		isOtherBlock := address.Key == addrs.NoKey && t.address.Name != address.Name
+		isDeclared := w.code.root.Instance(address) != nil || (isOtherBlock && w.code.Resource(address) != nil)
 		if !isDeclared && !w.taken[address] && w.isFree(address, t.successor.item.ID()) {
 			return name, address
 		}
@@ -135,10 +137,12 @@ func (w *reimporter) freeAddress(t *task, old, generated string, change func(nam
 func (w *reimporter) renameBlock(p *proposer) {
 	resource := p.instance.Resource
 	block := w.code.block(resource.Block)
-	if block == nil || block.Kind != document.Body || len(resource.Overrides) > 0 || len(w.code.inventory().instances[resource.Block]) > 1 {
+	hasSeveral := len(w.code.inventory().instances[resource.Block]) > 1
+	if block == nil || block.Kind != document.Body || len(resource.Overrides) > 0 || hasSeveral {
 		return
 	}
-	name, target := w.freeAddress(p.task, resource.Address.Name, p.task.successor.item.Name.Label, func(name string) addrs.Address {
+	generated := p.task.successor.item.Name.Label
+	name, target := w.freeAddress(p.task, resource.Address.Name, generated, func(name string) addrs.Address {
 		return addrs.Address{Module: p.instance.Address.Module, Type: resource.Address.Type, Name: name}
 	})
 	edits := []document.Edit{block.Rename(name)}

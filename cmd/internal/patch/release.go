@@ -81,7 +81,8 @@ func (r *run) declaredType(typeName string) string {
 // earlierWriter returns the translation that writes a type's objects for an earlier release, or nil.
 func earlierWriter(t *mappings.Type) *mappings.Translation {
 	all := t.Drift.Translations
-	if i := slices.IndexFunc(all, func(translation mappings.Translation) bool { return translation.Write != nil }); i >= 0 {
+	writes := func(translation mappings.Translation) bool { return translation.Write != nil }
+	if i := slices.IndexFunc(all, writes); i >= 0 {
 		return &all[i]
 	}
 	return nil

@@ -37,7 +37,8 @@ func (r *run) remove() error {
 		t := byAddress[address][0]
 		t.isPatched = goals[i].accepted != nil
 		if !t.isPatched {
-			t.refuse(goals[i].why.or(reason{text: "no entry could be found whose removal takes out this instance alone"}))
+			const text = "no entry could be found whose removal takes out this instance alone"
+			t.refuse(goals[i].why.or(reason{text: text}))
 		}
 	}
 	return nil
@@ -122,7 +123,7 @@ func (p *proposer) withdrawInstance() {
 	}
 }
 
-// referenceTo returns a place that mentions an instance which the code no longer has, or a call on the way to it.
+// referenceTo returns a place that mentions an instance which has left the code, or a call on the way to it.
 func (r *reading) referenceTo(address addrs.Address) (place, bool) {
 	module := r.Root
 	for _, step := range address.Module.Steps() {

@@ -235,7 +235,8 @@ func (r *run) locate(t *task) (*config.Instance, reason) {
 func (r *run) noteShadows() {
 	for _, name := range slices.Sorted(maps.Keys(r.code.Root.Variables)) {
 		assignment := r.code.root.Shadow(r.code.Root.Variables[name])
-		if assignment == nil || model.Equal(plainValue(r.code.root.Variable(name)), plainValue(r.original.root.Variable(name))) {
+		is, was := plainValue(r.code.root.Variable(name)), plainValue(r.original.root.Variable(name))
+		if assignment == nil || model.Equal(is, was) {
 			continue
 		}
 		text := "this file sets it too, and Terraform prefers a variable file to Terragrunt's inputs; take it out here"
@@ -255,7 +256,8 @@ func (r *run) report(files contents, result *Result) error {
 				return err
 			}
 		}
-		result.Changes = append(result.Changes, workspace.Change{Path: path.Join(r.part, name), Old: old, New: files[name]})
+		change := workspace.Change{Path: path.Join(r.part, name), Old: old, New: files[name]}
+		result.Changes = append(result.Changes, change)
 	}
 	lines := lineMaps{}
 	left := slices.Clone(r.general)
@@ -287,7 +289,8 @@ type listed struct{ typeName, root, id string }
 // managedAddresses returns the addresses of the parents of the patched objects.
 func (r *run) managedAddresses() map[listed]addrs.Address {
 	addresses := map[listed]addrs.Address{}
-	if !slices.ContainsFunc(r.tasks, func(t *task) bool { return t.isPatched && t.item != nil && t.item.ParentID != "" }) {
+	isPatchedChild := func(t *task) bool { return t.isPatched && t.item != nil && t.item.ParentID != "" }
+	if !slices.ContainsFunc(r.tasks, isPatchedChild) {
 		return addresses
 	}
 	for _, h := range r.holdings() {
@@ -298,7 +301,8 @@ func (r *run) managedAddresses() map[listed]addrs.Address {
 
 func (r *run) patched(t *task, addresses map[listed]addrs.Address) Patched {
 	patched := Patched{
-		Status: t.Status, Module: r.part, Address: t.address.String(), finding: t.Finding, settled: t.settled, left: t.left,
+		Status: t.Status, Module: r.part, Address: t.address.String(),
+		finding: t.Finding, settled: t.settled, left: t.left,
 	}
 	if t.item != nil {
 		if parent, isManaged := addresses[listed{t.item.Type.Parent, t.Root.ID, t.item.ParentID}]; isManaged {

@@ -222,7 +222,8 @@ func rejectRivals(groups []group) bool {
 	rivals := map[*document.Node][]group{}
 	for _, goals := range groups {
 		c := goals[0].current()
-		if len(c.edits) == 1 && c.edits[0].Replaces() && len(c.literals) > 0 && !model.Holds[model.Object](c.edits[0].Value) {
+		isRewrite := len(c.edits) == 1 && c.edits[0].Replaces() && len(c.literals) > 0
+		if isRewrite && !model.Holds[model.Object](c.edits[0].Value) {
 			rivals[c.edits[0].Node] = append(rivals[c.edits[0].Node], goals)
 		}
 	}

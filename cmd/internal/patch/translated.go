@@ -143,7 +143,7 @@ func (tr *translatedPart) complete(d *difference, change mappings.Change) {
 	} else {
 		d.wanted, fits = tr.shaped(d.path, d.wanted)
 		written := d.path.In(tr.attributes)
-		fits = fits && (meansTheSame(written, change.Expected) || (model.IsZero(written) && model.IsZero(change.Expected)))
+		fits = fits && agrees(written, change.Expected)
 	}
 	switch {
 	case isSecret(change), slices.ContainsFunc(tr.object.resource.Sensitive, d.path.Overlaps):

@@ -152,7 +152,8 @@ type planComparison struct {
 func (c *planComparison) weigh(finding verify.Finding) error {
 	text := strings.TrimSpace(finding.Address + " " + finding.Reason())
 	var earlier *verify.Finding
-	if i := slices.IndexFunc(c.before.Findings, func(old verify.Finding) bool { return isRepeat(old, finding) }); i >= 0 {
+	isRepeated := func(old verify.Finding) bool { return isRepeat(old, finding) }
+	if i := slices.IndexFunc(c.before.Findings, isRepeated); i >= 0 {
 		earlier = &c.before.Findings[i]
 	}
 	if i := slices.IndexFunc(c.patched, func(object Patched) bool { return names(finding, object.Address) }); i >= 0 {
@@ -172,7 +173,8 @@ func (c *planComparison) weigh(finding verify.Finding) error {
 	case isParent:
 	case finding.Kind == verify.Failure && earlier != nil:
 		return fmt.Errorf("the plan fails without the patch too: %s", text)
-	case earlier == nil || slices.ContainsFunc(finding.Differences, func(d verify.Difference) bool { return !has(earlier, d) }):
+	case earlier == nil,
+		slices.ContainsFunc(finding.Differences, func(d verify.Difference) bool { return !has(earlier, d) }):
 		c.found[nil] = text
 	default:
 		c.verdict.Others++
@@ -230,5 +232,6 @@ func (object Patched) isUnrefreshed(path model.Path, difference verify.Differenc
 	after, _ := model.ParseJSON(string(difference.After))
 	isSettled := slices.ContainsFunc(object.settled, path.Overlaps) && !slices.ContainsFunc(object.left, path.Overlaps)
 	return isSettled && !difference.Unknown && !isSame(before, after) &&
-		isSame(before, path.In(object.finding.Instance.Attributes)) && isSame(after, path.In(object.finding.Item.Values))
+		isSame(before, path.In(object.finding.Instance.Attributes)) &&
+		isSame(after, path.In(object.finding.Item.Values))
 }

@@ -176,7 +176,8 @@ func isDrift(pending mappings.Change, drifted []drift.Change) bool {
 		case found.Member || found.Outside:
 			return false
 		case leaves(change) && change.Edit == pending.Edit:
-			return listOf(change.LivePath).Within(listOf(pending.LivePath)) && len(change.LivePath) == len(pending.LivePath)
+			return listOf(change.LivePath).Within(listOf(pending.LivePath)) &&
+				len(change.LivePath) == len(pending.LivePath)
 		case leaves(pending):
 			return !leaves(change) && listOf(pending.LivePath).Within(change.LivePath)
 		case leaves(change):

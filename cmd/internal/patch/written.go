@@ -36,7 +36,8 @@ func (p *proposer) written(path model.Path) (*document.Node, model.Path, *config
 }
 
 func blocksOf(body *config.Body, blockType string) []*config.Body {
-	return slices.DeleteFunc(slices.Clone(body.Blocks), func(nested *config.Body) bool { return nested.Type != blockType })
+	isOther := func(nested *config.Body) bool { return nested.Type != blockType }
+	return slices.DeleteFunc(slices.Clone(body.Blocks), isOther)
 }
 
 // addMember proposes to give a collection or a block what it lacks.

@@ -60,7 +60,8 @@ func apply(c *clitest.Cloud, loaded *config.Config) string {
 	c.Estate["/zones"].List = nil
 	for _, id := range slices.Sorted(maps.Keys(zones)) {
 		const zone = `{"id": %q, "name": %q, "type": "full", "paused": false, "account": {"id": %q}}`
-		c.Estate["/zones"].List = append(c.Estate["/zones"].List, fmt.Appendf(nil, zone, id, zones[id], clitest.AccountID))
+		listed := fmt.Appendf(nil, zone, id, zones[id], clitest.AccountID)
+		c.Estate["/zones"].List = append(c.Estate["/zones"].List, listed)
 		c.Estate["/zones/"+id+"/dns_records"] = &fake.Route{List: []json.RawMessage{}, Paging: "page"}
 	}
 	for _, instance := range instancesOf(loaded, maps.Clone(state), recordType) {
@@ -98,7 +99,8 @@ func stateText(state config.State) string {
 	instances := map[addrs.Address][]string{}
 	for _, address := range slices.SortedFunc(maps.Keys(state), addrs.Address.Compare) {
 		key := cmp.Or(strings.Trim(address.Key.String(), "[]"), "null")
-		text := fmt.Sprintf(`{"index_key": %s, "schema_version": 500, "attributes": %s}`, key, model.JSON(state[address]))
+		const instance = `{"index_key": %s, "schema_version": 500, "attributes": %s}`
+		text := fmt.Sprintf(instance, key, model.JSON(state[address]))
 		address.Key = addrs.NoKey
 		instances[address] = append(instances[address], text)
 	}

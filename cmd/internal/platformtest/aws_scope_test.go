@@ -43,7 +43,8 @@ func TestAWSAgainstMoto(t *testing.T) {
 			{"--zone", "inner.test"}, {"--region", "eu-west-1", "--tag", "team=none"},
 			{"--region", "us-east-1", "--global", "no"},
 		} {
-			clitest.Run(t, m.env, append([]string{"generate", "--out", out, excluding(isSolved)}, flags...)...).Want(t, 0)
+			args := append([]string{"generate", "--out", out, excluding(isSolved)}, flags...)
+			clitest.Run(t, m.env, args...).Want(t, 0)
 			if diff := cmp.Diff(before, addressesByID(t, out)); diff != "" {
 				t.Errorf("%q changed the objects:\n%s", flags, diff)
 			}

@@ -85,6 +85,22 @@ func TestDriftOfHandWrittenAWSCodeIsAtLeastWhatARealPlanShows(t *testing.T) {
 	}
 	clitest.Run(t, m.env, "drift", dir, "--type", "sqs_queue").
 		Want(t, 2, `policy.Statement[0].Action[1] added: "sqs:PurgeQueue"`)
+	t.Run("patch", func(t *testing.T) { patchHandWrittenAWSCode(t, m, tool, dir) })
+}
+
+// patchHandWrittenAWSCode demands that each object keeps its one owner, and that the plan then changes nothing.
+func patchHandWrittenAWSCode(t *testing.T, m *moto, tool plantest.Tool, dir string) {
+	patched := clitest.Run(t, m.env, "patch", dir, "--write", "--remove-missing").Want(t, 2)
+	t.Log(patched.Output(), clitest.ConfigText(t, dir))
+	code := clitest.ConfigText(t, dir)
+	clitest.WantText(t, "the code", code, `tags = { Name = "front", Owner = "ana" }`, "from_port = 3389",
+		`cidr_blocks = ["10.20.0.0/16"]`, `"sqs:PurgeQueue"`)
+	clitest.WantNoText(t, "the code", code, "aws_vpc_security_group_", `resource "aws_route" `, `"revoked"`)
+	for _, change := range tool.Plan(t, dir).Changes {
+		if change.Action() != "no-op" && !strings.Contains(patched.Stderr, " "+change.Address) {
+			t.Errorf("patch neither settles nor lists %s", change)
+		}
+	}
 }
 
 func TestAContainersNetworksAndEnvironmentAreComparedWithTheLockFile(t *testing.T) {

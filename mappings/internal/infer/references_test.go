@@ -60,7 +60,9 @@ func TestReferences(t *testing.T) {
 			},
 		},
 		"an id that only copies the configuration is no id": {
-			nodes: []string{`aws_iam_user.a {"name": "web-app"} | {"id": "web-app"}`, `aws_ecs_service.a {"name": "web-app"}`},
+			nodes: []string{
+				`aws_iam_user.a {"name": "web-app"} | {"id": "web-app"}`, `aws_ecs_service.a {"name": "web-app"}`,
+			},
 		},
 		"the service breaks a tie between names": {
 			[]string{
@@ -81,7 +83,8 @@ func TestReferences(t *testing.T) {
 				`aws_apigatewayv2_stage.a {"name": "live"}`, `aws_api_gateway_stage.a {"stage_name": "live"}`,
 				`aws_lambda_layer_version.a {} | {"version": "1"}`, `aws_kinesis_stream.a {"version_id": "1"}`,
 				`aws_vpc.a {"tags": {"stage": "live"}}`,
-				`aws_event_target.a {"arn": "arn:aws:q"}`, `aws_scheduler_schedule.a {"target": [{"arn": "arn:aws:q"}]}`,
+				`aws_event_target.a {"arn": "arn:aws:q"}`,
+				`aws_scheduler_schedule.a {"target": [{"arn": "arn:aws:q"}]}`,
 			},
 		},
 		"a name is that of the same parent and region": {
@@ -145,7 +148,8 @@ func linksIn(nodes []Node) []string {
 		links = append(links, node.Resource.Comments...)
 		model.MapLeaves(node.Resource.Attributes, nil, func(at model.Path, leaf model.Value) model.Value {
 			if reference, ok := leaf.(model.Reference); ok {
-				links = append(links, fmt.Sprintf("%s %s %s.%s", node.Address, at.Dotted(), reference.To, reference.Attribute))
+				link := fmt.Sprintf("%s %s %s.%s", node.Address, at.Dotted(), reference.To, reference.Attribute)
+				links = append(links, link)
 			}
 			return leaf
 		})

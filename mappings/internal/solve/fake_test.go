@@ -85,7 +85,8 @@ func (o fakeObject) Validate(_ context.Context, arguments cty.Value) ([]Diagnost
 
 func (o fakeObject) Plan(_ context.Context, arguments cty.Value, ignored []model.Path) (Plan, error) {
 	planned := o.plan(arguments, func(name string, computed bool) model.Value {
-		if computed || (model.Text(o.state[name]) != "" && model.IsZero(o.state[name])) || model.IsEmpty(o.state[name]) {
+		isZero := model.Text(o.state[name]) != "" && model.IsZero(o.state[name])
+		if computed || isZero || model.IsEmpty(o.state[name]) {
 			return o.state[name]
 		}
 		return nil

@@ -114,7 +114,8 @@ func TestSolutions(t *testing.T) {
 				}),
 			},
 			`{"image_uri": ""}`,
-			"{\"image_uri\":\"\"}\na rebuild would lack one of filename, image_uri: the provider reads none of them back",
+			"{\"image_uri\":\"\"}\n" +
+				"a rebuild would lack one of filename, image_uri: the provider reads none of them back",
 		},
 		"content that is not read back is named": {
 			&fakeType{attributes: []string{"content string optional", "source string optional"}},
@@ -182,7 +183,8 @@ func TestReuseGivesWhatSolvingEachAloneDoesInThreeCalls(t *testing.T) {
 		t.Errorf("%d calls, where the first object takes %d", calls, first)
 	}
 	for i, object := range objects {
-		if diff := cmp.Diff(spell(All(t.Context(), []Object{object}, 1, func() {})[0]), spell(together[i])); diff != "" {
+		alone := All(t.Context(), []Object{object}, 1, func() {})[0]
+		if diff := cmp.Diff(spell(alone), spell(together[i])); diff != "" {
 			t.Errorf("object %d (-alone +together):\n%s", i, diff)
 		}
 	}

@@ -129,16 +129,18 @@ func (p *process) send(ctx context.Context, m method, fill func(message)) ([]mes
 	request := m.request.New()
 	fill(message{request})
 
-	limited, cancel := context.WithTimeout(ctx, p.timeout)
+	deadline := time.Now().Add(p.timeout)
+	limited, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
 	responses, err := p.stream(limited, m, message{request})
 	switch {
+	case err != nil && ctx.Err() != nil:
+		return nil, ctx.Err()
+	case !time.Now().Before(deadline):
+		// The provider is told the deadline too, and what it answers once that has passed is not to be trusted.
+		return nil, fmt.Errorf("%w within %s", ErrTimeout, p.timeout)
 	case err == nil:
 		return responses, nil
-	case ctx.Err() != nil:
-		return nil, ctx.Err()
-	case status.Code(err) == codes.DeadlineExceeded:
-		return nil, fmt.Errorf("%w within %s", ErrTimeout, p.timeout)
 	case status.Code(err) == codes.Unavailable || status.Code(err) == codes.Canceled:
 		return nil, p.crash()
 	}

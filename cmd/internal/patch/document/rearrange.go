@@ -93,7 +93,8 @@ func (n *Node) isLined() bool {
 	d := n.Document
 	endsLine := func(offset int) bool { return restOfLine.MatchString(d.text[offset:d.nextLine(offset)]) }
 	sharesLine := func(item *Node) bool { return !d.beginsLine(item.item.start) || !endsLine(item.item.end) }
-	return n.isBare || (endsLine(n.inner.start) && d.beginsLine(n.inner.end) && !slices.ContainsFunc(n.items, sharesLine))
+	bracketsStandAlone := !n.isBare && endsLine(n.inner.start) && d.beginsLine(n.inner.end)
+	return n.isBare || (bracketsStandAlone && !slices.ContainsFunc(n.items, sharesLine))
 }
 
 // lines returns the whole lines of an item.
@@ -158,7 +159,7 @@ func (n *Node) itemIndent() string {
 	return d.indentAt(n.inner.start) + "  "
 }
 
-// slot is an item of a collection once it is rearranged. It has an item, or an edit that inserts one, or both if it moves.
+// slot is an item of a rearranged collection. It has an item, or an edit that inserts one, or both if it moves.
 type slot struct {
 	item *Node
 	edit *Edit
@@ -244,7 +245,8 @@ func (r *rewriter) removeLines(c *Node, leaving []span) {
 	var runs []span
 	for _, lines := range leaving {
 		last := len(runs) - 1
-		if last >= 0 && runs[last].end <= lines.start && isBlank(strings.TrimSpace(r.text[runs[last].end:lines.start])) &&
+		if last >= 0 && runs[last].end <= lines.start &&
+			isBlank(strings.TrimSpace(r.text[runs[last].end:lines.start])) &&
 			!r.hasSpliceIn(span{runs[last].end, lines.start}) {
 			runs[last].end = lines.end
 		} else {
@@ -280,7 +282,8 @@ func (r *rewriter) insertLines(edit Edit, comma bool) {
 	if comma {
 		text += ","
 	}
-	r.arrive(c, edit.after, text+r.lineEnd, isLong || edit.isBlocks() || (c.isSpaced() && (edit.isEntry || c.Kind == List)))
+	standsApart := isLong || edit.isBlocks() || (c.isSpaced() && (edit.isEntry || c.Kind == List))
+	r.arrive(c, edit.after, text+r.lineEnd, standsApart)
 }
 
 // isSpaced reports whether blank lines set a collection's first items apart.

@@ -75,7 +75,8 @@ func yamlFlow(value model.Value, like *Node, order []string, inBlock bool) strin
 		return "[" + strings.Join(parts, ", ") + "]"
 	case model.Object:
 		for _, key := range emit.Sorted(value, order) {
-			parts = append(parts, yamlKey(key, value[key], false)+": "+yamlFlow(value[key], like.within(key), order, false))
+			member := yamlFlow(value[key], like.within(key), order, false)
+			parts = append(parts, yamlKey(key, value[key], false)+": "+member)
 		}
 		if len(parts) == 0 || (style(like) == '{' && !strings.HasPrefix(like.Source(), "{ ")) {
 			return "{" + strings.Join(parts, ", ") + "}"

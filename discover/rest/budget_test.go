@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -172,15 +173,12 @@ func TestALongWaitIsAnnouncedOnceWithItsLength(t *testing.T) {
 		},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			first := make(chan *http.Response, 1)
-			first <- answer(c.status, "", c.headers...)
+			var requests atomic.Int64
 			client, said := announcingClient(t, func(*http.Request) (*http.Response, error) {
-				select {
-				case response := <-first:
-					return response, nil
-				default:
-					return answer(http.StatusOK, ""), nil
+				if requests.Add(1) == 1 {
+					return answer(c.status, "", c.headers...), nil
 				}
+				return answer(http.StatusOK, ""), nil
 			})
 			getAll(t, client, 10)
 			if !slices.EqualFunc(said.lines, c.want, strings.HasSuffix) {

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aws/aws-sdk-go-v2/aws/protocol/restjson"
 	"github.com/aws/smithy-go"
 	"github.com/aws/smithy-go/middleware"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
@@ -101,7 +100,8 @@ func errorIn(response *smithyhttp.Response, body []byte, mayLack bool) error {
 		return errors.New(response.Status)
 	}
 	message := fields.Get("[Message,message].0").String()
-	return &smithy.GenericAPIError{Code: restjson.SanitizeErrorCode(code), Message: message}
+	code, _, _ = strings.Cut(code, ":") // the JSON protocols may spell it NAMESPACE#CODE:URL
+	return &smithy.GenericAPIError{Code: code[strings.LastIndex(code, "#")+1:], Message: message}
 }
 
 // element is any XML element.
@@ -130,7 +130,8 @@ func (e element) members() model.Object {
 		switch earlier := members[child.XMLName.Local].(type) {
 		case nil:
 		case model.List:
-			value = append(earlier, value)
+			earlier = append(earlier, value)
+			value = earlier
 		default:
 			value = model.List{earlier, value}
 		}

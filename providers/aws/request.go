@@ -68,7 +68,7 @@ func (r *region) call(ctx context.Context, call declarations.Call) (gjson.Result
 	stack, err := r.stackFor(ctx, call)
 	var answer any
 	if err == nil {
-		handler := middleware.DecorateHandler(smithyhttp.NewClientHandler(r.config.HTTPClient), stack)
+		handler := middleware.DecorateHandler(smithyhttp.NewClientHandlerWithOptions(r.config.HTTPClient), stack)
 		answer, _, err = handler.Handle(ctx, call)
 	}
 	if err != nil {

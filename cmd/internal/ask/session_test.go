@@ -103,7 +103,8 @@ func TestAResourceIsReadByTheProviderThatItsBlockNames(t *testing.T) {
 }
 
 func TestAFailedInitIsOneLine(t *testing.T) {
-	printed := errors.New("exit status 1\n\nError: Failed to query\n\nCould not\nconnect.\n\nError: Second\n\nMore.\n")
+	output := "\n\nError: Failed to query\n\nCould not\nconnect.\n\nError: Second\n\nMore.\n"
+	printed := errors.New("exit status 1" + output)
 	const want = "tofu init failed: Failed to query: Could not connect"
 	if got := firstError(&run.Binary{Path: "tofu"}, printed); got != want {
 		t.Errorf("got %q", got)

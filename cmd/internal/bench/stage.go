@@ -79,7 +79,7 @@ func (s *stage) serve(ctx context.Context, estate fake.Estate) error {
 	if err != nil {
 		return err
 	}
-	s.onClose(func() { server.Close() })
+	s.onClose(func() { _ = server.Close() }) // it has been measured
 	s.env = s.env.With(server.Env)
 	return nil
 }

@@ -193,6 +193,11 @@ func (c *checker) checkManaged(e *expectation) error {
 		c.add(finding)
 		return nil
 	}
+	return c.checkValues(e, item, finding)
+}
+
+// checkValues adds the finding about a managed object that was read, unless it is in sync.
+func (c *checker) checkValues(e *expectation, item *mappings.Item, finding *Finding) error {
 	d, err := c.compare(e, item)
 	if err == nil {
 		err = c.compareInline(d, e.resource, item)

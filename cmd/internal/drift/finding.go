@@ -2,6 +2,7 @@ package drift
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"time"
 
@@ -164,7 +165,7 @@ func newChange(exact mappings.Change) Change {
 		return change
 	}
 	for _, part := range mappings.DocumentChanges(before, after) {
-		part.Path = append(exact.Path[:len(exact.Path):len(exact.Path)], asAttributes(part.Path)...)
+		part.Path = slices.Concat(exact.Path, asAttributes(part.Path))
 		part.LivePath = part.Path
 		change.Parts = append(change.Parts, spell(part))
 	}
@@ -203,7 +204,8 @@ func asAttributes(path model.Path) model.Path {
 	spelt := make(model.Path, len(path))
 	for i, step := range path {
 		step.Key = step.Key && strings.ContainsFunc(step.Name, func(r rune) bool {
-			return r != '_' && !('a' <= r && r <= 'z') && !('A' <= r && r <= 'Z')
+			isLetter := ('a' <= r && r <= 'z') || ('A' <= r && r <= 'Z')
+			return r != '_' && !isLetter
 		})
 		spelt[i] = step
 	}

@@ -47,12 +47,13 @@ func (j *job) findTargets() {
 	j.targets = nil
 	for _, imported := range root.Imports() {
 		t := &target{Import: imported}
-		if j.session.Config.Resource(t.To) == nil {
+		switch {
+		case j.session.Config.Resource(t.To) == nil:
 			j.locate(t)
 			t.readID()
-		} else if t.Unknown || root.Instance(t.To) != nil || !expands(root, t.To) {
+		case t.Unknown || root.Instance(t.To) != nil || !expands(root, t.To):
 			continue
-		} else {
+		default:
 			t.fail("its resource block has no such instance; add it, or delete the block and fill it again")
 		}
 		j.targets = append(j.targets, t)

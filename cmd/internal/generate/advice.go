@@ -38,25 +38,25 @@ func (r *Report) flagToExclude(item *mappings.Item) string {
 	return "--exclude " + console.ShellWord(survey.ExcludeFlag(r.job.Survey.Catalog, item.Type.Name, item.Root, key))
 }
 
-// saving is what a flag would spare every plan.
-type saving struct {
+// Saving is what a flag would spare every plan.
+type Saving struct {
 	Flag    string
 	Objects int
 }
 
 // Saving returns the flag that would leave out the settings that nobody has set, if they make a plan costly.
-func (r *Report) Saving() *saving {
+func (r *Report) Saving() *Saving {
 	const least, share = 100, 4
 	for _, flag := range slices.Sorted(maps.Keys(r.spared)) {
 		if count := r.spared[flag]; count >= least && count*share >= r.Total() {
-			return &saving{Flag: flag, Objects: count}
+			return &Saving{Flag: flag, Objects: count}
 		}
 	}
 	return nil
 }
 
 // Requests is what the saving comes to in the first plan, which reads each object twice.
-func (s *saving) Requests() int { return 2 * s.Objects }
+func (s *Saving) Requests() int { return 2 * s.Objects }
 
 // nearlySame returns the names of the largest group of zones that a module could stand for, if there are several.
 func nearlySame(catalog *mappings.Catalog, modules []*module) []string {

@@ -193,7 +193,7 @@ func (r *Report) add(part *Report) {
 	r.Held = append(r.Held, part.Held...)
 	r.Flawed = append(r.Flawed, part.Flawed...)
 	r.gaps = append(r.gaps, part.gaps...)
-	for _, each := range part.warnings.list {
+	for _, each := range part.list {
 		r.addWarning(each)
 	}
 	maps.Copy(r.unread, part.unread)
@@ -217,7 +217,7 @@ func (r *Report) Incomplete(strict bool) bool {
 		return true
 	}
 	return r.job.Survey.Incomplete(func(gap discover.Gap) bool {
-		return r.needs.includes(gap) || (strict && !gap.Guessed)
+		return r.includes(gap) || (strict && !gap.Guessed)
 	})
 }
 

@@ -143,7 +143,7 @@ func (s summary) ByReason(notes []Note) section {
 // something that the root does not have. The README lists those.
 func (s summary) isRemarkable(gap discover.Gap) bool {
 	isAskedFor := s.job.Survey.Selection.Named[gap.Type] && !gap.Guessed
-	return gap.Failed || isAskedFor || s.needs.includes(gap) || (!gap.Guessed && !gap.Unavailable())
+	return gap.Failed || isAskedFor || s.includes(gap) || (!gap.Guessed && !gap.Unavailable())
 }
 
 // NotRead returns the notes on the gaps that the summary explains.

@@ -274,7 +274,7 @@ func (p *proposer) placeClone(entry *document.Node, made clone) {
 		if c.edits[0].Node == collection {
 			c.edits[0].Like = entry
 		}
-		p.candidates[i].edits = append(c.edits, passing...)
+		p.candidates[i].edits = slices.Concat(c.edits, passing)
 	}
 }
 

@@ -102,7 +102,7 @@ func importOf(address addrs.Address) addrs.Address {
 // addUnexpanded adds what can be evaluated of a block whose instances are not known.
 func (r *reading) addUnexpanded(all *inventory, address addrs.Address) {
 	var block *config.Block
-	module := r.root
+	var module *config.ModuleInstance
 	if address.IsModule() {
 		steps := address.Module.Steps()
 		outer := addrs.Root

@@ -17,8 +17,9 @@ func savedAs(t *testing.T, env console.Env, dir string, request survey.Request) 
 	s := clitest.Must(survey.Take(t.Context(), &console.Console{Env: env, Quiet: true}, request))
 	defer s.Close()
 	item := clitest.Must(s.Items(nil))[0]
-	clitest.WriteFile(t, dir, "terraform.tfstate",
-		clitest.SavedState(clitest.SavedResource(item.Type.Name+".this", model.JSON(item.Values))))
+	const resource = `{"mode": "managed", "type": %q, "name": "this", "instances": [{"attributes": %s}]}`
+	state := clitest.SavedState(fmt.Sprintf(resource, item.Type.Name, model.JSON(item.Values)))
+	clitest.WriteFile(t, dir, "terraform.tfstate", state)
 }
 
 func TestRearrangesRulesInAnyLayout(t *testing.T) {

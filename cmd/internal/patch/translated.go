@@ -135,7 +135,7 @@ func (tr *translatedPart) sample(path model.Path) model.Value {
 
 // complete gives a difference its step or its objection.
 func (tr *translatedPart) complete(d *difference, change mappings.Change) {
-	fits := true
+	var fits bool
 	if d.steps != nil {
 		s := stepOf(change)
 		s.value, fits = tr.shaped(change.Path, s.value)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"path"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -55,7 +56,7 @@ func TestAnAWSModuleAppliesTwiceBesideItsSource(t *testing.T) {
 	dir := t.TempDir()
 	module := filepath.Join(dir, "module")
 	clitest.Run(t, m.env, "module", "--platform", "aws", "--region", "eu-west-1", "--out", module).Want(t, 0)
-	clitest.WantNoText(t, "the module", clitest.ConfigText(t, module), certificate[strings.Index(certificate, "/"):])
+	clitest.WantNoText(t, "the module", clitest.ConfigText(t, module), path.Base(certificate))
 
 	teams := filepath.Join(dir, "teams")
 	calls := `provider "aws" { region = "eu-west-1" }`

@@ -95,10 +95,9 @@ func TestNoSpoiltReplyDropsAnObjectThatExists(t *testing.T) {
 				e.seed.Store(seed)
 				dropped, output := rerun(t, e.env, first)
 				missing := missingSince(t, e.env, baseline)
-				for _, id := range slices.Concat(dropped, missing) {
-					if !strings.Contains(id, deleted) {
-						t.Errorf("seed %d: %s exists; dropped %q, missing %q\n%s", seed, id, dropped, missing, output)
-					}
+				exists := func(id string) bool { return !strings.Contains(id, deleted) }
+				if slices.ContainsFunc(slices.Concat(dropped, missing), exists) {
+					t.Errorf("seed %d: some still exist: dropped %q, missing %q\n%s", seed, dropped, missing, output)
 				}
 				if seed == 0 && (len(dropped) == 0 || len(missing) == 0) {
 					t.Fatalf("with true replies the deletion was not seen:\n%s", output)

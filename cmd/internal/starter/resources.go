@@ -154,14 +154,14 @@ func (m *Module) countOrForEach(b *block) emit.Argument {
 			"This does not depend on "+m.subjectIDName()+": setting that later would delete the "+m.subject.Kind+".")
 	case b.singleton:
 		return argument("count", emit.Compose("_1 && can(keys(_2)) ? 1 : 0", varRef(b.enable), localRef(b.local)))
-	case len(b.collection.blocks) == 1:
+	case len(b.blocks) == 1:
 		return argument("for_each", localRef(b.local))
 	case !b.isFirst():
 		const only = "{ for key, entry in _1 : key => entry if contains(_2, key) }"
 		return argument("for_each", emit.Compose(only, localRef(b.local), model.Strings(b.keys...)))
 	}
 	var others []string
-	for _, other := range b.collection.blocks[1:] {
+	for _, other := range b.blocks[1:] {
 		others = append(others, other.keys...)
 	}
 	const allBut = "{ for key, entry in _1 : key => entry if !contains(_2, key) }"

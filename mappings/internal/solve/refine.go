@@ -103,7 +103,7 @@ func (s *solver) restore(ctx context.Context) error {
 		f := d.field
 		current := s.best.settings[f.index]
 		unknown := d.planned == model.Value(model.Unknown)
-		if current == (setting{}) && s.best.settings.reaches(f) && !(f.Deprecated && unknown) {
+		if current == (setting{}) && s.best.settings.reaches(f) && (!f.Deprecated || !unknown) {
 			moves = append(moves, move{f, setting{form: live}})
 		}
 	}

@@ -113,7 +113,7 @@ func (s *solver) quieteners(all settings, f *field) []move {
 	}
 	var moves []move
 	for outer := f; outer != nil; outer = outer.parent {
-		if all[outer.index].form == absent && outer.value != nil && !(outer.block && outer.zero()) {
+		if all[outer.index].form == absent && outer.value != nil && (!outer.block || !outer.zero()) {
 			moves = append(moves, move{outer, setting{form: live}})
 		}
 	}

@@ -111,7 +111,7 @@ func (o *Object) Plan(ctx context.Context, arguments cty.Value, ignored []model.
 func differsAt(path model.Path, prior, planned cty.Value) bool {
 	before, _ := valueAt(prior, path)
 	after, _ := valueAt(planned, path)
-	return !before.RawEquals(after) && !(before.IsNull() && after.IsNull())
+	return !before.RawEquals(after) && (!before.IsNull() || !after.IsNull())
 }
 
 // PlanCreate plans valid arguments as if the object did not exist.

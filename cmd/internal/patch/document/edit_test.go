@@ -72,9 +72,6 @@ var editTests = map[string]struct {
 	"text is no template": {
 		document.HCL, "a = \"x\"\n", "a", replace("${y}"), "a = \"$${y}\"\n",
 	},
-	"a heredoc stays one": {
-		document.HCL, "a = <<-EOT\n  x\nEOT\n", "a", replace("y\nz\n"), "a = <<-EOT\n  y\n  z\nEOT\n",
-	},
 	"an entry goes in order, and is aligned": {
 		document.HCL, "m = {\n  a = 1\n  c = 3\n}\n", "m", add("bb", model.Int(2)),
 		"m = {\n  a  = 1\n  bb = 2\n  c  = 3\n}\n",
@@ -120,14 +117,9 @@ var editTests = map[string]struct {
 
 func TestAnEditKeepsTheLayout(t *testing.T) {
 	savings := map[string]func(string) string{
-		"LF":   func(text string) string { return text },
-		"CRLF": func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") },
-		"no final line end": func(text string) string {
-			if strings.HasSuffix(text, "EOT\n") {
-				return text
-			}
-			return strings.TrimSuffix(text, "\n")
-		},
+		"LF":                func(text string) string { return text },
+		"CRLF":              func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") },
+		"no final line end": func(text string) string { return strings.TrimSuffix(text, "\n") },
 	}
 	for name, test := range editTests {
 		for saving, saved := range savings {
@@ -141,6 +133,23 @@ func TestAnEditKeepsTheLayout(t *testing.T) {
 					t.Errorf("error %v (-want +got):\n%s", err, diff)
 				}
 			})
+		}
+	}
+}
+
+// The line ends within a heredoc are part of its value, so they do not follow the file's.
+func TestAHeredocStaysOne(t *testing.T) {
+	for before, want := range map[string]string{
+		"a = <<-EOT\n  x\nEOT\n":       "a = <<-EOT\n  y\n  z\nEOT\n",
+		"a = <<-EOT\r\n  x\r\nEOT\r\n": "a = <<-EOT\r\n  y\n  z\nEOT\r\n",
+	} {
+		d, err := parse(document.HCL, before)
+		if err != nil {
+			t.Fatal(err)
+		}
+		texts, err := document.Apply([]document.Edit{replace("y\nz\n")(d.Root.Member("a"))})
+		if texts["file"] != want || err != nil {
+			t.Errorf("got %q and %v, want %q", texts["file"], err, want)
 		}
 	}
 }

@@ -43,6 +43,7 @@ func FuzzEdit(f *testing.F) {
 	for _, test := range editTests {
 		f.Add(uint8(slices.Index(formats, test.format)), test.before, "a: \"b\"\n")
 	}
+	f.Add(uint8(0), "a = <<-EOT\n  x\nEOT\n", "y\n")
 	f.Add(uint8(3), "base: &b {a: 1}\nother:\n  <<: *b\n  c: !!str 2\n? k\n: [x: y]\n", "no")
 	f.Add(uint8(0), "r \"a\" {\n  b = [for x in y : \"${x}-z\"] /* c */\n  d { e = f(1, {}) }\n}\n", "%{")
 	f.Fuzz(func(t *testing.T, choice uint8, source, text string) {

@@ -198,7 +198,8 @@ func TestDynamicBlocksAndProvidersAgreeWithARealPlan(t *testing.T) {
 func extractFile(t testing.TB, path string) string {
 	t.Helper()
 	archive := read(t, ".", path)
-	return extract(t, archive[strings.Index(archive, "\n-- "):])
+	_, files, _ := strings.Cut(archive, "\n-- ")
+	return extract(t, "\n-- "+files)
 }
 
 func read(t testing.TB, dir, name string) string {

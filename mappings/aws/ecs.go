@@ -99,7 +99,7 @@ func scalingArea() solvedArea {
 			name: "aws_appautoscaling_scheduled_action", parent: "aws_appautoscaling_target",
 			list: scalingAPI.call("DescribeScheduledActions", "ScheduledActions", ofTarget...), only: isOfTarget,
 			id: target + "/{ScheduledActionName}", stateID: inState + "/{name}", key: "{ScheduledActionName}",
-			rules: refersToTarget(),
+			noImporter: true,
 		},
 	}}
 }

@@ -41,7 +41,8 @@ func lambdaArea() solvedArea {
 			list: lambdaAPI.get("GetFunctionUrlConfig", "/2021-10-31/functions/{^FunctionName}/url", ""),
 			also: aliases().then(lambdaAPI.get("GetFunctionUrlConfig", "/2021-10-31/functions/{^FunctionName}/url", "",
 				"Qualifier", "{Name}")),
-			id: "{^FunctionName}[/{Name}]", stateID: "{function_name#function:}[/{qualifier}]", key: "url[/{Name}]",
+			only: sameText("{FunctionArn#function:}", "{^FunctionName}[:{Name}]"),
+			id:   "{^FunctionName}[/{Name}]", stateID: "{function_name#function:}[/{qualifier}]", key: "url[/{Name}]",
 			drift: sameFunction(),
 		},
 		{

@@ -22,20 +22,30 @@ func listener() *mappings.Type {
 		Key:         func(live *mappings.Live) string { return cmp.Or(live.Body.Text("Port"), "all") },
 		Reshape: shape(
 			copied("arn=ListenerArn", "port", "protocol", "ssl_policy", "certificate_arn=Certificates/0/",
-				"alpn_policy=AlpnPolicy/0"),
+				"alpn_policy=AlpnPolicy/0", "second_certificate=Certificates/1/CertificateArn"),
 			when(not(is("MutualAuthentication/Mode", "", "off")), nested("mutual_authentication",
 				copied("mode", "trust_store_arn", "ignore_client_certificate_expiry",
 					"advertise_trust_store_ca_names"))),
 			listenerAttributes,
 			actions("default_action=DefaultActions"),
 		),
-		Adjust: adjust(unwritten(not(is("protocol", "HTTPS", "TLS")), "ssl_policy"), dropLoneOrder("default_action"),
-			ignoreUnweighted),
-		Order: []string{"port", "protocol"},
+		Adjust: adjustListener,
+		Order:  []string{"port", "protocol"},
 		Rules: withActions("default_action", mappings.Rules{
 			"load_balancer_arn": refersToARN("aws_lb"), "tcp_idle_timeout_seconds": defaultNumber(350),
 			"routing_http_response_server_enabled": defaultTrue(),
 		}),
+	}
+}
+
+func adjustListener(item *mappings.Item, live *mappings.Live) {
+	adjust(
+		unwritten(not(is("protocol", "HTTPS", "TLS")), "ssl_policy"),
+		dropLoneOrder("default_action"),
+		ignoreUnweighted,
+	)(item, live)
+	if live.Body["second_certificate"] != nil {
+		item.Ignore(model.PathTo("certificate_arn"), "The API lists several certificates, so the provider reads none.")
 	}
 }
 

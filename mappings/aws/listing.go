@@ -148,7 +148,11 @@ func List(request discover.Request, fetch Fetch) ([]*discover.Object, error) {
 		return nil, err
 	}
 	l := lister{fetch: fetch, ancestors: ancestors, region: request.Root.ID}
-	place := model.Object{"Account": model.String(request.Root.Owner), "Region": model.String(request.Root.ID)}
+	place := model.Object{
+		"Partition": model.String(request.Root.Mode),
+		"Account":   model.String(request.Root.Owner),
+		"Region":    model.String(request.Root.ID),
+	}
 	if !s.when.holds(l.under(place)) {
 		return nil, nil
 	}

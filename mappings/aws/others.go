@@ -26,7 +26,8 @@ func deliveryArea() solvedArea {
 	return solvedArea{file: "delivery", root: InRegion, types: []solved{
 		{
 			name: "aws_codebuild_project", list: codeBuildAPI.call("ListProjects", "projects").rare(),
-			id: "{Item}", stateID: "{name}", key: "{Item}", reads: "BatchGetProjects",
+			id: "arn:{Partition}:codebuild:{Region}:{Account}:project/{Item}", stateID: "{arn}", key: "{Item}",
+			reads: "BatchGetProjects",
 		},
 		{
 			name: "aws_codepipeline", list: pipelineAPI.call("ListPipelines", "pipelines").rare(),

@@ -23,11 +23,12 @@ func bucketSettingsArea() solvedArea {
 		s.id, s.stateID, s.key = "{^Name}:{Id}", "{bucket}:{name}", "{Id}"
 		return s
 	}
+	const grant = "AccessControlList/Grant/"
 	acl := setting("acl", "acl", "GetBucketAcl", "GetBucketAcl", "")
 	acl.uncompared = "acl access_control_policy.owner.display_name"
 	return solvedArea{file: "s3", root: InRegion, types: []solved{
 		// Only the owner's own grant is there unless a second one is, or the first is to a group.
-		unless(acl, "{AccessControlList/Grant/1/Permission|AccessControlList/Grant/Grantee/URI}", "^$"),
+		unless(acl, "{"+grant+"1/Grantee/ID|"+grant+"1/Grantee/URI|"+grant+"1/Permission|"+grant+"Grantee/URI}", "^$"),
 		setting("ownership_controls", "ownershipControls", "GetBucketOwnershipControls", "GetBucketOwnershipControls",
 			"Rule"),
 		setting("website_configuration", "website", "GetBucketWebsite", "GetBucketWebsite", ""),

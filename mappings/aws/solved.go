@@ -63,6 +63,8 @@ type solved struct {
 	listOnly bool
 	// optIn types are read only when named.
 	optIn bool
+	// noImporter types are listed, so that their objects are named as skipped.
+	noImporter bool
 }
 
 // solvedArea is a product area of solved types.
@@ -117,6 +119,9 @@ func (s solved) declare(resource *schema.Resource, regional bool) *mappings.Type
 			ListOnly: s.listOnly || s.key == "", Public: s.public, Describe: describeSolved,
 			Exports: strings.Fields(s.exports), Relink: s.relink,
 		},
+	}
+	if s.noImporter {
+		t.BrokenImporter = "the provider has no importer for this type"
 	}
 	if s.key != "" {
 		t.Key = func(live *mappings.Live) string { return expand(s.key, bodiesOf(live)...) }

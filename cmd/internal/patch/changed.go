@@ -312,12 +312,12 @@ func (o *object) conclude(initial []*difference) {
 		}
 	}
 	for _, t := range o.tasks {
-		o.listUnseen(t, c.instance)
+		o.listUnseen(t, c)
 	}
 }
 
 // listUnseen lists the changes that no code can say, and that a comparison with the code therefore passes over.
-func (o *object) listUnseen(t *task, instance *config.Instance) {
+func (o *object) listUnseen(t *task, c *comparison) {
 	for _, change := range t.source().Changes {
 		text := ""
 		switch {
@@ -325,11 +325,26 @@ func (o *object) listUnseen(t *task, instance *config.Instance) {
 			text = "the provider cannot hold this value, so no code can say it"
 		case change.Own == nil && slices.ContainsFunc(o.resource.Ignored, change.Exact.Path.Within):
 			text = "ignore_changes names it, so a plan passes over what the code says"
+		case !c.passesOver(change.Exact):
+			continue
+		case t.item.HoldAt(change.Exact.LivePath) != "":
+			text = reasonHeld + t.item.HoldAt(change.Exact.LivePath)
+		case slices.ContainsFunc(t.item.Lifecycle.Ignored, func(ignored model.Ignored) bool {
+			return change.Exact.LivePath.Within(ignored.Path)
+		}):
+			text = "the provider does not read this value back, so it needs an entry in ignore_changes too"
 		default:
 			continue
 		}
-		t.refuse(reason{text: text, place: o.newProposer(t, instance).placeOfValue(change.Exact.Path)}, change.Exact)
+		t.refuse(reason{text: text, place: o.newProposer(t, c.instance).placeOfValue(change.Exact.Path)}, change.Exact)
 	}
+}
+
+// passesOver reports whether the code lacks a live value, and no difference says so.
+func (c *comparison) passesOver(change mappings.Change) bool {
+	isAbout := func(d *difference) bool { return d.isDrift() && d.live.Overlaps(change.LivePath) }
+	return change.Edit == mappings.Updated && !slices.ContainsFunc(c.differences, isAbout) &&
+		!agrees(change.Path.In(c.code), change.Live)
 }
 
 // argumentsOf returns the arguments of a provider block, with model.Unknown for what cannot be worked out.

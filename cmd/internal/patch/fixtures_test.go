@@ -194,7 +194,7 @@ func (s patchSubject) check(t *testing.T, r *rapid.T, c *clitest.Cloud) (outcome
 				outcome = "listed"
 			default:
 				r.Fatalf("%s.%s was\n%s\nand is\n%s\nbut live it is\n%s\n%s",
-					entry.Address, name, was, now, live, patched.Stderr)
+					entry.Address, name, was, now, live, patched.Stderr+report.Stdout)
 			}
 		}
 	}

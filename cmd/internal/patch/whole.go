@@ -10,7 +10,10 @@ import (
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
-const reasonConflict = "conflict: the code differs from the state too, which is a change that is not applied yet"
+const (
+	reasonConflict = "conflict: the code differs from the state too, which is a change that is not applied yet"
+	reasonHeld     = "the provider would plan a change whatever is written: "
+)
 
 // wholeComparison compares a resource with a live object of its own type.
 type wholeComparison struct {
@@ -205,7 +208,7 @@ func (w *wholeComparison) objection(d *difference) string {
 	case w.Shifted[d.path[0].Name]:
 		return "the list has elements that the platform does not report, so it is not certain which one changed"
 	case item.HoldAt(d.live) != "":
-		return "the provider would plan a change whatever is written: " + item.HoldAt(d.live)
+		return reasonHeld + item.HoldAt(d.live)
 	}
 	for _, ignored := range item.Lifecycle.Ignored {
 		if ignored.Path.Overlaps(d.live) {

@@ -82,6 +82,19 @@ func TestAnEmptyCensusSaysWhatItCannotSeeAndANarrowRunTakesNone(t *testing.T) {
 	}
 }
 
+func TestACensusOfOneRegionSaysNothingOfAnother(t *testing.T) {
+	f := serveCensus(t)
+	f.on("GetResources", func(r awsRequest) (int, string) {
+		if strings.Contains(r.Header.Get("Authorization"), "/eu-west-1/") {
+			return jsonError("AccessDeniedException")(r)
+		}
+		return http.StatusOK, `{"ResourceTagMappingList": []}`
+	})
+	result := clitest.Run(t, f.env, wholeRegion("generate", "--dry-run", "--region", "us-east-1")...).
+		Want(t, 0, "eu-west-1: no census was taken", "The census is incomplete")
+	clitest.WantNoText(t, "the summary", result.Stdout, "saw nothing")
+}
+
 func TestResourceExplorerIsAskedOnlyWhereItHasAnIndex(t *testing.T) {
 	f := serveCensus(t, "glue:eu-west-1:111111111111:job/tagged")
 	f.on("/ListIndexes", answering(`{"Indexes": [{"Region": "us-east-1", "Type": "AGGREGATOR"}]}`))

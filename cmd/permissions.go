@@ -50,7 +50,7 @@ func (a *app) writePermissions(s *survey.Survey, format string) error {
 	case format == "json-groups":
 		return writeJSON(a.user.Out, s.TokenForm())
 	case s.Platform.Policy != nil:
-		return writeJSON(a.user.Out, s.Platform.Policy(needed))
+		return a.writePolicy(s.Platform, needed)
 	case format == "json":
 		return writeJSON(a.user.Out, append([]string{}, needed...))
 	case s.Platform.TokenForm != nil:
@@ -61,6 +61,15 @@ func (a *app) writePermissions(s *survey.Survey, format string) error {
 		fmt.Fprintln(a.user.Out, permission)
 	}
 	return nil
+}
+
+func (a *app) writePolicy(platform *providers.Platform, needed []string) error {
+	policy := platform.Policy(needed)
+	if platform.PolicyLimit > 0 && len(policy) > platform.PolicyLimit {
+		a.user.Note(fmt.Sprintf("This is over the %d characters that %s takes in one policy: "+
+			"divide the actions between two, or narrow them with --type.", platform.PolicyLimit, platform.Title))
+	}
+	return writeJSON(a.user.Out, policy)
 }
 
 func (a *app) writeTokenForm(form providers.TokenForm) {

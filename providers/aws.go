@@ -28,9 +28,10 @@ func awsPlatform() *Platform {
 				Usage: `whether to read IAM and Route 53: "yes" (the default), "no" or "only"`,
 			},
 		},
-		Catalog: declarations.Catalog,
-		Open:    aws.Open,
-		ScopeOf: aws.ScopeOf,
-		Policy:  aws.Policy,
+		Catalog:     declarations.Catalog,
+		Open:        aws.Open,
+		ScopeOf:     aws.ScopeOf,
+		Policy:      aws.Policy,
+		PolicyLimit: aws.PolicyLimit,
 	}
 }

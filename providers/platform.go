@@ -28,6 +28,8 @@ type Platform struct {
 	// Policy, if set, puts permissions in the JSON document that grants them,
 	// which is then printed in place of their list.
 	Policy func(permissions []string) json.RawMessage
+	// PolicyLimit, if set, is the most characters that the platform takes in one such document.
+	PolicyLimit int
 	// TokenForm, if set, lays out the permissions that each kind of root needs as the platform's form for a token does.
 	TokenForm func(byRootKind map[string][]string) TokenForm
 	// NoCredentials is the error that Open wraps if it is given none, for a platform with a TokenForm.

@@ -20,6 +20,9 @@ type statement struct {
 	Resource    string
 }
 
+// PolicyLimit is the most characters that IAM takes in a managed policy, white space aside.
+const PolicyLimit = 6144
+
 // Policy returns the IAM policy that allows exactly the actions. Those
 // that read secret values have a statement of their own, which says so.
 func Policy(actions []string) json.RawMessage {

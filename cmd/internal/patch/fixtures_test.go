@@ -74,8 +74,11 @@ func meaning(v model.Value, path string, attributes map[string]*schema.Attribute
 	if model.JSON(v) == string(attribute.Default) {
 		return ""
 	}
-	return model.Text(v)
+	return unescaped.Replace(model.Text(v))
 }
+
+// unescaped undoes what jsonencode does for HTML's sake.
+var unescaped = strings.NewReplacer(`\u003c`, "<", `\u003e`, ">", `\u0026`, "&")
 
 // jsonPaths returns the path of each value within a body.
 func jsonPaths(node gjson.Result, at string) (paths []string) {

@@ -85,7 +85,7 @@ func TestAnEmptyCensusSaysWhatItCannotSeeAndANarrowRunTakesNone(t *testing.T) {
 func TestACensusOfOneRegionSaysNothingOfAnother(t *testing.T) {
 	f := serveCensus(t)
 	f.on("GetResources", func(r awsRequest) (int, string) {
-		if strings.Contains(r.Header.Get("Authorization"), "/eu-west-1/") {
+		if r.Region == "eu-west-1" {
 			return jsonError("AccessDeniedException")(r)
 		}
 		return http.StatusOK, `{"ResourceTagMappingList": []}`

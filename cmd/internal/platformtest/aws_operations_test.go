@@ -79,6 +79,7 @@ func awsOperations(config sdk.Config) map[string]awsOperation {
 		"iam.AddRoleToInstanceProfile":       asJSON(iamAPI.AddRoleToInstanceProfile),
 		"iam.AttachRolePolicy":               asJSON(iamAPI.AttachRolePolicy),
 		"iam.CreateInstanceProfile":          asJSON(iamAPI.CreateInstanceProfile),
+		"iam.CreateUser":                     asJSON(iamAPI.CreateUser),
 		"iam.CreatePolicy":                   asJSON(iamAPI.CreatePolicy),
 		"iam.CreateRole":                     asJSON(iamAPI.CreateRole),
 		"iam.DetachRolePolicy":               asJSON(iamAPI.DetachRolePolicy),

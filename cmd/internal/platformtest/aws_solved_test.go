@@ -3,7 +3,6 @@ package platformtest_test
 import (
 	"os"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -106,8 +105,7 @@ func wantUnplannedTypesListed(t *testing.T, plan plantest.Plan) {
 		}
 	}
 	slices.Sort(unplanned)
-	listed := strings.Fields(clitest.ReadFile(t, clitest.RepositoryPath("testdata/aws"), "unplanned.txt"))
-	if diff := cmp.Diff(listed, unplanned); diff != "" {
+	if diff := cmp.Diff(unplannedTypes(t), unplanned); diff != "" {
 		t.Errorf("testdata/aws/unplanned.txt (-listed +found):\n%s", diff)
 	}
 }

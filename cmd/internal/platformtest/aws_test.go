@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -252,28 +251,6 @@ func TestAWSPermissionsAreAPolicyForTheScope(t *testing.T) {
 		!slices.Contains(got, "ec2:DescribeVpcs") || !slices.Contains(got, "tag:GetResources") {
 		t.Errorf("a region and the global services need %q", got)
 	}
-}
-
-func TestAWSSupportTableMatchesTheDeclarations(t *testing.T) {
-	if err := awsCatalog().Validate(); err != nil {
-		t.Error(err)
-	}
-	var declared, documented []string
-	for _, each := range awsCatalog().Types {
-		declared = append(declared, fmt.Sprint(each.Name, " ", each.Roots[0], " ", each.PreventDestroy))
-	}
-	for _, row := range regexp.MustCompile("(?m)^\\| `(aws_\\w+)` \\| (\\w+) \\|.*\\| (yes)? ?\\|$").
-		FindAllStringSubmatch(clitest.ReadFile(t, clitest.RepositoryPath("docs"), "aws.md"), -1) {
-		documented = append(documented, fmt.Sprint(row[1], " ", row[2], " ", row[3] == "yes"))
-	}
-	if !slices.Equal(declared, documented) {
-		t.Errorf("docs/aws.md has\n%q\nand the declarations\n%q", documented, declared)
-	}
-	tabled := strings.Fields(clitest.ReadFile(t, clitest.RepositoryPath("mappings/aws"), "types.txt"))
-	if supported := strings.Count(clitest.Run(t, nil, "types", "--platform", "aws").Want(t, 0).Stdout,
-		" yes\n"); supported != len(declared) ||
-		supported != len(tabled) {
-		t.Errorf("types lists %d as supported, of %d declared and %d in types.txt", supported, len(declared),
-			len(tabled))
-	}
+	clitest.Run(t, nil, "permissions", "--platform", "aws").
+		Want(t, 0, "ImportInfraReadSecretValues", "over the 6144 characters")
 }

@@ -30,19 +30,22 @@ func fitToProvider(provider model.Object, item *mappings.Item) {
 		reason := "it lacks " + strings.Join(lacking, ", ") + " of the provider's default_tags, which a plan would add"
 		item.AddHold(mappings.Hold{Attribute: "tags_all", Reason: reason})
 	}
-	dropImplied := func(attributes model.Object) {
-		own := maps.Clone(attributes.Object("tags")) // the item's Values may share the map
-		maps.DeleteFunc(own, func(key string, value model.Value) bool {
-			isDefault := defaults[key] != nil && value == model.String(model.Text(defaults[key]))
-			return isDefault || ignoresTag(provider, key)
-		})
-		attributes["tags"] = own
-		if len(own) == 0 {
-			delete(attributes, "tags")
-		}
+	dropImpliedTags(item.Attributes, provider, defaults)
+	// A root volume is imported with the defaults among its own tags.
+	eachBlock(item.Attributes, "root_block_device", func(root model.Object) { dropImpliedTags(root, provider, nil) })
+}
+
+// dropImpliedTags leaves out the tags that equal their defaults, and those that a provider block ignores.
+func dropImpliedTags(attributes, provider, defaults model.Object) {
+	own := maps.Clone(attributes.Object("tags")) // the item's Values may share the map
+	maps.DeleteFunc(own, func(key string, value model.Value) bool {
+		isDefault := defaults[key] != nil && value == model.String(model.Text(defaults[key]))
+		return isDefault || ignoresTag(provider, key)
+	})
+	attributes["tags"] = own
+	if len(own) == 0 {
+		delete(attributes, "tags")
 	}
-	dropImplied(item.Attributes)
-	eachBlock(item.Attributes, "root_block_device", dropImplied)
 }
 
 // defaultTags returns the tags of a provider's default_tags, and whether all of them are known.

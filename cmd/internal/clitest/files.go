@@ -2,8 +2,10 @@ package clitest
 
 import (
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -32,9 +34,10 @@ func ReadTree(t testing.TB, dir string) map[string]string {
 func ConfigText(t testing.TB, dir string) string {
 	t.Helper()
 	var text strings.Builder
-	for path, content := range ReadTree(t, dir) {
+	files := ReadTree(t, dir)
+	for _, path := range slices.Sorted(maps.Keys(files)) {
 		if strings.HasSuffix(path, ".tf") || strings.HasSuffix(path, ".tf.json") {
-			text.WriteString(content)
+			text.WriteString(files[path])
 		}
 	}
 	return text.String()

@@ -72,7 +72,7 @@ func TestAWSWholeAccount(t *testing.T) {
 
 	copyFixture(t, "account/changed", made)
 	tool.Run(t, made, "apply", "-auto-approve", "-no-color", "-target=aws_lambda_function.resize",
-		"-target=aws_cloudwatch_event_rule.nightly", "-target=aws_s3_bucket_acl.site", "-target=aws_iam_user_policy.eve")
+		"-target=aws_cloudwatch_event_rule.placed", "-target=aws_s3_bucket_acl.site", "-target=aws_iam_user_policy.eve")
 	if diff := cmp.Diff(wholeAccountDrift, outlineOf(clitest.DriftReport(t, env, 2, out))); diff != "" {
 		t.Errorf("findings (-want +got):\n%s", diff)
 	}
@@ -81,7 +81,13 @@ func TestAWSWholeAccount(t *testing.T) {
 }
 
 // wholeAccountDrift is what testdata/aws/services/account/changed does, as outlineOf spells it.
-var wholeAccountDrift = []string{}
+var wholeAccountDrift = []string{
+	"high unmanaged aws_iam_user eve",
+	"high unmanaged aws_iam_user_policy eve/everything",
+	"high unmanaged aws_s3_bucket_acl works-site",
+	`normal changed aws_cloudwatch_event_rule.eu_west_1["orders/placed"] state updated`,
+	"normal changed aws_lambda_function.eu_west_1_works-resize memory_size updated",
+}
 
 // wantSameFromASnapshot checks that a snapshot holds no secret, and gives the same code with no provider at hand.
 func wantSameFromASnapshot(t *testing.T, env console.Env, live string) {

@@ -112,8 +112,8 @@ func TestAContainersNetworksAndEnvironmentAreComparedWithTheLockFile(t *testing.
 	clitest.WriteFile(t, out, run.LocalState, clitest.SavedState(`{"mode": "managed", "type": "docker_container",
 		"name": "shop", "instances": [{"attributes": {"id": "c1", "name": "shop", "image": "app:1", "memory": 64,
 		"command": ["serve", "--token=argument-secret"], "network_mode": "front", "restart": "no",
-		"env": null, "networks_advanced": []}}]}`))
-	f.run(t, "drift", out).Want(t, 0, "docker_container.env")
+		"shm_size": 0, "env": null, "networks_advanced": []}}]}`))
+	f.run(t, "drift", out, "--type", "container").Want(t, 0, "docker_container.env")
 
 	original := f.answers["/containers/c1/json"]
 	for _, edit := range []struct{ old, replacement, want string }{
@@ -122,7 +122,7 @@ func TestAContainersNetworksAndEnvironmentAreComparedWithTheLockFile(t *testing.
 		{`"Networks": {"front"`, `"Networks": {}, "Left": {"front"`, `disconnected_from: null -> "front"`},
 	} {
 		f.answers["/containers/c1/json"] = strings.Replace(original, edit.old, edit.replacement, 1)
-		drifted := f.run(t, "drift", out).Want(t, 2, edit.want)
+		drifted := f.run(t, "drift", out, "--type", "container").Want(t, 2, edit.want)
 		clitest.WantNoText(t, "the report", drifted.Output(), "-secret", "x1y")
 	}
 }

@@ -2,7 +2,7 @@ resource "aws_lambda_function" "resize" {
   memory_size = 512
 }
 
-resource "aws_cloudwatch_event_rule" "nightly" {
+resource "aws_cloudwatch_event_rule" "placed" {
   state = "DISABLED"
 }
 

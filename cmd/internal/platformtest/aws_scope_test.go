@@ -201,11 +201,10 @@ func wantOlderRulesClaimed(t *testing.T, m *moto) {
 	scope := []string{"--type", "*security_group*", "--state", state}
 	out := filepath.Join(t.TempDir(), "rest")
 	clitest.Run(t, m.env, awsScope("generate", append(scope, "--out", out)...)...).Want(t, 0)
-	for what, text := range map[string]string{
-		"the configuration": clitest.ConfigText(t, out),
-		"the drift report":  clitest.Run(t, m.env, awsScope("drift", scope...)...).Want(t, 2).Stdout,
-	} {
-		clitest.WantText(t, what, strings.ReplaceAll(text, "web_icmp", "web/icmp"), "web/icmp", "db/all/0.0.0.0/0")
-		clitest.WantNoText(t, what, text, "web/tcp/443", "web/udp", "web/all", "db/tcp/5432")
-	}
+	code := clitest.ConfigText(t, out)
+	clitest.WantText(t, "the configuration", code, "web_icmp", "db/all/0.0.0.0/0")
+	report := clitest.Run(t, m.env, awsScope("drift", scope...)...).
+		Want(t, 2, `ingress[2] added: {"cidr_blocks":["10.0.0.0/8"],"from_port":8,"protocol":"icmp"`, "db/all/0.0.0.0/0")
+	clitest.WantNoText(t, "the code and the report", code+report.Stdout,
+		"web/tcp/443", "web/udp", "web/all", "db/tcp/5432")
 }

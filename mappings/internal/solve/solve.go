@@ -135,7 +135,21 @@ func (s *solver) solve(ctx context.Context) error {
 			return ctx.Err()
 		}
 	}
-	return nil
+	return s.checkStandIns()
+}
+
+// checkStandIns refuses a stand-in that is not ignored, as one within a set cannot be. The first plan would send it.
+func (s *solver) checkStandIns() error {
+	ignored := s.tree.ignored(s.best.settings)
+	var err error
+	model.MapLeaves(s.tree.attributes(s.best.settings), nil, func(at model.Path, leaf model.Value) model.Value {
+		variable, _ := leaf.(model.Variable)
+		if variable.StandIn != "" && !slices.ContainsFunc(ignored, func(f *field) bool { return at.Within(f.path) }) {
+			err = fmt.Errorf("%w: the provider needs %s, and does not read it back", ErrNoConfiguration, at.Dotted())
+		}
+		return leaf
+	})
+	return err
 }
 
 // limited returns the context for one trial.

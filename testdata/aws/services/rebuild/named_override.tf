@@ -24,4 +24,5 @@ resource "aws_api_gateway_deployment" "first" {
 
 resource "aws_vpc_peering_connection" "peer" {
   auto_accept = true
+  peer_region = null # the provider takes only one of the two
 }

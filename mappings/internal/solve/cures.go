@@ -85,7 +85,11 @@ func curesOf(f *field, current setting, diagnostic Diagnostic, conflict bool) []
 	}
 	if f.zero() && current.form == standIn {
 		for _, text := range slices.Concat(standIns, choicesIn(diagnostic.Message)) {
-			found = append(found, cure{move{f, f.standingIn(text)}, respells})
+			next := f.standingIn(text)
+			if at := diagnostic.Path; len(at) > len(f.path) && at.Within(f.path) {
+				next = current.withInnerFake(at[len(at)-1].Name, text)
+			}
+			found = append(found, cure{move{f, next}, respells})
 		}
 	} else if f.zero() {
 		found = append(found, cure{move{f, f.standingIn(standIns[0])}, addsStandIn})

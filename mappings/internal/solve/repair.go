@@ -119,7 +119,11 @@ func (s *solver) quieteners(all settings, f *field) []move {
 	}
 	current := all[f.index]
 	if f.zero() && !f.inSet && !current.ignored {
-		moves = append(moves, move{f, setting{form: current.form, fake: current.fake, ignored: true}})
+		ignoring := setting{form: current.form, fake: current.fake, innerFakes: current.innerFakes, ignored: true}
+		moves = append(moves, move{f, ignoring})
+	}
+	if outer := f.emptyOuter(); outer != nil && outer.Computed { // written, it would take the defaults within it
+		moves = append(moves, move{outer, setting{}})
 	}
 	if current.form == absent {
 		return moves

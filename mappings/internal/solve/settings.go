@@ -1,6 +1,7 @@
 package solve
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -46,9 +47,10 @@ var standIns = []string{
 // setting is the position of one field's switch.
 type setting struct {
 	form form
-	// fake is the text of a standIn.
-	fake    string
-	ignored bool
+	// fake is the text of a standIn. innerFakes gives some of its members another, as a JSON
+	// object by their names, so that a setting stays comparable.
+	fake, innerFakes string
+	ignored          bool
 	// duplicate marks a field that is absent as it conflicts with another that says the same.
 	duplicate bool
 	// redundant marks a field that is absent as a plan to create is the same without it.
@@ -102,6 +104,20 @@ func (t *tree) start() settings {
 
 func (f *field) standingIn(text string) setting {
 	return setting{form: standIn, fake: text, ignored: !f.inSet && !f.WriteOnly}
+}
+
+// withInnerFake returns a stand-in in which one member has a text of its own.
+func (s setting) withInnerFake(name, text string) setting {
+	texts := s.innerTexts()
+	texts[name] = model.String(text)
+	s.innerFakes = model.JSON(texts)
+	return s
+}
+
+func (s setting) innerTexts() model.Object {
+	parsed, _ := model.ParseJSON(cmp.Or(s.innerFakes, "{}")) // withInnerFake wrote it
+	texts, _ := parsed.(model.Object)
+	return texts
 }
 
 // ignored lists the fields of ignore_changes.
@@ -163,7 +179,7 @@ func (f *field) as(s setting) model.Value {
 	text, isText := f.value.(model.String)
 	switch {
 	case s.form == standIn:
-		return fake(f.member, s.fake)
+		return fake(f.member, s)
 	case s.form == encoded:
 		return model.Call{Function: "jsonencode", Arguments: model.List{document(f.value)}}
 	case s.form == emptyAsNull && f.holdsObjects():
@@ -208,14 +224,14 @@ func document(v model.Value) model.Value {
 }
 
 // fake returns a value of a member's type that holds only what it must.
-func fake(m member, text string) model.Value {
+func fake(m member, s setting) model.Value {
 	if m.inner == nil {
-		return fakeOfType(m.AttributeType, text)
+		return fakeOfType(m.AttributeType, cmp.Or(s.innerTexts().Text(m.name), s.fake))
 	}
 	object := model.Object{}
 	for _, inner := range membersOf(m.inner) {
 		if inner.Required {
-			object[inner.name] = fake(inner, text)
+			object[inner.name] = fake(inner, s)
 		}
 	}
 	switch {

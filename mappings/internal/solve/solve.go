@@ -138,18 +138,16 @@ func (s *solver) solve(ctx context.Context) error {
 	return s.checkStandIns()
 }
 
-// checkStandIns refuses a stand-in that is not ignored, as one within a set cannot be. The first plan would send it.
+// checkStandIns refuses a stand-in that the first plan would send, as one within a set cannot be ignored.
 func (s *solver) checkStandIns() error {
-	ignored := s.tree.ignored(s.best.settings)
-	var err error
-	model.MapLeaves(s.tree.attributes(s.best.settings), nil, func(at model.Path, leaf model.Value) model.Value {
-		variable, _ := leaf.(model.Variable)
-		if variable.StandIn != "" && !slices.ContainsFunc(ignored, func(f *field) bool { return at.Within(f.path) }) {
-			err = fmt.Errorf("%w: the provider needs %s, and does not read it back", ErrNoConfiguration, at.Dotted())
-		}
-		return leaf
+	all := s.best.settings
+	sent := s.tree.where(func(f *field) bool {
+		return all[f.index].form == standIn && all.reaches(f) && f.inSet && !f.WriteOnly
 	})
-	return err
+	if len(sent) == 0 || s.best.quiet {
+		return nil
+	}
+	return fmt.Errorf("%w: the provider needs %s, and does not read it back", ErrNoConfiguration, sent[0].path.Dotted())
 }
 
 // limited returns the context for one trial.

@@ -172,7 +172,9 @@ func sameUserData(expected, live model.Object) {
 func sameAction(expected, live model.Object) {
 	if group := onlyGroup(expected); group != "" && group == onlyGroup(live) {
 		expected["target_group_arn"] = live["target_group_arn"]
-		expected["forward"] = live["forward"]
+		if len(expected.List("forward")) == 0 || len(live.List("forward")) == 0 {
+			expected["forward"] = live["forward"]
+		}
 	}
 	onlyIfRead("order")(expected, live)
 	notSticky := not(is("stickiness/0/enabled"))
@@ -188,7 +190,7 @@ func onlyGroup(action model.Object) string {
 	if is("forward/0/target_group/1")(action) || is("forward/0/stickiness/0/enabled")(action) {
 		return ""
 	}
-	return cmp.Or(textAt(action, "forward/0/target_group/0/arn"), action.Text("target_group_arn"))
+	return cmp.Or(action.Text("target_group_arn"), textAt(action, "forward/0/target_group/0/arn"))
 }
 
 // isVersionOf holds where the state names only the start of the live version, as configuration may.

@@ -65,8 +65,17 @@ func TestAnAWSModuleAppliesTwiceBesideItsSource(t *testing.T) {
 	}
 	clitest.WriteFile(t, teams, "main.tf", calls)
 	tool.Init(t, teams)
-	// Most of the time goes in the provider's waits.
-	tool.Run(t, teams, "apply", "-auto-approve", "-no-color", "-parallelism=100")
+	// Most of the time goes in the provider's waits. moto gives every database the same resource id, by which
+	// the provider reads it, so it can hold only one. The copies of that are planned, and not applied.
+	var databases string
+	for _, change := range tool.Plan(t, teams).Changes {
+		if change.Type == "aws_db_instance" {
+			databases += change.Change.After.Text("identifier") + " "
+		}
+	}
+	clitest.WantText(t, "the databases", databases, "red-shop", "blue-shop")
+	tool.Run(t, teams, "apply", "-auto-approve", "-no-color", "-parallelism=100",
+		"-exclude=module.red.aws_db_instance.shop", "-exclude=module.blue.aws_db_instance.shop")
 
 	// To create a queue or a topic that exists is no error, so the state must show that nothing is shared.
 	state := clitest.ReadFile(t, teams, "terraform.tfstate")

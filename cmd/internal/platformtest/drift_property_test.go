@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -68,9 +69,9 @@ func changeEveryField(t *testing.T, s *survey.Survey) {
 			if differingLeaves(withWatched(before), withWatched(after)) == nil {
 				continue
 			}
-			edited := rewritten(before, after)
-			attributes += min(len(edited), 1)
+			attributes += min(len(rewritten(before, after, true)), 1)
 			for name, baseline := range baselines {
+				edited := rewritten(before, after, baseline.Snapshot != nil || baseline.Locks != nil)
 				if fault := faultOf(one.check(baseline, body), before, after, edited); fault != "" {
 					t.Errorf("%s %s, %s, against %s: %s", object.Type, object.ID, path, name, fault)
 				}
@@ -98,6 +99,8 @@ func editsOf(body string) map[string]string {
 			edits[path] = clitest.Must(sjson.Set(body, path, !node.Bool()))
 		case node.Type == gjson.Number:
 			edits[path] = clitest.Must(sjson.Set(body, path, 2*node.Int()+1))
+		case node.Type == gjson.String && node.Str == strconv.FormatInt(node.Int(), 10):
+			edits[path] = clitest.Must(sjson.Set(body, path, strconv.FormatInt(2*node.Int()+1, 10)))
 		case node.Type == gjson.String:
 			edits[path] = clitest.Must(sjson.Set(body, path, "x"+node.Str))
 		}
@@ -165,7 +168,7 @@ func faultOf(report *drift.Report, before, after *mappings.Item, edited []string
 	for _, tally := range report.NotCompared {
 		accounted = append(accounted, tally.Attribute+".")
 	}
-	differing := differingLeaves(withWatched(before), withWatched(after))
+	differing := append(differingLeaves(before.Values, after.Values), differingLeaves(before.Watched, after.Watched)...)
 	for _, f := range report.Findings {
 		if f.Status != drift.Changed {
 			return "" // it has become another object
@@ -193,13 +196,17 @@ func withWatched(item *mappings.Item) model.Object {
 }
 
 // rewritten names what is watched and differs, and the attributes that generate
-// writes differently for two items because their own values differ.
-func rewritten(before, after *mappings.Item) []string {
+// writes differently for two items because their own values differ. Where the baseline has no record
+// of what is watched, such a value that is gone has left no trace on either side, and does not count.
+func rewritten(before, after *mappings.Item, hasRecord bool) []string {
 	values := differingLeaves(before.Values, after.Values)
 	written := slices.DeleteFunc(differingLeaves(before.Attributes, after.Attributes), func(name string) bool {
 		return !overlapsAny(name, values)
 	})
-	return append(written, differingLeaves(before.Watched, after.Watched)...)
+	watched := slices.DeleteFunc(differingLeaves(before.Watched, after.Watched), func(name string) bool {
+		return !hasRecord && !slices.Contains(differingLeaves(nil, after.Watched), name)
+	})
+	return append(written, watched...)
 }
 
 // differingLeaves returns dotted names, each with a dot at its end.

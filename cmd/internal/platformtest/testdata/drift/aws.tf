@@ -109,7 +109,6 @@ resource "aws_security_group" "gains_rule" {
     for_each = [5432]
 
     content {
-      description     = "From the servers"
       protocol        = "tcp"
       from_port       = ingress.value
       to_port         = ingress.value

@@ -108,11 +108,40 @@ func accessRuleTypes() []*mappings.Type {
 			Order:    accessRuleOrder,
 			Skip:     mappings.Unowned.Because("part of one application").When("reusable", "false"),
 			Reshape:  func(live *mappings.Live) { importedAsNull(live.Body, accessRuleSides...) },
-			Adjust:   holdUnknownSelectors,
+			Adjust: func(item *mappings.Item, live *mappings.Live) {
+				holdUnknownSelectors(item, live)
+				holdUnsortedSelectors(item, live)
+			},
 			Rules: withAccountSelector(withSelectors("", mappings.Rules{
 				"approval_groups.email_list_uuid": {mappings.Refers(gatewayListType)},
 			})),
 		},
+	}
+}
+
+// prunedSelectors are those that provider 5.22.0 takes out again when it finds them empty.
+var prunedSelectors = []string{"email", "email_domain", "geo", "ip"}
+
+// holdUnsortedSelectors predicts a fault of provider 5.22.0. Its refresh decodes each of the API's selectors over
+// the one in the same position of the state, where Terraform has sorted them by name. Of another kind, that one
+// stays behind, empty. To ignore the attribute would be worse: the next update would send it, and an empty
+// "everyone" lets everyone in.
+func holdUnsortedSelectors(item *mappings.Item, live *mappings.Live) {
+	for _, side := range accessRuleSides {
+		var listed []string
+		for _, selector := range live.Body.Objects(side) {
+			for name := range selector {
+				listed = append(listed, cmp.Or(selectorNames[name], name))
+			}
+		}
+		for i, inState := range slices.Sorted(slices.Values(listed)) {
+			if inState != listed[i] && !slices.Contains(prunedSelectors, inState) {
+				const reason = "the provider mixes up selectors that the API does not list by name; " +
+					"an update would put them in that order"
+				item.AddHold(mappings.Hold{Attribute: side, Reason: reason})
+				break
+			}
+		}
 	}
 }
 

@@ -187,3 +187,6 @@ func (t *Table) Resource(name string) (*Resource, error) {
 	}
 	return &resource, nil
 }
+
+// TimePattern is the Pattern of a time. It stands for the check that the framework's type for times makes by itself.
+const TimePattern = `^\d{4}-\d\d-\d\dT`

@@ -49,6 +49,9 @@ type difference struct {
 	objection string
 	// zone is the part of the code that an edit may change.
 	zone model.Path
+	// takesBlocks says that the list at path is an attribute that may be written as blocks. Written with "=", each
+	// of its objects needs every member. With neither form, the resource leaves the list to others.
+	takesBlocks bool
 	// isKept marks what the code must go on saying, although it is no drift.
 	isKept bool
 	// outer, if set, gives what is wanted at the first steps of path.
@@ -105,8 +108,8 @@ func (o *object) compare(in *reading) *comparison {
 				o.compareTranslated(set, t, c)
 			} else {
 				o.compareWhole(set, t, c)
-				o.compareMembers(set, t, c)
 			}
+			o.compareMembers(set, t, c)
 		}
 		c.differences = set.all
 	}

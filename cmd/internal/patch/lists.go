@@ -84,12 +84,14 @@ func (p *proposer) rearrange(steps []step) {
 		return
 	}
 	if len(elements) == 0 {
-		p.assign(addedBy(steps))
+		p.fillEmpty(addedBy(steps))
 		return
 	}
 	node, unwritten, body := p.written(p.path)
 	if node != nil && len(unwritten) == 0 && node.Kind == document.List && len(node.Items()) == len(elements) {
-		p.propose(nil, listEdits(node, steps)...)
+		if !p.takesBlocks {
+			p.propose(nil, listEdits(node, steps)...)
+		}
 		p.propose(nil, listEdits(node, withUnsetMembers(steps, node.Items()[0]))...)
 		return
 	}
@@ -104,6 +106,23 @@ func (p *proposer) rearrange(steps []step) {
 			r.block = node
 		}
 		r.propose(steps)
+	}
+}
+
+// fillEmpty proposes the first elements of a list.
+func (p *proposer) fillEmpty(elements model.List) {
+	if !p.takesBlocks {
+		p.assign(elements)
+		return
+	}
+	switch node, unwritten, _ := p.written(p.path); {
+	case node == nil:
+	case len(unwritten) > 0:
+		p.assign(model.Blocks(elements))
+	case node.Kind == document.List:
+		p.propose(nil, node.Remove(), node.Parent.Set(node.Key, model.Blocks(elements)))
+	default:
+		p.refuse("each element needs every attribute of its type, and there is none to copy", node)
 	}
 }
 
@@ -226,6 +245,9 @@ func (r *rearrangement) propose(steps []step) {
 			parts = append(parts, r.collect(func() { r.withdraw(r.entries[s.from]) }))
 		}
 	}
+	if r.takesBlocks && r.block != nil && len(parts) == len(r.elements) && len(parts) == len(steps) {
+		parts = append(parts, r.collect(r.keepEmpty))
+	}
 	for _, a := range arrivals(steps, len(r.elements)) {
 		if a.edit == mappings.Moved {
 			parts = append(parts, r.collect(func() { r.move(a) }))
@@ -234,6 +256,11 @@ func (r *rearrangement) propose(steps []step) {
 		}
 	}
 	r.together(parts)
+}
+
+// keepEmpty proposes "= []" in place of the last of some blocks, so that the resource goes on managing the list.
+func (r *rearrangement) keepEmpty() {
+	r.proposer.propose(nil, r.block.Set(r.path[0].Name, model.List{}))
 }
 
 // withdraw proposes to take an entry, which may be nil, out of its collection.

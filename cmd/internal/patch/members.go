@@ -91,10 +91,20 @@ func (l *memberList) isUncertain() bool {
 func (l *memberList) add(set *differenceSet, id string, path model.Path, change mappings.Change) *difference {
 	d := set.add(&difference{task: l.task, id: id, path: path, live: path, zone: path[:1]})
 	d.note(change, true)
+	d.takesBlocks = len(path) == 1 && l.takesBlocks(change)
 	if isSecret(change) {
 		d.objection = reasonSecret
 	}
 	return d
+}
+
+// takesBlocks reports whether the list is an attribute of objects, and no nested block of the schema.
+func (l *memberList) takesBlocks(change mappings.Change) bool {
+	resource, err := l.object.catalog.Table.Resource(l.task.item.Type.Name)
+	if err != nil || resource.Attributes[l.Inline] == nil || resource.Attributes[l.Inline].Nesting != "" {
+		return false
+	}
+	return model.Holds[model.Object](change.Live) || model.Holds[model.Object](change.Expected)
 }
 
 func (l *memberList) compareAdded(set *differenceSet, change mappings.Change) {

@@ -28,6 +28,8 @@ type proposer struct {
 	path, live model.Path
 	// outer is as in a difference.
 	outer func(length int) (model.Value, bool)
+	// takesBlocks is as in a difference.
+	takesBlocks bool
 
 	// ids holds, by each id of a sibling, that of the new object which is to be like it.
 	ids map[string]string
@@ -119,6 +121,7 @@ func (p *proposer) settle(d *difference) {
 	p.path = d.path
 	p.live = d.live
 	p.outer = d.outer
+	p.takesBlocks = d.takesBlocks
 	if d.steps != nil {
 		p.rearrange(d.steps)
 	} else {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/import-infra/import-infra/cmd/internal/drift"
 	"github.com/import-infra/import-infra/cmd/internal/patch/document"
 	"github.com/import-infra/import-infra/cmd/internal/tf/addrs"
 	"github.com/import-infra/import-infra/cmd/internal/tf/config"
@@ -143,7 +144,9 @@ func (r *run) withExpressions(t *task, module *config.ModuleInstance, edit docum
 	}
 	l := r.linker(module)
 	found := map[model.Value]model.Value{}
-	l.expressions(l.Resource(t.item, blockAddress(owner)).Attributes, found)
+	for _, item := range append(r.inlineMembers(t), t.item) {
+		l.expressions(l.Resource(item, blockAddress(owner)).Attributes, found)
+	}
 	// A string stays one: only what is new gets a file, or a call of jsonencode.
 	_, wasText := edit.Node.Value().(model.String)
 	return model.MapLeaves(edit.Value, nil, func(_ model.Path, leaf model.Value) model.Value {
@@ -158,6 +161,21 @@ func (r *run) withExpressions(t *task, module *config.ModuleInstance, edit docum
 		}
 		return found[leaf]
 	})
+}
+
+// inlineMembers returns the live objects that are listed under a task's, if its code lists any within itself.
+func (r *run) inlineMembers(t *task) []*mappings.Item {
+	if !slices.ContainsFunc(t.source().Changes, func(change drift.Change) bool { return change.Member }) {
+		return nil
+	}
+	if r.children == nil {
+		r.children = map[listed][]*mappings.Item{}
+		for _, item := range r.items {
+			parent := listed{item.Type.Parent, item.Root.ID, item.ParentID}
+			r.children[parent] = append(r.children[parent], item)
+		}
+	}
+	return slices.Clone(r.children[listed{t.item.Type.Name, t.item.Root.ID, t.item.ObjectID}])
 }
 
 // mayWrite reports whether a body's file is free, or holds that body already.

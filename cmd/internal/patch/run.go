@@ -39,7 +39,8 @@ type run struct {
 	original, code *reading
 	// linkers belong to the reading that code is.
 	linkers map[addrs.Module]*linker
-	// provider and formerTypes are worked out when they are first needed.
+	// children, provider and formerTypes are worked out when they are first needed.
+	children    map[listed][]*mappings.Item
 	provider    *release
 	formerTypes map[string]string
 }

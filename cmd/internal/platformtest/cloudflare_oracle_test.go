@@ -2,12 +2,8 @@ package platformtest_test
 
 import (
 	"context"
-	"encoding/json"
 	"flag"
 	"fmt"
-	"maps"
-	"math/rand/v2"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -25,7 +21,6 @@ import (
 	"github.com/import-infra/import-infra/mappings"
 	"github.com/import-infra/import-infra/mappings/model"
 	"github.com/import-infra/import-infra/providers"
-	"github.com/import-infra/import-infra/providers/cloudflare/fake"
 )
 
 var (
@@ -47,13 +42,15 @@ func TestTheProviderAgreesWithTheTableOnVariationsOfTheFixtures(t *testing.T) {
 	plugin := startCloudflareProvider(t, tool.With(cloud.Variables))
 	fixtures := map[string]string{}
 	for object, item := range objectsIn(t, cloud) {
-		fixtures[item.Type.Name+" "+item.ImportID] = object.Body
+		if !item.Skipped() { // the others lack the routes that an import needs
+			fixtures[item.Type.Name+" "+item.ImportID] = object.Body
+		}
 	}
 
 	seen := map[variationKey]bool{}
 	held := 0
 	for round := range *oracleRounds {
-		cloud.Load(varied(clitest.FixtureEstate(t), rand.New(rand.NewPCG(*oracleSeed+uint64(round), 0))))
+		cloud.Load(varied(clitest.FixtureEstate(t), *oracleSeed+uint64(round)))
 		var calls errgroup.Group
 		calls.SetLimit(4)
 		for _, v := range newVariations(objectsIn(t, cloud), fixtures, seen) {
@@ -202,76 +199,4 @@ func evaluated(v model.Value) model.Value {
 		return object
 	}
 	return v
-}
-
-// varied changes one field of each body in an estate, but for the zones and the account that the rest hang on.
-func varied(estate fake.Estate, random *rand.Rand) fake.Estate {
-	isRoot := regexp.MustCompile(`^/(zones|accounts)(/\w+)?$`)
-	for _, path := range slices.Sorted(maps.Keys(estate)) {
-		route := estate[path]
-		if isRoot.MatchString(path) {
-			continue
-		}
-		for i := range route.List {
-			route.List[i] = withOneChange(route.List[i], route.ID, random)
-		}
-		if route.Result != nil {
-			route.Result = withOneChange(route.Result, route.ID, random)
-		}
-	}
-	return estate
-}
-
-// member is a field of an object, at any depth of a body.
-type member struct {
-	owner model.Object
-	name  string
-}
-
-func membersOf(v model.Value) []member {
-	var all []member
-	switch v := v.(type) {
-	case model.Object:
-		for _, name := range v.Keys() {
-			all = append(append(all, member{v, name}), membersOf(v[name])...)
-		}
-	case model.List:
-		for _, element := range v {
-			all = append(all, membersOf(element)...)
-		}
-	}
-	return all
-}
-
-// withOneChange takes a field out of a body, or makes it null, empty or another value of its kind. Ids stay.
-func withOneChange(body json.RawMessage, id string, random *rand.Rand) json.RawMessage {
-	parsed := clitest.Must(model.ParseJSON(string(body)))
-	all := slices.DeleteFunc(membersOf(parsed), func(m member) bool { return m.name == "id" || m.name == id })
-	if len(all) == 0 {
-		return body
-	}
-	m := all[random.IntN(len(all))]
-	choices := othersOf(m.owner[m.name])
-	if i := random.IntN(len(choices) + 1); i < len(choices) {
-		m.owner[m.name] = choices[i]
-	} else {
-		delete(m.owner, m.name)
-	}
-	return json.RawMessage(model.JSON(parsed))
-}
-
-func othersOf(v model.Value) model.List {
-	switch v := v.(type) {
-	case model.Bool:
-		return model.List{nil, !v, !v}
-	case model.Number:
-		return model.List{nil, model.Int(0), model.Int(int64(v.Float()) + 1), model.Int(1_000_000)}
-	case model.String:
-		return model.List{nil, model.String(""), v + "x", model.String(strings.ToUpper(string(v)))}
-	case model.List:
-		return model.List{nil, model.List{}, append(slices.Clone(v), v...)}
-	case model.Object:
-		return model.List{nil, model.Object{}}
-	}
-	return nil
 }

@@ -24,7 +24,6 @@ var handWrittenAWSDrift = []string{
 	"high changed aws_security_group.gains_rule ingress[1] added",
 	"high changed aws_sns_topic_policy.topic_policy policy updated",
 	"normal changed aws_default_route_table.default_table route[0] removed",
-	"normal changed aws_default_security_group.default_group ingress[0] added",
 	"normal changed aws_route_table.loses_route route[0] removed",
 	"normal changed aws_security_group.loses_rule ingress[0] removed",
 	"normal changed aws_sqs_queue_policy.queue_policy policy updated",
@@ -32,6 +31,7 @@ var handWrittenAWSDrift = []string{
 	`normal changed aws_vpc.vpc tags["Cost"] updated`,
 	"normal missing aws_iam_policy_attachment.attachment",
 	"normal missing aws_security_group_rule.revoked",
+	"normal unmanaged aws_vpc_security_group_ingress_rule default/tcp/80/10.0.0.0/8", // no plan shows this one
 }
 
 func outlineOf(report *drift.Report) []string {
@@ -80,8 +80,8 @@ func TestDriftOfHandWrittenAWSCodeIsAtLeastWhatARealPlanShows(t *testing.T) {
 			t.Errorf("drift is silent about %s", change)
 		}
 	}
-	if planned != len(handWrittenAWSDrift) {
-		t.Errorf("the plan changes %d resources, want %d", planned, len(handWrittenAWSDrift))
+	if want := len(handWrittenAWSDrift) - 1; planned != want {
+		t.Errorf("the plan changes %d resources, want %d", planned, want)
 	}
 	clitest.Run(t, m.env, "drift", dir, "--type", "sqs_queue").
 		Want(t, 2, `policy.Statement[0].Action[1] added: "sqs:PurgeQueue"`)
@@ -94,8 +94,10 @@ func patchHandWrittenAWSCode(t *testing.T, m *moto, tool plantest.Tool, dir stri
 	t.Log(patched.Output(), clitest.ConfigText(t, dir))
 	code := clitest.ConfigText(t, dir)
 	clitest.WantText(t, "the code", code, `tags = { Name = "front", Owner = "ana" }`, "from_port = 3389",
-		`cidr_blocks = ["10.20.0.0/16"]`, `"sqs:PurgeQueue"`)
-	clitest.WantNoText(t, "the code", code, "aws_vpc_security_group_", `resource "aws_route" `, `"revoked"`)
+		`cidr_blocks = ["10.20.0.0/16"]`, `"sqs:PurgeQueue"`, "ingress = []", "route = []",
+		`route { cidr_block = "0.0.0.0/0" gateway_id = aws_internet_gateway.gateway.id }`)
+	clitest.WantNoText(t, "the code", code,
+		"aws_vpc_security_group_", `resource "aws_route" `, `"revoked"`, "192.0.2.0/24")
 	for _, change := range tool.Plan(t, dir).Changes {
 		if change.Action() != "no-op" && !strings.Contains(patched.Stderr, " "+change.Address) {
 			t.Errorf("patch neither settles nor lists %s", change)

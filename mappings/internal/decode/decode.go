@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -94,7 +95,19 @@ func (d *decoder) value(v model.Value, f *fields.Field, t schema.Type, at source
 	if f.JSONText {
 		return model.String(cmp.Or(d.rawAt(at.path), model.JSON(v)))
 	}
+	if f.Pattern == schema.TimePattern {
+		return inWholeSeconds(scalar(v, t.Kind()))
+	}
 	return scalar(v, t.Kind())
+}
+
+// inWholeSeconds spells a time as the provider's type for times does.
+func inWholeSeconds(v model.Value) model.Value {
+	moment, err := time.Parse(time.RFC3339, model.Text(v))
+	if err != nil {
+		return v
+	}
+	return model.String(moment.Format(time.RFC3339))
 }
 
 func (d *decoder) members(v model.Value, f *fields.Field, t schema.Type, at source) model.Value {

@@ -112,9 +112,6 @@ func (p *goPackage) structIn(node ast.Node) *ast.StructType {
 	return nil
 }
 
-// timePattern stands for the check that the framework's type for times makes by itself.
-const timePattern = `^\d{4}-\d\d-\d\dT`
-
 // addModelFacts reads the struct tags that steer the provider's JSON decoder.
 func (p *goPackage) addModelFacts(prefix string, model *ast.StructType, all attributes) {
 	if model == nil {
@@ -133,7 +130,7 @@ func (p *goPackage) addModelFacts(prefix string, model *ast.StructType, all attr
 			attribute.JSONText = attribute.Type.Kind() != schema.Object && slices.Contains(words, "jsontypes")
 			configurable := attribute.Optional || attribute.Required
 			if configurable && attribute.Type.Kind() == schema.String && slices.Contains(words, "timetypes") {
-				attribute.Pattern = timePattern
+				attribute.Pattern = schema.TimePattern
 			}
 			attribute.EmptyAsNull = isPlainMap(field.Type)
 			p.addModelFacts(prefix+name+".", p.structIn(field.Type), all)

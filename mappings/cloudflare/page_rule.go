@@ -15,7 +15,7 @@ func pageRule() *mappings.Type {
 		Permissions: []string{"Page Rules Read"},
 		Key:         func(live *mappings.Live) string { return pageRuleTarget(live.Body) },
 		Reshape:     reshapePageRule,
-		Adjust:      warnOfLostPageRuleParts,
+		Adjust:      adjustPageRule,
 		Order:       []string{"target", "priority", "status"},
 		Rules: mappings.Rules{
 			"actions":  {mappings.Whole},
@@ -61,6 +61,11 @@ func reshapePageRule(live *mappings.Live) {
 	for status, lifetime := range lifetimes {
 		lifetimes[status] = model.String(model.Text(lifetime))
 	}
+	for _, part := range actions.Object("cache_key_fields") {
+		if part == nil {
+			live.Body["has_null_part"] = model.Bool(true)
+		}
+	}
 	for _, part := range []string{"cookie", "header"} {
 		if fields := actions.Object("cache_key_fields"); model.IsZero(fields[part]) {
 			delete(fields, part)
@@ -68,6 +73,14 @@ func reshapePageRule(live *mappings.Live) {
 	}
 	live.Body["actions"] = actions
 	live.Body["target"] = model.String(strings.TrimRight(pageRuleTarget(live.Body), "/"))
+}
+
+func adjustPageRule(item *mappings.Item, live *mappings.Live) {
+	if live.Body.Flag("has_null_part") {
+		const reason = "the API gives a part of it as null, on which the provider crashes"
+		item.AddHold(mappings.Hold{Attribute: "actions.cache_key_fields", Reason: reason})
+	}
+	warnOfLostPageRuleParts(item, live)
 }
 
 // warnOfLostPageRuleParts names what the provider's own import drops.

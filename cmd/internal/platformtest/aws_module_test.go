@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -93,5 +94,7 @@ func TestAnAWSModuleAppliesTwiceBesideItsSource(t *testing.T) {
 		`"cidr_ipv4":"10.50.0.0/16"`, `"cidr_ipv4":"10.0.0.0/8"`, `"name":"red-ledger.fifo"`,
 		`"name":"alias/red-shop"`, `"name":"/red-shop/app"`, `"fqdn":"www.red.test"`, `"port":443`,
 		`arn:aws:s3:::red-shop-assets/home/`)
-	clitest.WantNoText(t, "a copy", red, ":orders", ":::shop-assets", "role/app", "example.test", certificate)
+	// A key is an address, and keeps the source's name.
+	values := regexp.MustCompile(`"index_key":"[^"]*"`).ReplaceAllString(red, "")
+	clitest.WantNoText(t, "a copy", values, ":orders", ":::shop-assets", "role/app", "example.test", certificate)
 }

@@ -94,14 +94,13 @@ type member struct {
 	name  string
 }
 
-// isEssential holds for what a list's item or a page rule's action consists of, which the API cannot be without.
+// isEssential holds for what a list's item, a selector or a page rule consists of, which the API cannot be without.
 func (m member) isEssential() bool {
 	isAction := m.name == "value" && len(m.owner) == 2 && m.owner["id"] != nil
 	isItem := m.owner["created_on"] != nil && slices.Contains([]string{"asn", "hostname", "ip", "redirect"}, m.name)
-	return (isAction && isScalar(m.owner[m.name])) || isItem || m.name == "url_hostname"
+	isSelector := len(m.owner) == 1 && (m.name == "email" || m.name == "ip")
+	return isAction || isItem || isSelector || m.name == "url_hostname" || m.name == "targets"
 }
-
-func isScalar(v model.Value) bool { return model.Text(v) != "" }
 
 func membersOf(v model.Value) []member {
 	var all []member

@@ -100,13 +100,23 @@ func editsOf(body string) map[string]string {
 		case node.Type == gjson.Number:
 			edits[path] = clitest.Must(sjson.Set(body, path, 2*node.Int()+1))
 		case node.Type == gjson.String && node.Str == strconv.FormatInt(node.Int(), 10):
-			edits[path] = clitest.Must(sjson.Set(body, path, strconv.FormatInt(2*node.Int()+1, 10)))
+			edits[path] = withNumber(body, path, node.Int())
 		case node.Type == gjson.String:
 			edits[path] = clitest.Must(sjson.Set(body, path, "x"+node.Str))
 		}
 	}
 	visit("", gjson.Parse(body))
 	return edits
+}
+
+// withNumber changes a number that is spelt as text. Docker gives a port of the host both as
+// it was asked for and as it is bound, so that changes in each place.
+func withNumber(body, path string, old int64) string {
+	text := strconv.FormatInt(2*old+1, 10)
+	if strings.HasSuffix(path, ".HostPort") {
+		return strings.ReplaceAll(body, fmt.Sprintf(`"HostPort":"%d"`, old), `"HostPort":"`+text+`"`)
+	}
+	return clitest.Must(sjson.Set(body, path, text))
 }
 
 // objectAlone is one object of a survey, as if there were no other.

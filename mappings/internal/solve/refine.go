@@ -2,6 +2,7 @@ package solve
 
 import (
 	"context"
+	"slices"
 
 	"github.com/import-infra/import-infra/mappings/model"
 )
@@ -38,12 +39,19 @@ func (s *solver) unignore(ctx context.Context) error {
 	var moves []move
 	for _, f := range s.tree.all {
 		current := s.best.settings[f.index]
-		needless := current.ignored || (current.form != absent && f.zero() && !f.Computed)
+		needless := current.ignored || (current.form != absent && ((f.zero() && !f.Computed) || f.isBlankBlock()))
 		if needless && !f.Required && s.best.settings.reaches(f) {
 			moves = append(moves, move{f, setting{}})
 		}
 	}
 	return s.adopt(ctx, moves, nil)
+}
+
+// isBlankBlock holds for a block of which the import has no value at all. Written, it would get its defaults.
+func (f *field) isBlankBlock() bool {
+	hasValue := func(inner *field) bool { return inner.value != nil && (!inner.block || !inner.zero()) }
+	isSet := func(e element) bool { return len(e.fields) == 0 || slices.ContainsFunc(e.fields, hasValue) }
+	return f.block && len(f.elements) > 0 && !slices.ContainsFunc(f.elements, isSet)
 }
 
 // create plans to create the object from a valid configuration. The state is nil if there are errors.
@@ -121,6 +129,7 @@ func (s *solver) lost() []difference {
 		unknown := model.Holds[model.Code](d.planned)
 		switch {
 		case !f.configurable() || f.value == nil || alike(f.value, d.planned, s.best.legacy):
+		case f.isBlankBlock():
 		case unknown && s.best.settings.written(f):
 		case unknown && s.best.legacy && model.IsZero(f.value):
 		case document(f.value) != nil && model.Equal(document(f.value), document(d.planned)):

@@ -64,6 +64,30 @@ func defaultTags(provider model.Object) (tags model.Object, isKnown bool) {
 	return tags, isKnown
 }
 
+// inheritedTags returns a provider block's default_tags, and a state in which all of a resource's tags are its own.
+// Where the block cannot be worked out, the state shows what it gave at the last apply.
+func inheritedTags(provider, state model.Object) (inherited, merged model.Object) {
+	if _, isTagged := state["tags_all"]; !isTagged {
+		return nil, state
+	}
+	all := model.Object{}
+	maps.Copy(all, state.Object("tags_all"))
+	maps.Copy(all, state.Object("tags"))
+	merged = maps.Clone(state)
+	merged["tags"] = all
+	merged["tags_all"] = nil
+
+	defaults, isKnown := defaultTags(provider)
+	if !isKnown || len(defaults) == 0 {
+		defaults = maps.Clone(all)
+		maps.DeleteFunc(defaults, func(key string, _ model.Value) bool { return state.Object("tags")[key] != nil })
+	}
+	if len(defaults) == 0 {
+		return nil, merged
+	}
+	return model.Object{"tags": defaults}, merged
+}
+
 // ignoresTag reports whether a provider block's ignore_tags names a key.
 func ignoresTag(provider model.Object, key string) bool {
 	isKey := func(named model.Value) bool { return key == model.Text(named) }

@@ -19,6 +19,7 @@ func platformDrift() mappings.PlatformDrift {
 		},
 		Page:              page,
 		IgnoredByProvider: ignoredTags,
+		Inherited:         inheritedTags,
 	}
 }
 

@@ -119,7 +119,7 @@ func wantSameObjects(t *testing.T, before, after map[string]importedObject) {
 		expected, _ := clitest.Must(model.ParseJSON(rename.Replace(model.JSON(object.values)))).(model.Object)
 		comparison := object.kind.Compare(mappings.Expected{Attributes: expected}, after[address].values)
 		for _, change := range comparison.Changes {
-			if place := address + " " + change.Path.Dotted(); !slices.Contains(chosenByMoto, place) {
+			if place := address + " " + change.Path.Dotted(); !strings.HasPrefix(place, emptyInMoto) {
 				t.Errorf("%s: %s became %s", place, mappings.Describe(change.Expected), mappings.Describe(change.Live))
 			}
 		}
@@ -127,5 +127,6 @@ func wantSameObjects(t *testing.T, before, after map[string]importedObject) {
 	t.Logf("%d objects were rebuilt", len(after))
 }
 
-// chosenByMoto are the attributes that moto fills in itself, whatever it is asked for.
-var chosenByMoto = []string{}
+// emptyInMoto is a block that moto reports, empty, for a cluster that has none. A quiet
+// plan needs it written, and a rebuild then gets the provider's defaults within it.
+const emptyInMoto = "aws_rds_cluster.orders scaling_configuration."

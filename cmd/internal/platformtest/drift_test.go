@@ -91,7 +91,6 @@ func TestDriftOfHandWrittenAWSCodeIsAtLeastWhatARealPlanShows(t *testing.T) {
 // patchHandWrittenAWSCode demands that each object keeps its one owner, and that the plan then changes nothing.
 func patchHandWrittenAWSCode(t *testing.T, m *moto, tool plantest.Tool, dir string) {
 	patched := clitest.Run(t, m.env, "patch", dir, "--write", "--remove-missing").Want(t, 2)
-	t.Log(patched.Output(), clitest.ConfigText(t, dir))
 	code := clitest.ConfigText(t, dir)
 	clitest.WantText(t, "the code", code, `tags = { Name = "front", Owner = "ana" }`, "from_port = 3389",
 		`cidr_blocks = ["10.20.0.0/16"]`, `"sqs:PurgeQueue"`, "ingress = []", "route = []",

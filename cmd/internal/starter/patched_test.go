@@ -27,7 +27,6 @@ func TestAnAdoptionIsPatchedInItsCalls(t *testing.T) {
 
 	patched := clitest.Run(t, c.Env, "patch", dirs.adopt, "--type", siteTypes, "--write", "--remove-missing").
 		Want(t, 2, "1 added, 1 removed")
-	t.Log(patched.Output(), clitest.ReadFile(t, dirs.adopt, "main.tf"))
 	clitest.WantNoText(t, "the output", patched.Output(), "Left for you")
 	clitest.WantSameTree(t, module, dirs.module)
 	clitest.WantNoText(t, "the root module", clitest.ConfigText(t, dirs.adopt), `resource "`)

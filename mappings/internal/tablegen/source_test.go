@@ -97,7 +97,7 @@ func TestFactsComeFromTheServedSchemaAndFromEmbeddedModels(t *testing.T) {
 		},
 		"labels": {EmptyAsNull: true},
 		"extra":  {JSONText: true},
-		"until":  {Type: "string", Optional: true, Limits: schema.Limits{Pattern: timePattern}},
+		"until":  {Type: "string", Optional: true, Limits: schema.Limits{Pattern: schema.TimePattern}},
 	}}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("facts (-want +got):\n%s", diff)

@@ -11,7 +11,6 @@ import (
 	"github.com/import-infra/import-infra/mappings/internal/infer"
 	"github.com/import-infra/import-infra/mappings/internal/solve"
 	"github.com/import-infra/import-infra/mappings/model"
-	"github.com/import-infra/import-infra/mappings/schema"
 )
 
 type (
@@ -102,16 +101,6 @@ func holdOf(change solve.Change, from model.Value) Hold {
 		hold.To += ", which forces a replacement"
 	}
 	return hold
-}
-
-// InferSecrets returns a copy of a state or a configuration with a Variable for each secret:
-// what the schema marks sensitive, and what the rules for names, headers and URLs find.
-func InferSecrets(attributes model.Object, described *schema.Resource) (model.Object, error) {
-	all, err := fields.Build(described)
-	if err != nil {
-		return nil, err
-	}
-	return infer.Secrets(attributes, all), nil
 }
 
 // InferReferences turns ids, ARNs and names into references between the objects of one module, where no

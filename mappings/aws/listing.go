@@ -66,6 +66,13 @@ func (a api) get(action, path, items string, input ...string) listing {
 	return l
 }
 
+// post is get for a call that takes its input as JSON.
+func (a api) post(action, path, items string, input ...string) listing {
+	l := a.get(action, path, items, input...)
+	l[0].Post = true
+	return l
+}
+
 // with adds an input that is not text, as JSON.
 func (l listing) with(name, value string) listing {
 	l[0].Input[name], _ = model.ParseJSON(value) // a test makes every call

@@ -12,6 +12,27 @@ func listenerCertificatesArea() solvedArea {
 	}}}
 }
 
+func grantsArea() solvedArea {
+	return solvedArea{file: "kms", root: InRegion, types: []solved{{
+		name: "aws_kms_grant", parent: "aws_kms_key", when: notMatching("{^KeyManager}", "^AWS$"),
+		list: kmsAPI.call("ListGrants", "Grants", "KeyId", "{^KeyId}").paged("NextMarker", "Marker"),
+		id:   "{^KeyId}:{GrantId}", stateID: "{key_id#/}:{grant_id}", key: "{Name|GrantId}",
+		skip: skips(unowned("{GranteePrincipal} {RetiringPrincipal}", `\.amazonaws\.com|AWSServiceRole|^AWS `,
+			"an AWS service made it, for an object that the key encrypts")),
+		uncompared: "retire_on_delete grant_creation_tokens", rules: mappings.Rules{"key_id": refersToKey()},
+	}}}
+}
+
+func sharingArea() solvedArea {
+	return solvedArea{file: "sharing", root: InRegion, types: []solved{{
+		name: "aws_ram_resource_share",
+		list: ramAPI.post("GetResourceShares", "/getresourceshares", "resourceShares", "resourceOwner", "SELF"),
+		id:   "{resourceShareArn}", key: "{name}", reads: "ListResourceSharePermissions",
+		skip: skips(deleted("{status}"),
+			unowned("{featureSet}", "^CREATED_FROM_POLICY$", "AWS made it from a resource's policy")),
+	}}}
+}
+
 func healthChecksArea() solvedArea {
 	const target = "HealthCheckConfig/FullyQualifiedDomainName|HealthCheckConfig/IPAddress"
 	return solvedArea{file: "dns", root: InGlobal, types: []solved{{

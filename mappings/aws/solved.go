@@ -80,6 +80,7 @@ func solvedAreas() []solvedArea {
 		cognitoArea(), clustersArea(), globalClustersArea(), cacheArea(), eksArea(), autoScalingArea(), efsArea(),
 		streamsArea(), wafArea(), auditArea(), bucketSettingsArea(), connectivityArea(), transitArea(),
 		listenerCertificatesArea(), healthChecksArea(), backupArea(), deliveryArea(), emailArea(), discoveryArea(),
+		grantsArea(), sharingArea(),
 	}
 }
 

@@ -437,3 +437,14 @@ resource "aws_lb_listener_certificate" "other" {
   listener_arn    = aws_lb_listener.inner.arn
   certificate_arn = aws_acm_certificate.other.arn
 }
+
+resource "aws_kms_key" "orders" {
+  description = "Orders"
+}
+
+resource "aws_kms_grant" "service" {
+  name              = "service"
+  key_id            = aws_kms_key.orders.key_id
+  grantee_principal = aws_iam_role.service.arn
+  operations        = ["Decrypt"]
+}

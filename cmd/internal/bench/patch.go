@@ -49,7 +49,7 @@ func prepareChangedRecords(ctx context.Context, s *stage, size int) error {
 
 // countRemovedLines checks that every finding was patched, and gives the size of the diff.
 func countRemovedLines(r result) (string, error) {
-	_, err := demand("The diff patches " + count(r.size) + " object")(r)
+	_, err := demand(fmt.Sprintf("The diff patches %d object", r.size))(r)
 	removed := strings.Count(r.output, "\n-") - strings.Count(r.output, "\n--- ")
 	return fmt.Sprintf("lines removed: %s", count(removed)), err
 }

@@ -204,7 +204,8 @@ func wantOlderRulesClaimed(t *testing.T, m *moto) {
 	code := clitest.ConfigText(t, out)
 	clitest.WantText(t, "the configuration", code, "web_icmp", "db/all/0.0.0.0/0")
 	report := clitest.Run(t, m.env, awsScope("drift", scope...)...).
-		Want(t, 2, `ingress[2] added: {"cidr_blocks":["10.0.0.0/8"],"from_port":8,"protocol":"icmp"`, "db/all/0.0.0.0/0")
+		Want(t, 2, `ingress[2] added: {"cidr_blocks":["10.0.0.0/8"],"from_port":8,"protocol":"icmp"`,
+			"db/all/0.0.0.0/0")
 	clitest.WantNoText(t, "the code and the report", code+report.Stdout,
 		"web/tcp/443", "web/udp", "web/all", "db/tcp/5432")
 }

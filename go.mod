@@ -47,7 +47,6 @@ require (
 	golang.org/x/sync v0.25.0
 	golang.org/x/term v0.48.0
 	golang.org/x/text v0.44.0
-	golang.org/x/time v0.16.0
 	google.golang.org/grpc v1.79.2
 	google.golang.org/protobuf v1.36.11
 	pgregory.net/rapid v1.3.0

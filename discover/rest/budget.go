@@ -8,8 +8,6 @@ import (
 	"slices"
 	"sync"
 	"time"
-
-	"golang.org/x/time/rate"
 )
 
 // Limit is an API's published allowance: a bucket of Requests that refills evenly over Window.
@@ -41,11 +39,11 @@ const (
 // reserve, and then goes at the rate of the refill. The server's Ratelimit headers
 // rule, as only the server knows what the user's other clients have spent.
 type Budget struct {
-	limit     Limit
-	perSecond *rate.Limiter
-	notify    func(message string)
+	limit  Limit
+	notify func(message string)
 
 	mu      sync.Mutex
+	second  lastSecond
 	buckets map[string]*bucket
 	// products gives the buckets that each product's answers name.
 	products map[string][]string
@@ -70,12 +68,11 @@ type ticket struct {
 
 // NewBudget returns an unspent budget. notify, if set, hears of each wait over two seconds.
 func NewBudget(limit Limit, notify func(message string)) *Budget {
-	half := limit.PerSecond / 2 // a full bucket and a second's refill make the whole
 	if notify == nil {
 		notify = func(string) {}
 	}
 	return &Budget{
-		limit: limit, perSecond: rate.NewLimiter(rate.Limit(half), half), notify: notify,
+		limit: limit, second: lastSecond{quota: limit.PerSecond}, notify: notify,
 		buckets: map[string]*bucket{}, products: map[string][]string{}, settled: make(chan struct{}),
 	}
 }
@@ -85,7 +82,7 @@ func (b *Budget) take(ctx context.Context, product string) (*ticket, error) {
 	if b == nil {
 		return nil, nil
 	}
-	if err := b.perSecond.Wait(ctx); err != nil {
+	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	for {
@@ -110,6 +107,9 @@ func (b *Budget) tryTake(product string) (taken *ticket, wait time.Duration, set
 		return nil, silence, b.settled
 	}
 	now := time.Now()
+	if wait := b.second.wait(now); wait > 0 {
+		return nil, wait, nil
+	}
 	names := b.bucketsOf(product)
 	for _, name := range names {
 		bucket := b.bucket(name, now)
@@ -119,6 +119,7 @@ func (b *Budget) tryTake(product string) (taken *ticket, wait time.Duration, set
 		}
 	}
 	b.sent++
+	b.second.add(now)
 	taken = &ticket{product: product, answeredBefore: map[string]int{}}
 	for _, name := range names {
 		bucket := b.buckets[name]
@@ -225,7 +226,7 @@ func (b *Budget) learn(taken *ticket, reports map[string]report, now time.Time) 
 		bucket.advance(now)
 		bucket.learn(report, overlapping)
 		if report.window == 1 && report.quota > b.limit.PerSecond {
-			b.perSecond.SetLimit(rate.Limit(report.quota / 2))
+			b.second.quota = max(b.second.quota, report.quota)
 		}
 	}
 }

@@ -127,6 +127,9 @@ func TestNoSecondHoldsMoreThanItsLimit(t *testing.T) {
 				t.Fatalf("request %d is one too many for its second", i+limit.PerSecond)
 			}
 		}
+		if took := times[len(times)-1].Sub(times[0]); took > 2200*time.Millisecond {
+			t.Errorf("three seconds' quota took %s of the fake clock", took)
+		}
 	})
 }
 

@@ -147,17 +147,22 @@ func IsBlocks(t schema.Type) bool { return t.Kind() == schema.Blocks || t.Kind()
 // SortedSet returns a set's elements without repeats, in an order that depends on their values alone.
 // Elements that a snapshot has made alike by removing their secrets are no repeats.
 func SortedSet(elements model.List) model.List {
-	byText := make(model.Object, len(elements))
-	for i, element := range elements {
-		text := model.JSON(element)
-		if strings.Contains(text, secret.Redacted) {
-			text += strconv.Itoa(i)
-		}
-		byText[text] = element
+	type spelt struct {
+		text    string
+		element model.Value
 	}
-	sorted := make(model.List, 0, len(byText))
-	for _, text := range byText.Keys() {
-		sorted = append(sorted, byText[text])
+	all := make([]spelt, len(elements))
+	for i, element := range elements {
+		all[i] = spelt{model.JSON(element), element}
+		if strings.Contains(all[i].text, secret.Redacted) {
+			all[i].text += strconv.Itoa(i)
+		}
+	}
+	slices.SortFunc(all, func(a, b spelt) int { return strings.Compare(a.text, b.text) })
+	all = slices.CompactFunc(all, func(a, b spelt) bool { return a.text == b.text })
+	sorted := make(model.List, len(all))
+	for i := range all {
+		sorted[i] = all[i].element
 	}
 	return sorted
 }

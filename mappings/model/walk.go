@@ -68,3 +68,22 @@ func find[T Value](v Value, yield func(T) bool) bool {
 	}
 	return !slices.ContainsFunc(elements, func(element Value) bool { return !find(element, yield) })
 }
+
+// MapMembers returns a copy of a list or an object with each member changed. Any other value is returned as it is.
+func MapMembers(v Value, change func(Value) Value) Value {
+	switch v := v.(type) {
+	case List:
+		list := make(List, len(v))
+		for i, element := range v {
+			list[i] = change(element)
+		}
+		return list
+	case Object:
+		object := make(Object, len(v))
+		for key, member := range v {
+			object[key] = change(member)
+		}
+		return object
+	}
+	return v
+}

@@ -74,7 +74,7 @@ func (b *Baseline) AddState(state run.State, dir string) error {
 	return b.add(resources, state.Source, dir)
 }
 
-// Config returns the configuration that the resource was read with, or nil.
+// Config returns the configuration that the resource was read with, or nil. It may lack large generated files.
 func (r *Resource) Config() *config.Config {
 	if r.code == nil {
 		return nil

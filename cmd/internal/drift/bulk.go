@@ -9,11 +9,14 @@ import (
 
 	"github.com/import-infra/import-infra/cmd/internal/tf/config"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
+	"github.com/import-infra/import-infra/emit"
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
 // bulkSize is the size from which a file is worth not parsing. Parsing takes a hundred times a file's size in memory.
 const bulkSize = 2 << 20
+
+const importsFile = emit.ImportsFile + ".tf"
 
 // bulk is the large files of a directory that are still as generate wrote them.
 // All that a check needs of them is their ignore_changes, which the lock file has.
@@ -24,18 +27,24 @@ type bulk struct {
 }
 
 // bulkIn returns nil if a directory has no such file, or has one that may override it.
+// For a caller that goes on to edit the code, only the file of import blocks counts.
 func (b *Baseline) bulkIn(dir string) *bulk {
 	names, _ := config.Files(dir) // loading the directory reports the error
 	mayOverride := func(name string) bool { return strings.Contains(name, "override") }
-	if !b.ReportOnly || slices.ContainsFunc(names, mayOverride) {
+	if slices.ContainsFunc(names, mayOverride) {
 		return nil
+	}
+	if !b.ReportOnly {
+		names = slices.DeleteFunc(names, func(name string) bool { return name != importsFile })
 	}
 	found := &bulk{files: map[string]bool{}, ignored: map[string][]model.Path{}}
 	for _, name := range names {
 		for _, lock := range b.Locks {
 			if isLargeAndUnchanged(filepath.Join(dir, name), lock.Files[name]) {
 				found.files[name] = true
-				found.addIgnored(lock)
+				if name != importsFile {
+					found.addIgnored(lock)
+				}
 			}
 		}
 	}

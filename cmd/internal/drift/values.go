@@ -75,18 +75,6 @@ func literal(v model.Value) model.Value {
 		return literal(v.Arguments)
 	case model.Blocks:
 		return literal(model.List(v))
-	case model.List:
-		list := make(model.List, len(v))
-		for i, element := range v {
-			list[i] = literal(element)
-		}
-		return list
-	case model.Object:
-		object := make(model.Object, len(v))
-		for name, member := range v {
-			object[name] = literal(member)
-		}
-		return object
 	}
-	return v
+	return model.MapMembers(v, literal)
 }

@@ -99,6 +99,9 @@ func (o *object) compare(in *reading) *comparison {
 			return known
 		}
 	}
+	if in.tried != nil && len(o.compare(in.tried).differences) == 0 {
+		return o.compare(in.tried) // there is nothing to propose, so origins are not worth an evaluation
+	}
 	c := &comparison{reading: in, instance: in.root.Instance(o.address)}
 	if c.instance != nil {
 		c.code = codeOf(c.instance)

@@ -130,7 +130,7 @@ func (g *regeneration) meansTheSame(files contents) bool {
 	if err != nil {
 		return false
 	}
-	t := compareReadings(g.code, newReading(loaded, files, g.code.state))
+	t := compareReadings(g.code, newTrialReading(loaded, files, g.code.state))
 	if t.breakage() != "" || len(t.gone)+len(t.fresh) > 0 {
 		return false
 	}

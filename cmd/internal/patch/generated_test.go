@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/import-infra/import-infra/cmd/internal/clitest"
 	"github.com/import-infra/import-infra/cmd/internal/report/console"
 	"github.com/import-infra/import-infra/cmd/internal/survey"
@@ -188,5 +190,30 @@ func TestAddsEveryFixtureAsGenerateWould(t *testing.T) {
 	}
 	if len(added) < len(whole)*3/4 {
 		t.Errorf("only %d of %d objects were added", len(added), len(whole))
+	}
+}
+
+// A large file of import blocks is not parsed until an edit needs it.
+func TestALargeFileOfImportsChangesNothingInAPatch(t *testing.T) {
+	for _, kinds := range []string{"changed", "changed,unmanaged,missing"} {
+		var patched []map[string]string
+		for _, padding := range []string{"", "# " + strings.Repeat("x", 2<<20) + "\n"} {
+			c := serveBeforeTheNight(t)
+			out := generateApplied(t, c.Env, "--zone", "example.com", "--type", "dns_record")
+			imports := padding + clitest.ReadTree(t, out)["imports.tf"]
+			lock := clitest.ReadLock(t, out)
+			lock.Files["imports.tf"] = workspace.Hash([]byte(imports))
+			clitest.WriteFile(t, out, "imports.tf", imports)
+			clitest.WriteFile(t, out, workspace.LockFile, string(clitest.Must(lock.Encode())))
+			workAllNight(c)
+			clitest.Run(t, c.Env, "patch", out, "--write", "--remove-missing", "--only", kinds).Want(t, 2, "Patched")
+			files := clitest.ReadTree(t, out)
+			patched = append(patched, map[string]string{
+				"dns.tf": files["dns.tf"], "imports.tf": strings.TrimPrefix(files["imports.tf"], padding),
+			})
+		}
+		if difference := cmp.Diff(patched[0], patched[1]); difference != "" {
+			t.Errorf("--only %s (-small +large):\n%.2000s", kinds, difference)
+		}
 	}
 }

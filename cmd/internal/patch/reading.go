@@ -31,6 +31,8 @@ type reading struct {
 	root  *config.ModuleInstance
 	files contents
 	state config.State
+	// tried, if set, is the same code as a trial has evaluated it, without origins.
+	tried *reading
 
 	// The rest is worked out when it is first needed.
 	documents map[documentKey]*document.Document
@@ -57,6 +59,16 @@ func newReading(loaded *config.Config, files contents, state config.State) *read
 	}
 }
 
+// newTrialReading is for code that is only compared. Its values have no origins to propose edits from.
+func newTrialReading(loaded *config.Config, files contents, state config.State) *reading {
+	r := newReading(loaded, files, state)
+	r.root = loaded.EvaluateValues(state)
+	return r
+}
+
+// forgetValues frees what has been evaluated, which for large code is most of the memory in use.
+func (r *reading) forgetValues() { *r = *newReading(r.Config, r.files, r.state) }
+
 var errUnreadable = errors.New("the edited code would not parse")
 
 // edited returns the reading after some edits of its documents, with some objects of the state replaced.
@@ -82,7 +94,7 @@ func (r *reading) edited(edits []document.Edit, objects config.State) (*reading,
 		state = maps.Clone(state)
 		maps.Copy(state, objects)
 	}
-	return newReading(loaded, files, state), nil
+	return newTrialReading(loaded, files, state), nil
 }
 
 // instance also finds an instance that has gained or lost its count since the state was written.

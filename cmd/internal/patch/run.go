@@ -86,7 +86,8 @@ func (r *run) patch(findings []*drift.Finding, result *Result) error {
 	if len(findings) == 0 {
 		return nil
 	}
-	if err := r.read(); err != nil {
+	needsImports := slices.ContainsFunc(findings, func(f *drift.Finding) bool { return f.Status != drift.Changed })
+	if err := r.read(needsImports); err != nil {
 		return err
 	}
 	r.original.readers(nil) // this evaluates all of it
@@ -100,6 +101,7 @@ func (r *run) patch(findings []*drift.Finding, result *Result) error {
 		}
 	}
 	r.noteShadows()
+	r.original.forgetValues()
 	files, err := r.withLockFile()
 	if err != nil {
 		return err
@@ -108,7 +110,7 @@ func (r *run) patch(findings []*drift.Finding, result *Result) error {
 }
 
 // read evaluates the code against its state.
-func (r *run) read() (err error) {
+func (r *run) read(needsImports bool) (err error) {
 	baseline := r.Check.Baseline
 	var loaded *config.Config
 	isOwn := r.ownDirs()
@@ -117,8 +119,11 @@ func (r *run) read() (err error) {
 			loaded = resource.Config()
 		}
 	}
-	if loaded == nil {
+	switch {
+	case loaded == nil:
 		loaded, err = config.Load(r.dir, baseline.Options)
+	case needsImports:
+		loaded, err = loaded.Whole()
 	}
 	if err != nil {
 		return err
@@ -209,10 +214,10 @@ func (r *run) makeTasks(findings []*drift.Finding) {
 
 // advance makes a reading the one that later passes start from.
 func (r *run) advance(next *reading) {
-	if next != r.code {
-		r.code = next
-		r.linkers = nil
-	}
+	r.code = newReading(next.Config, next.files, next.state)
+	r.code.tried = next
+	r.code.scanned = next.scanned // it does not depend on origins
+	r.linkers = nil
 }
 
 // locate returns the instance of a task's resource, or else the reason why it cannot be edited.

@@ -271,18 +271,6 @@ func evaluate(v model.Value) model.Value {
 	case model.Call:
 		text, _ := stdlib.JSONEncode(model.ToCty(v.Arguments[0])) // literals always encode
 		return model.FromCty(text)
-	case model.List:
-		list := make(model.List, len(v))
-		for i, item := range v {
-			list[i] = evaluate(item)
-		}
-		return list
-	case model.Object:
-		object := make(model.Object, len(v))
-		for key, item := range v {
-			object[key] = evaluate(item)
-		}
-		return object
 	}
-	return v
+	return model.MapMembers(v, evaluate)
 }

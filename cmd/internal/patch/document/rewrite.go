@@ -159,23 +159,10 @@ func (r *rewriter) canHold(value model.Value) bool {
 
 // withoutBlocks returns a value with lists in place of its nested blocks.
 func withoutBlocks(value model.Value) model.Value {
-	switch value := value.(type) {
-	case model.Blocks:
-		return withoutBlocks(model.List(value))
-	case model.List:
-		list := make(model.List, len(value))
-		for i, element := range value {
-			list[i] = withoutBlocks(element)
-		}
-		return list
-	case model.Object:
-		object := make(model.Object, len(value))
-		for name, member := range value {
-			object[name] = withoutBlocks(member)
-		}
-		return object
+	if blocks, ok := value.(model.Blocks); ok {
+		value = model.List(blocks)
 	}
-	return value
+	return model.MapMembers(value, withoutBlocks)
 }
 
 // orderLike returns the order of a new value's keys: the edit's own, unless a neighbour has another.

@@ -97,6 +97,16 @@ func (c *Config) Syntax(name string) hcl.Body {
 // With loads the same directory as Loader.Load does. Only the files that differ are parsed again.
 func (c *Config) With(overlay map[string][]byte) (*Config, error) { return c.loader.Load(overlay) }
 
+// Whole loads the same directory with the files that Options.Skip left out. Only those are parsed.
+func (c *Config) Whole() (*Config, error) {
+	if c.loader.options.Skip == nil {
+		return c, nil
+	}
+	whole := *c.loader
+	whole.options.Skip = nil
+	return whole.Load(c.overlay)
+}
+
 // FilesRead names every file read so far. Evaluation adds data files as it meets them.
 func (c *Config) FilesRead() []string { return slices.Sorted(maps.Keys(c.sources)) }
 

@@ -97,8 +97,9 @@ func (s scope) decode(format string, arg cty.Value) (cty.Value, error) {
 	}
 	origins := Origins(arg)
 	name, file := s.module.fileHolding(text, origins)
-	if file != nil && file.documents[format].Type() != cty.NilType {
-		return file.documents[format], nil
+	key := decoding{format, s.hasOrigins()}
+	if file != nil && file.documents[key].Type() != cty.NilType {
+		return file.documents[key], nil
 	}
 	if name != "" && s.module.config.isEncrypted(name) {
 		return cty.DynamicVal, nil
@@ -109,7 +110,7 @@ func (s scope) decode(format string, arg cty.Value) (cty.Value, error) {
 	}
 	value = markDocument(value, format, origins, nil)
 	if file != nil {
-		file.documents[format] = value
+		file.documents[key] = value
 	}
 	return value, nil
 }

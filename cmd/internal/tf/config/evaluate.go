@@ -14,6 +14,8 @@ import (
 type evaluation struct {
 	config *Config
 	state  State
+	// origins says that values carry their origins.
+	origins bool
 	// literals holds the marked value of each literal, so that it has one Origin however often it is read.
 	literals map[hcl.Expression]cty.Value
 	// references holds the one Origin of each reference to a resource or a module.
@@ -75,8 +77,16 @@ func (m memo[K]) get(key K, compute func() cty.Value) cty.Value {
 // Evaluate returns the root module's instance. state, which may be nil, supplies the
 // attributes of resources that the configuration does not set.
 func (c *Config) Evaluate(state State) *ModuleInstance {
+	return c.evaluate(state, c.loader.options.Origins)
+}
+
+// EvaluateValues is Evaluate without origins, whatever the options. It takes half the memory.
+func (c *Config) EvaluateValues(state State) *ModuleInstance { return c.evaluate(state, false) }
+
+func (c *Config) evaluate(state State, origins bool) *ModuleInstance {
 	shared := &evaluation{
 		config:     c,
+		origins:    origins,
 		state:      c.afterMoves(state),
 		literals:   map[hcl.Expression]cty.Value{},
 		names:      map[hcl.Expression][]string{},

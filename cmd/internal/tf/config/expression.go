@@ -147,7 +147,7 @@ func (s scope) literal(expr hcl.Expression) cty.Value {
 	return s.module.literals[expr]
 }
 
-func (s scope) marksLiterals() bool { return s.module.config.loader.options.Origins && !s.inTemplate }
+func (s scope) marksLiterals() bool { return s.hasOrigins() && !s.inTemplate }
 
 func (s scope) markLiteral(value cty.Value, expr hcl.Expression) cty.Value {
 	if !s.marksLiterals() {

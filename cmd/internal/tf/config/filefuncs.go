@@ -88,15 +88,18 @@ func (s scope) content(name string, file *source) (cty.Value, error) {
 		if !utf8.Valid(file.text) {
 			return cty.DynamicVal, fmt.Errorf("%s is not UTF-8", name)
 		}
-		file.content = s.markFile(cty.StringVal(string(file.text)), name)
+		file.content = cty.StringVal(string(file.text)).Mark(&Origin{File: name})
 	}
 	text, _ := asString(file.content)
 	s.module.fileOfText[text] = name
+	if !s.hasOrigins() {
+		return withoutMarks(file.content), nil
+	}
 	return file.content, nil
 }
 
 func (s scope) markFile(text cty.Value, name string) cty.Value {
-	if !s.module.config.loader.options.Origins {
+	if !s.hasOrigins() {
 		return text
 	}
 	return text.Mark(&Origin{File: name})

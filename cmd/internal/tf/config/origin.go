@@ -104,7 +104,7 @@ func withoutMarks(value cty.Value) cty.Value {
 	return plain
 }
 
-func (s scope) hasOrigins() bool { return s.module.config.loader.options.Origins }
+func (s scope) hasOrigins() bool { return s.module.origins }
 
 func (s scope) unmarkDeep(value cty.Value) cty.Value {
 	if s.hasOrigins() {

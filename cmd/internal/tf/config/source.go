@@ -26,8 +26,13 @@ type source struct {
 	template hcl.Expression
 	// content is what file() gives, once asked for.
 	content cty.Value
-	// documents holds the content as decoded, by format.
-	documents map[string]cty.Value
+	// documents holds the content as decoded.
+	documents map[decoding]cty.Value
+}
+
+type decoding struct {
+	format     string
+	hasOrigins bool
 }
 
 // read returns a file from the overlay or the disk. The error names the file.
@@ -76,7 +81,7 @@ func remember(cache map[string]*source, name string, raw []byte) (*source, error
 	if bytes.Equal(text, raw) {
 		text = raw // one copy is enough
 	}
-	cache[name] = &source{raw: raw, text: text, documents: map[string]cty.Value{}}
+	cache[name] = &source{raw: raw, text: text, documents: map[decoding]cty.Value{}}
 	return cache[name], nil
 }
 

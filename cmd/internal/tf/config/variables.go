@@ -24,7 +24,7 @@ func (m *ModuleInstance) Variable(name string) cty.Value {
 			value = s.plain(variable.Default)
 		}
 		var conversion converter
-		if m.config.loader.options.Origins {
+		if m.origins {
 			conversion.defaultOrigin = &Origin{File: variable.DefRange.Filename, Default: variable}
 		}
 		value, err := conversion.convert(value, variable.Type, variable.defaults)

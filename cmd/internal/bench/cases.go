@@ -18,6 +18,7 @@ func cases() []benchCase {
 		driftCases(),
 		patchCases(),
 		fillCases(),
+		awsCases(),
 	)
 }
 

@@ -6,6 +6,8 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 )
 
@@ -19,6 +21,14 @@ func patchCases() []benchCase {
 		{
 			name: "`drift`, changes" + among, size: 100, prepare: prepareChangedRecords,
 			command: []string{programName, "drift", "out"}, exit: 2,
+		},
+		{
+			name: "`drift`, changes" + among + " in edited files", size: 100, prepare: prepareEditedRecords,
+			command: []string{programName, "drift", "out"}, exit: 2,
+		},
+		{
+			name: "`patch`, changes" + among + " in edited files", size: 100, prepare: prepareEditedRecords,
+			command: patch, exit: 2, inspect: countRemovedLines,
 		},
 		{
 			name: "`patch`, a few changes" + among, size: 1, prepare: prepareChangedRecords,
@@ -45,6 +55,21 @@ func prepareChangedRecords(ctx context.Context, s *stage, size int) error {
 		list[i] = bytes.Replace(list[i], []byte(`"content":"10.`), []byte(`"content":"11.`), 1)
 	}
 	return s.serveRecords(ctx, list)
+}
+
+// prepareEditedRecords also edits the code and deletes the import blocks, as a team does after the first apply.
+func prepareEditedRecords(ctx context.Context, s *stage, size int) error {
+	if err := prepareChangedRecords(ctx, s, size); err != nil {
+		return err
+	}
+	code, err := os.ReadFile(filepath.Join(s.dir, "out/dns.tf"))
+	if err != nil {
+		return err
+	}
+	if err := s.write("out/dns.tf", append(code, "\n# Ours.\n"...)); err != nil {
+		return err
+	}
+	return os.Remove(filepath.Join(s.dir, "out/imports.tf"))
 }
 
 // countRemovedLines checks that every finding was patched, and gives the size of the diff.

@@ -78,9 +78,13 @@ func declareDrift(t *mappings.Type, table *schema.Table) {
 		return resource.Attributes
 	})
 	declareWatched(t, known)
-	t.Drift.Translations = provider4(t, known)
-	t.Drift.ElementKeys = elementKeys[t.Name]
-	t.Drift.Risk = declaredRisks()[strings.TrimPrefix(t.Name, "cloudflare_")]
+	t.Drift.Translations = append(t.Drift.Translations, provider4(t, known)...)
+	if t.Drift.ElementKeys == nil {
+		t.Drift.ElementKeys = elementKeys[t.Name]
+	}
+	if t.Drift.Risk == nil {
+		t.Drift.Risk = declaredRisks()[strings.TrimPrefix(t.Name, "cloudflare_")]
+	}
 	switch t.Name {
 	case "cloudflare_dns_record":
 		t.Drift.Name = recordName

@@ -4,7 +4,22 @@ import (
 	"maps"
 	"slices"
 	"testing"
+
+	"github.com/import-infra/import-infra/mappings"
 )
+
+func TestADeclarationKeepsWhatItSaysOfDrift(t *testing.T) {
+	declared := &mappings.Type{Name: "cloudflare_waiting_room", Drift: mappings.Drift{
+		Risk:         func(mappings.Transition) string { return "declared" },
+		ElementKeys:  map[string][]string{"additional_routes": {"host"}},
+		Translations: []mappings.Translation{{Type: "cloudflare_queue_room"}},
+	}}
+	declareDrift(declared, nil)
+	got := declared.Drift
+	if got.Risk == nil || len(got.ElementKeys) != 1 || len(got.Translations) == 0 {
+		t.Errorf("the declaration lost some of its drift: %+v", got)
+	}
+}
 
 func TestTheTablesForDriftNameWhatExists(t *testing.T) {
 	catalog, err := Catalog()

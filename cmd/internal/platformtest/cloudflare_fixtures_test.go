@@ -20,9 +20,13 @@ var onlyFixtures = flag.String("fixtures", "",
 func chosenFixtures(t *testing.T) []clitest.Fixture {
 	t.Helper()
 	pattern := regexp.MustCompile(*onlyFixtures)
-	return slices.DeleteFunc(clitest.LoadFixtures(t), func(f clitest.Fixture) bool {
+	chosen := slices.DeleteFunc(clitest.LoadFixtures(t), func(f clitest.Fixture) bool {
 		return !pattern.MatchString(f.Type)
 	})
+	if len(chosen) == 0 {
+		t.Fatalf("-fixtures %q matches the type of no fixture", *onlyFixtures)
+	}
+	return chosen
 }
 
 func TestEveryCloudflareTypeIsDeclaredSoundlyAndHasAFixture(t *testing.T) {

@@ -2,6 +2,7 @@ package mappings
 
 import (
 	"context"
+	"iter"
 	"slices"
 
 	tfjson "github.com/hashicorp/terraform-json"
@@ -39,18 +40,18 @@ type Solution struct {
 	Replaces bool
 }
 
-// Solve finds the configuration of each object, by asking its provider. It works
-// on several side by side, and calls done, from any goroutine, after each.
-func Solve(ctx context.Context, objects []Imported, done func()) []Solution {
+// Solve finds the configuration of each object, by asking its provider. It starts on each as it
+// comes, works on several side by side, and calls done, from any goroutine, after each.
+func Solve(ctx context.Context, objects iter.Seq[Imported], done func()) []Solution {
 	const parallelism = 8
-	solutions := make([]Solution, len(objects))
+	var solutions []Solution
 	types := map[*tfjson.Schema]*ProviderType{}
-	for i, solved := range solve.All(ctx, objects, parallelism, done) {
-		described := objects[i].Schema()
+	for _, solved := range solve.All(ctx, objects, parallelism, done) {
+		described := solved.Object.Schema()
 		if types[described] == nil {
 			types[described] = NewProviderType(described)
 		}
-		solutions[i] = solutionOf(objects[i], solved, types[described].fields)
+		solutions = append(solutions, solutionOf(solved, types[described].fields))
 	}
 	return solutions
 }
@@ -67,9 +68,9 @@ func SolvedSteps(solutionOf func(*discover.Object) *Solution) Steps {
 	}
 }
 
-func solutionOf(object Imported, solved solve.Solution, all fields.List) Solution {
+func solutionOf(solved *solve.Solution, all fields.List) Solution {
 	solution := Solution{Err: solved.Err}
-	solution.Values, _ = model.FromCty(object.State()).(model.Object)
+	solution.Values, _ = model.FromCty(solved.Object.State()).(model.Object)
 	hidden := infer.Secrets(solution.Values, all)
 	for variable := range model.Find[model.Variable](hidden) {
 		solution.Secrets = append(solution.Secrets, variable.Secret)

@@ -85,7 +85,6 @@ func (j *job) solve(ctx context.Context) error {
 	if err := j.startProviders(ctx); err != nil {
 		return err
 	}
-	j.read(ctx)
 	j.configure(ctx)
 	if ctx.Err() != nil {
 		return ctx.Err()

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/agext/levenshtein"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/import-infra/import-infra/cmd/internal/ask"
 	"github.com/import-infra/import-infra/mappings"
@@ -54,21 +53,24 @@ func suggest(plugin *providers.Plugin, typeName string) string {
 	return "did you mean " + nearest + "?"
 }
 
-// read imports and reads the targets, side by side.
-func (j *job) read(ctx context.Context) {
-	pending := j.pending()
-	step, done := j.user.Counter("Read", len(pending))
-	defer done()
-	var readers errgroup.Group
-	readers.SetLimit(ask.Parallelism)
-	for _, t := range pending {
-		readers.Go(func() error {
-			t.read(ctx)
-			step()
-			return nil
-		})
+// readAll starts to import and read targets, side by side. Each one's channel is closed once it is read.
+func readAll(ctx context.Context, targets []*target) []chan struct{} {
+	finished := make([]chan struct{}, len(targets))
+	queue := make(chan int, len(targets))
+	for i := range targets {
+		finished[i] = make(chan struct{})
+		queue <- i
 	}
-	_ = readers.Wait() // each error is its target's
+	close(queue)
+	for range ask.Parallelism {
+		go func() {
+			for i := range queue {
+				targets[i].read(ctx)
+				close(finished[i])
+			}
+		}()
+	}
+	return finished
 }
 
 // noImporter matches what the SDKs say of a type without an importer, which the schema does not show.
@@ -108,17 +110,28 @@ func (t *target) failWith(err error, remedy string) {
 	t.fail("%s; %s", strings.TrimRight(err.Error(), ". "), remedy)
 }
 
-// configure solves the targets that were read.
+// configure reads the targets, and solves each while later ones are still read:
+// reading waits for the API, and solving mostly for the provider's own work.
 func (j *job) configure(ctx context.Context) {
 	pending := j.pending()
-	objects := make([]mappings.Imported, len(pending))
-	for i, t := range pending {
-		objects[i] = t.object
-	}
-	step, done := j.user.Counter("Solved", len(pending))
+	step, done := j.user.Counter("Asked about", len(pending))
 	defer done()
+	var read []*target
+	objects := func(yield func(mappings.Imported) bool) {
+		for i, finished := range readAll(ctx, pending) {
+			<-finished
+			if pending[i].object == nil {
+				step()
+				continue
+			}
+			read = append(read, pending[i])
+			if !yield(pending[i].object) {
+				return
+			}
+		}
+	}
 	for i, solution := range mappings.Solve(ctx, objects, step) {
-		t := pending[i]
+		t := read[i]
 		t.object = nil
 		t.solution = &solution
 		for _, secret := range solution.Secrets {

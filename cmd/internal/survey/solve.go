@@ -84,7 +84,7 @@ func (s *Survey) solveAll(
 		read = append(read, objects[i])
 		imported = append(imported, outcome.object)
 	}
-	for i, solution := range mappings.Solve(ctx, imported, step) {
+	for i, solution := range mappings.Solve(ctx, slices.Values(imported), step) {
 		isFailedCall := solution.Err != nil && !errors.Is(solution.Err, mappings.ErrNoConfiguration)
 		solution = masked(solution)
 		if isFailedCall {

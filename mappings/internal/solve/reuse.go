@@ -4,60 +4,49 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"iter"
 	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/import-infra/import-infra/mappings/model"
 )
 
-// All solves objects, so many at a time, and calls done after each. The first object of a shape is
-// solved in full, and the others start from its result. The solutions do not depend on timing.
-func All(ctx context.Context, objects []Object, parallelism int, done func()) []Solution {
-	solutions := make([]Solution, len(objects))
-	var firsts []int
-	others := map[int][]int{}
-	firstOf := map[[sha256.Size]byte]int{}
-	for i, object := range objects {
-		shape := shapeOf(object)
-		if first, seen := firstOf[shape]; seen {
-			others[first] = append(others[first], i)
-			continue
+// All solves objects as they come, so many at a time, and calls done after each. The first object of a
+// shape is solved in full, and the others start from its result. The solutions do not depend on timing.
+func All(ctx context.Context, objects iter.Seq[Object], parallelism int, done func()) []*Solution {
+	slots := make(chan struct{}, parallelism)
+	// solveInto returns the solver if it can be an example.
+	solveInto := func(solution *Solution, example *solver) *solver {
+		slots <- struct{}{}
+		defer func() { <-slots }()
+		defer done()
+		s := newSolver(solution.Object)
+		solution.Err = s.solveLike(ctx, example)
+		if solution.Err != nil {
+			return nil
 		}
-		firstOf[shape] = i
-		firsts = append(firsts, i)
+		*solution = s.solution()
+		if !s.best.quiet {
+			return nil
+		}
+		return s
 	}
 
-	var examples sync.Map
-	var workers errgroup.Group
-	workers.SetLimit(parallelism)
-	start := func(i int, example *solver) {
-		workers.Go(func() error {
-			defer done()
-			s := newSolver(objects[i])
-			if err := s.solveLike(ctx, example); err != nil {
-				solutions[i].Err = err
-				return nil
-			}
-			solutions[i] = s.solution()
-			if len(others[i]) > 0 && s.best.quiet {
-				examples.Store(i, s)
-			}
-			return nil
-		})
-	}
-	for _, i := range firsts {
-		start(i, nil)
-	}
-	_ = workers.Wait() // each error is in its solution
-	for _, first := range firsts {
-		found, _ := examples.Load(first)
-		example, _ := found.(*solver)
-		for _, i := range others[first] {
-			start(i, example)
+	var solutions []*Solution
+	var workers sync.WaitGroup
+	firsts := map[[sha256.Size]byte]func() *solver{}
+	for object := range objects {
+		solution := &Solution{Object: object}
+		solutions = append(solutions, solution)
+		shape := shapeOf(object)
+		if first, seen := firsts[shape]; seen {
+			workers.Go(func() { solveInto(solution, first()) })
+			continue
 		}
+		first := sync.OnceValue(func() *solver { return solveInto(solution, nil) })
+		firsts[shape] = first
+		workers.Go(func() { first() })
 	}
-	_ = workers.Wait()
+	workers.Wait()
 	return solutions
 }
 

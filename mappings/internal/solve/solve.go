@@ -61,6 +61,7 @@ var ErrNoConfiguration = errors.New("no configuration of it is valid")
 
 // Solution is the configuration of one object.
 type Solution struct {
+	Object Object
 	// Err says why there is no configuration: none is valid, or a call failed.
 	Err error
 	// Attributes hold literals, secrets too, and besides only stand-ins and calls of jsonencode.
@@ -160,6 +161,7 @@ func (s *solver) limited(ctx context.Context) (context.Context, context.CancelFu
 
 func (s *solver) solution() Solution {
 	solution := Solution{
+		Object:     s.object,
 		Attributes: s.tree.attributes(s.best.settings),
 		Warnings:   append(s.lacks(), s.knownFaults()...),
 	}

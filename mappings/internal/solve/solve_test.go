@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,7 +14,7 @@ import (
 )
 
 // spell puts a solution on a line for each thing that it says.
-func spell(s Solution) string {
+func spell(s *Solution) string {
 	if s.Err != nil {
 		return "error " + s.Err.Error()
 	}
@@ -152,7 +153,7 @@ func TestSolutions(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			solution := All(t.Context(), []Object{c.kind.object(c.state)}, 1, func() {})[0]
+			solution := solveAlone(t.Context(), c.kind.object(c.state))
 			if diff := cmp.Diff(c.want, spell(solution)); diff != "" {
 				t.Errorf("(-want +got):\n%s", diff)
 			}
@@ -176,14 +177,14 @@ func TestReuseGivesWhatSolvingEachAloneDoesInThreeCalls(t *testing.T) {
 		const state = `{"name": "q%d", "delay": %d, "class": %q}`
 		objects = append(objects, kind.object(fmt.Sprintf(state, i, 30+i%3, []string{"fifo", "standard"}[i%2])))
 	}
-	All(t.Context(), objects[:1], 1, func() {})
+	solveAlone(t.Context(), objects[0])
 	first := kind.calls.Swap(0)
-	together := All(t.Context(), objects, 4, func() {})
+	together := All(t.Context(), slices.Values(objects), 4, func() {})
 	if calls := kind.calls.Load(); calls != first+3*39 {
 		t.Errorf("%d calls, where the first object takes %d", calls, first)
 	}
 	for i, object := range objects {
-		alone := All(t.Context(), []Object{object}, 1, func() {})[0]
+		alone := solveAlone(t.Context(), object)
 		if diff := cmp.Diff(spell(alone), spell(together[i])); diff != "" {
 			t.Errorf("object %d (-alone +together):\n%s", i, diff)
 		}
@@ -193,7 +194,25 @@ func TestReuseGivesWhatSolvingEachAloneDoesInThreeCalls(t *testing.T) {
 func TestAnInterruptedSolutionIsAnError(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if err := All(ctx, []Object{queues().object(`{"name": "q"}`)}, 1, func() {})[0].Err; !errors.Is(err, ctx.Err()) {
+	if err := solveAlone(ctx, queues().object(`{"name": "q"}`)).Err; !errors.Is(err, ctx.Err()) {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestAnObjectIsSolvedBeforeTheNextHasCome(t *testing.T) {
+	solved := make(chan struct{}, 2)
+	objects := func(yield func(Object) bool) {
+		for _, state := range []string{`{"name": "first"}`, `{"name": "second"}`} {
+			yield(queues().object(state))
+			<-solved
+		}
+	}
+	solutions := All(t.Context(), objects, 1, func() { solved <- struct{}{} })
+	if len(solutions) != 2 || solutions[0].Err != nil || solutions[1].Err != nil {
+		t.Errorf("got %+v, want two solutions", solutions)
+	}
+}
+
+func solveAlone(ctx context.Context, object Object) *Solution {
+	return All(ctx, slices.Values([]Object{object}), 1, func() {})[0]
 }

@@ -37,10 +37,15 @@ type declarations struct {
 	released map[string]bool
 }
 
-func loadCode(t *target, options config.Options) (*code, error) {
-	load := func(takes func(name string) bool) (*config.Config, error) {
+// loadCode reuses what is parsed already, which is nil or an earlier load of the target's directory.
+func loadCode(t *target, options config.Options, parsed *config.Config) (*code, error) {
+	load := func(takes func(name string) bool) (_ *config.Config, err error) {
 		options.Skip = func(name string) bool { return !takes(name) }
-		return config.Load(t.path, options)
+		if parsed != nil {
+			return parsed.Reload(options)
+		}
+		parsed, err = config.Load(t.path, options)
+		return parsed, err
 	}
 	own, err := load(func(name string) bool { return t.files[name] == theirs })
 	if err != nil {

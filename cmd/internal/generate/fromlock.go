@@ -14,9 +14,9 @@ import (
 // live items it takes only those that are left out, for the README and review/.
 // The bodies under files/ are nil, as a lock file does not hold them.
 func FromLock(
-	s *survey.Survey, dir string, lock *workspace.Lock, live []*mappings.Item,
+	s *survey.Survey, root *config.Config, lock *workspace.Lock, live []*mappings.Item,
 ) (map[string][]byte, *workspace.Lock, error) {
-	job := &Job{Survey: s, Out: dir, Options: lock.Options, Code: config.Options{Env: s.Env}}
+	job := &Job{Survey: s, Out: root.Dir, Options: lock.Options, Code: config.Options{Env: s.Env}, parsed: root}
 	t, err := job.openTarget("")
 	if err != nil {
 		return nil, nil, err

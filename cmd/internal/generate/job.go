@@ -38,6 +38,9 @@ type Job struct {
 	// Rejected holds the reason for each object, not in the state, that this run's
 	// plans rejected. If it is nil, the rejections of the lock file stand.
 	Rejected map[mappings.ID]string
+
+	// parsed, if set, is the configuration in Out, for a job with no other root module.
+	parsed *config.Config
 }
 
 // statesAreNamed reports whether the user has said which states there are.

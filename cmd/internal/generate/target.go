@@ -52,7 +52,7 @@ func (j *Job) targetWith(name string, lock *workspace.Lock) (t *target, err erro
 	if err := t.sortFiles(); err != nil {
 		return nil, err
 	}
-	t.code, err = loadCode(t, j.Code)
+	t.code, err = loadCode(t, j.Code, j.parsed)
 	return t, err
 }
 

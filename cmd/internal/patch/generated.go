@@ -34,14 +34,15 @@ func (r *run) withLockFile() (contents, error) {
 	if r.lock == nil || len(patched) == 0 {
 		return patched, nil
 	}
-	after, lock, err := generate.FromLock(r.Check.Survey, r.dir, r.amendedLock(), r.items)
+	after, lock, err := generate.FromLock(r.Check.Survey, r.original.Config, r.amendedLock(), r.items)
 	if err != nil {
 		return nil, err
 	}
 	g := &regeneration{run: r, after: after, before: sync.OnceValue(func() contents {
 		old := *r.lock.Lock
 		old.Objects = slices.Clone(old.Objects)
-		files, _, _ := generate.FromLock(r.Check.Survey, r.dir, &old, r.items) // it has just taken these entries
+		// This cannot fail, as it has just taken these entries.
+		files, _, _ := generate.FromLock(r.Check.Survey, r.original.Config, &old, r.items)
 		return files
 	})}
 	hashes := maps.Clone(lock.Files)

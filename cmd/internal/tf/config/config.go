@@ -97,14 +97,21 @@ func (c *Config) Syntax(name string) hcl.Body {
 // With loads the same directory as Loader.Load does. Only the files that differ are parsed again.
 func (c *Config) With(overlay map[string][]byte) (*Config, error) { return c.loader.Load(overlay) }
 
-// Whole loads the same directory with the files that Options.Skip left out. Only those are parsed.
+// Reload loads the same directory under other options. No file is parsed a second time.
+func (c *Config) Reload(options Options) (*Config, error) {
+	loader := *c.loader
+	loader.options = options
+	return loader.Load(c.overlay)
+}
+
+// Whole loads the same directory with the files that Options.Skip left out.
 func (c *Config) Whole() (*Config, error) {
-	if c.loader.options.Skip == nil {
+	options := c.loader.options
+	if options.Skip == nil {
 		return c, nil
 	}
-	whole := *c.loader
-	whole.options.Skip = nil
-	return whole.Load(c.overlay)
+	options.Skip = nil
+	return c.Reload(options)
 }
 
 // FilesRead names every file read so far. Evaluation adds data files as it meets them.

@@ -195,6 +195,21 @@ a = 1
 	}
 }
 
+func TestAReloadTakesOtherOptionsAndParsesNoFileAgain(t *testing.T) {
+	dir := extract(t, "output \"a\" { value = 1 }\n-- b.tf --\noutput \"b\" { value = 2 }\n")
+	first := load(t, dir, config.Options{Skip: func(name string) bool { return name == "b.tf" }})
+	second, err := first.Reload(config.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(first.Root.Outputs) != 1 || len(second.Root.Outputs) != 2 {
+		t.Errorf("%d outputs and then %d, want 1 and 2", len(first.Root.Outputs), len(second.Root.Outputs))
+	}
+	if first.Root.Outputs["a"] != second.Root.Outputs["a"] {
+		t.Error("a file was parsed again")
+	}
+}
+
 func TestBadFilesAreRefusedWithTheirPlace(t *testing.T) {
 	deep := strings.Repeat("[", 100_000)
 	for _, test := range []struct{ name, text, want string }{

@@ -11,9 +11,9 @@ import (
 	"github.com/import-infra/import-infra/cmd"
 )
 
-// gcPercent lets the heap grow by half between collections, where Go would let it double.
+// gcPercent lets the heap grow by a third between collections, where Go would let it double.
 // A large estate is held in memory whole, and the collector has the idle cores to itself.
-const gcPercent = 50
+const gcPercent = 35
 
 func main() {
 	if os.Getenv("GOGC") == "" {

@@ -57,6 +57,9 @@ type Catalog struct {
 
 	indexOnce sync.Once
 	byName    map[string]*Type
+
+	exportsOnce sync.Once
+	exports     map[string][]string
 }
 
 // Type finds a declaration by its full name, or returns nil.

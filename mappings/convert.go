@@ -59,17 +59,23 @@ type converter struct {
 	catalog *Catalog
 	scope   discover.Scope
 	parents map[*discover.Object]*Live
-	exports map[string][]string
 }
 
 func (c *Catalog) newConverter(inventory *discover.Inventory) *converter {
-	exports := map[string][]string{}
-	for _, t := range c.Types {
-		for _, to := range t.targets() {
-			exports[to.Type] = appendNew(exports[to.Type], to.Attribute)
+	return &converter{catalog: c, scope: inventory.Scope, parents: map[*discover.Object]*Live{}}
+}
+
+// exported returns the attributes of a type that some declaration refers to.
+func (c *Catalog) exported(t *Type) []string {
+	c.exportsOnce.Do(func() {
+		c.exports = map[string][]string{}
+		for _, source := range c.Types {
+			for _, to := range source.targets() {
+				c.exports[to.Type] = appendNew(c.exports[to.Type], to.Attribute)
+			}
 		}
-	}
-	return &converter{catalog: c, scope: inventory.Scope, parents: map[*discover.Object]*Live{}, exports: exports}
+	})
+	return c.exports[t.Name]
 }
 
 func (c *converter) convert(object *discover.Object) (*Item, error) {
@@ -114,7 +120,7 @@ func (c *converter) convert(object *discover.Object) (*Item, error) {
 		item.AddHold(hold)
 	}
 	item.ImportID = t.ImportID(item.Values)
-	item.Exports = exportsOf(item.Values, c.exports[t.Name])
+	item.Exports = exportsOf(item.Values, c.catalog.exported(t))
 	return item, nil
 }
 

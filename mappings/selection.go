@@ -76,8 +76,8 @@ func (c *Catalog) matching(patterns []string, undeclaredToo bool) (map[string]bo
 	for _, pattern := range patterns {
 		glob := Glob(c.fullName(pattern))
 		found := false
-		for _, name := range c.Table.Names() {
-			if glob.MatchString(name) && (undeclaredToo || c.Type(name) != nil) {
+		for name := range c.Table.Resources {
+			if (undeclaredToo || c.Type(name) != nil) && glob.MatchString(name) {
 				matched[name] = true
 				found = true
 			}

@@ -169,7 +169,7 @@ func (c *converter) convertSolved(item *Item, object *discover.Object, live *Liv
 	if t.Adjust != nil && r.Invalid == "" {
 		t.Adjust(item, live)
 	}
-	item.Exports = exportsOf(item.Values, slices.Concat(c.exports[t.Name], t.Solved.Exports, handlesOf(item)))
+	item.Exports = exportsOf(item.Values, slices.Concat(c.catalog.exported(t), t.Solved.Exports, handlesOf(item)))
 	return nil
 }
 

@@ -52,8 +52,12 @@ type documentKey struct {
 }
 
 func newReading(loaded *config.Config, files contents, state config.State) *reading {
+	return newReadingWith(loaded, loaded.Evaluate(state), files, state)
+}
+
+func newReadingWith(loaded *config.Config, root *config.ModuleInstance, files contents, state config.State) *reading {
 	return &reading{
-		Config: loaded, root: loaded.Evaluate(state), files: files, state: state,
+		Config: loaded, root: root, files: files, state: state,
 		documents: map[documentKey]*document.Document{}, obstacles: map[string]string{},
 		graphs: map[*config.Module]*graph{},
 	}
@@ -61,9 +65,7 @@ func newReading(loaded *config.Config, files contents, state config.State) *read
 
 // newTrialReading is for code that is only compared. Its values have no origins to propose edits from.
 func newTrialReading(loaded *config.Config, files contents, state config.State) *reading {
-	r := newReading(loaded, files, state)
-	r.root = loaded.EvaluateValues(state)
-	return r
+	return newReadingWith(loaded, loaded.EvaluateValues(state), files, state)
 }
 
 // forgetValues frees what has been evaluated, which for large code is most of the memory in use.

@@ -39,23 +39,11 @@ func (s Secrets) ShownBy(before, after []byte) bool {
 
 // unified writes no "diff --git" line, with which git would take the paths from the top of the repository.
 func unified(name string, before, after []byte, context int) string {
-	from, to := label("a/"+name, before), label("b/"+name, after)
-	edits := lineEdits(string(before), string(after))
-	diff, _ := udiff.ToUnifiedDiff(from, to, string(before), edits, context) // it fails only on edits of other text
-	// The library miscounts new lines after it joins two hunks, and git looks there first.
-	shift := 0
-	for _, hunk := range diff.Hunks {
-		hunk.ToLine = hunk.FromLine + shift
-		for _, line := range hunk.Lines {
-			switch line.Kind {
-			case udiff.Insert:
-				shift++
-			case udiff.Delete:
-				shift--
-			}
-		}
-	}
-	return diff.String()
+	return udiff.UnifiedDiff{
+		From:  label("a/"+name, before),
+		To:    label("b/"+name, after),
+		Hunks: hunksOf(lineEdits(string(before), string(after)), context),
+	}.String()
 }
 
 // label spells a path as git does in a diff's header.

@@ -8,35 +8,57 @@ import (
 	"github.com/sergi/go-diff/diffmatchpatch"
 )
 
-// lineEdits returns edits that remove and add the fewest lines. udiff.Lines does not: it gives up after 100 edits.
-func lineEdits(before, after string) []udiff.Edit {
+// lineEdits returns the lines of two texts, so that the fewest are removed and added. udiff.Lines does not: it
+// gives up after 100 edits.
+func lineEdits(before, after string) []udiff.Line {
 	oldLines := slices.Collect(strings.Lines(before))
 	newLines := slices.Collect(strings.Lines(after))
 	oldKept, newKept := keptLines(oldLines, newLines)
 
-	var edits []udiff.Edit
-	var offset, i, j int
-	for i < len(oldLines) || j < len(newLines) {
-		edit := udiff.Edit{Start: offset}
-		for ; i < len(oldLines) && !oldKept[i]; i++ {
-			offset += len(oldLines[i])
-		}
-		edit.End = offset
-		firstAdded := j
-		for j < len(newLines) && !newKept[j] {
+	lines := make([]udiff.Line, 0, len(oldLines))
+	for i, j := 0, 0; i < len(oldLines) || j < len(newLines); {
+		switch {
+		case i < len(oldLines) && !oldKept[i]:
+			lines = append(lines, udiff.Line{Kind: udiff.Delete, Content: oldLines[i]})
+			i++
+		case j < len(newLines) && !newKept[j]:
+			lines = append(lines, udiff.Line{Kind: udiff.Insert, Content: newLines[j]})
 			j++
-		}
-		edit.New = strings.Join(newLines[firstAdded:j], "")
-		if edit.End > edit.Start || edit.New != "" {
-			edits = append(edits, edit)
-		}
-		if i < len(oldLines) {
-			offset += len(oldLines[i])
+		default:
+			lines = append(lines, udiff.Line{Kind: udiff.Equal, Content: oldLines[i]})
 			i++
 			j++
 		}
 	}
-	return edits
+	return lines
+}
+
+// hunksOf keeps the changed lines with their context. udiff.ToUnifiedDiff would count the lines from the top for
+// each edit, and miscounts the new ones after it joins two hunks.
+func hunksOf(lines []udiff.Line, context int) []*udiff.Hunk {
+	isChange := func(line udiff.Line) bool { return line.Kind != udiff.Equal }
+	var hunks []*udiff.Hunk
+	var open *udiff.Hunk
+	from, to := 1, 1
+	for i, line := range lines {
+		near := lines[max(i-context, 0):min(i+context+1, len(lines))]
+		switch {
+		case !slices.ContainsFunc(near, isChange):
+			open = nil
+		case open == nil:
+			open = &udiff.Hunk{FromLine: from, ToLine: to, Lines: []udiff.Line{line}}
+			hunks = append(hunks, open)
+		default:
+			open.Lines = append(open.Lines, line)
+		}
+		if line.Kind != udiff.Insert {
+			from++
+		}
+		if line.Kind != udiff.Delete {
+			to++
+		}
+	}
+	return hunks
 }
 
 // LineMap returns, for each line of a text, the number of that line in another version of it, or of

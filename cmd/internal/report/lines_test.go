@@ -25,6 +25,17 @@ func TestDiffOfManyChangesRemovesOnlyTheChangedLines(t *testing.T) {
 	}
 }
 
+func TestHunksJoinWhereTheirContextsMeetAndCountBothSides(t *testing.T) {
+	before := "a\nb\nc\nd\ne\nf\ng\nh\ni"
+	after := "new\nnew\na\nb\nC\nd\ne\nf\nh\ni"
+	const want = "--- a/f\n+++ b/f\n" +
+		"@@ -1,4 +1,6 @@\n+new\n+new\n a\n b\n-c\n+C\n d\n" +
+		"@@ -6,3 +8,2 @@\n f\n-g\n h\n"
+	if got := unified("f", []byte(before), []byte(after), 1); got != want {
+		t.Errorf("the diff is\n%s\nwant\n%s", got, want)
+	}
+}
+
 func TestLineEditsAreRightAndFewest(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	draw := func() (lines []string) {
@@ -36,13 +47,20 @@ func TestLineEditsAreRightAndFewest(t *testing.T) {
 	for range 2000 {
 		oldLines, newLines := draw(), draw()
 		before, after := strings.Join(oldLines, ""), strings.Join(newLines, "")
-		edits := lineEdits(before, after)
-		if got, err := udiff.Apply(before, edits); err != nil || got != after {
-			t.Fatalf("%q with its edits is %q (%v), want %q", before, got, err, after)
-		}
+		var from, to string
 		removed := 0
-		for _, edit := range edits {
-			removed += strings.Count(before[edit.Start:edit.End], "\n")
+		for _, line := range lineEdits(before, after) {
+			if line.Kind != udiff.Insert {
+				from += line.Content
+			}
+			if line.Kind != udiff.Delete {
+				to += line.Content
+			} else {
+				removed++
+			}
+		}
+		if from != before || to != after {
+			t.Fatalf("the edits from %q to %q lead from %q to %q", before, after, from, to)
 		}
 		if want := len(oldLines) - commonLength(oldLines, newLines); removed != want {
 			t.Fatalf("from %q to %q, %d lines are removed, want %d", before, after, removed, want)

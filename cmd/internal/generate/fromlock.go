@@ -17,11 +17,10 @@ func FromLock(
 	s *survey.Survey, root *config.Config, lock *workspace.Lock, live []*mappings.Item,
 ) (map[string][]byte, *workspace.Lock, error) {
 	job := &Job{Survey: s, Out: root.Dir, Options: lock.Options, Code: config.Options{Env: s.Env}, parsed: root}
-	t, err := job.openTarget("")
+	t, err := job.targetWith("", lock)
 	if err != nil {
 		return nil, nil, err
 	}
-	t.lock = lock
 	next := *lock
 	next.Roots = slices.Clone(lock.Roots)
 	m := newModule(job, t, &moduleStates{}, &next)

@@ -117,7 +117,7 @@ func (t *trial) failedCondition() string {
 			continue
 		}
 		failed := failedPreconditions(instance)
-		if len(failed) > len(failedPreconditions(t.before.root.Instance(address))) {
+		if len(failed) > 0 && len(failed) > len(failedPreconditions(t.before.root.Instance(address))) {
 			return "the precondition at " + t.after.placeAt(failed[0].DefRange).String() + " would fail"
 		}
 		for module := instance.Module; module != nil && !checked[module]; module = module.Parent {

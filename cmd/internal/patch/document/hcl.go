@@ -51,7 +51,8 @@ func (n *Node) addBody(body *hclsyntax.Body) {
 	}
 }
 
-func (n *Node) setExpression(expr hclsyntax.Expression) {
+func (n *Node) setExpression(written hcl.Expression) {
+	expr := hcl.UnwrapExpression(written) // the plain data of a large file is parsed as it is needed
 	n.span = spanOf(expr.Range())
 	n.item = n.span
 	n.inner = span{n.span.start + 1, n.span.end - 1}
@@ -118,7 +119,7 @@ func (n *Node) addMembers(object *hclsyntax.ObjectConsExpr) {
 }
 
 // operands returns the expressions directly within one, in the order in which they are written.
-func operands(expr hclsyntax.Expression) []hclsyntax.Expression {
+func operands(expr hcl.Expression) []hclsyntax.Expression {
 	var all []hclsyntax.Expression
 	switch e := expr.(type) {
 	case *hclsyntax.TupleConsExpr:

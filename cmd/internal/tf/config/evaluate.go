@@ -17,7 +17,7 @@ type evaluation struct {
 	// origins says that values carry their origins.
 	origins bool
 	// literals holds the marked value of each literal, so that it has one Origin however often it is read.
-	literals map[hcl.Expression]cty.Value
+	literals memo[hcl.Expression]
 	// references holds the one Origin of each reference to a resource or a module.
 	references map[hcl.Expression]*Origin
 	// terragruntFiles holds Terragrunt's files as they are evaluated.
@@ -88,7 +88,7 @@ func (c *Config) evaluate(state State, origins bool) *ModuleInstance {
 		config:     c,
 		origins:    origins,
 		state:      c.afterMoves(state),
-		literals:   map[hcl.Expression]cty.Value{},
+		literals:   memo[hcl.Expression]{},
 		names:      map[hcl.Expression][]string{},
 		templates:  map[hcl.Range]hcl.Expression{},
 		fileOfText: map[string]string{},

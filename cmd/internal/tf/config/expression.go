@@ -73,6 +73,8 @@ func (s scope) evalNode(expr hcl.Expression) (cty.Value, hcl.Diagnostics) {
 	switch e := expr.(type) {
 	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.RelativeTraversalExpr, *hclsyntax.IndexExpr:
 		return s.traverse(e)
+	case *plainData:
+		return s.plainData(e), nil
 	case *hclsyntax.ParenthesesExpr:
 		return s.eval(e.Expression)
 	case *hclsyntax.TemplateWrapExpr:
@@ -145,6 +147,13 @@ func (s scope) literal(expr hcl.Expression) cty.Value {
 	}
 	s.module.literals[expr] = s.markLiteral(value, expr)
 	return s.module.literals[expr]
+}
+
+func (s scope) plainData(data *plainData) cty.Value {
+	if !s.marksLiterals() {
+		return constant(data)
+	}
+	return s.module.literals.get(data, func() cty.Value { return data.marked(s.markLiteral) })
 }
 
 func (s scope) marksLiterals() bool { return s.hasOrigins() && !s.inTemplate }

@@ -76,13 +76,12 @@ func compareOrigins(a, b *Origin) int {
 
 // eachOrigin stops, and returns false, when yield does.
 func eachOrigin(value cty.Value, yield func(*Origin) bool) bool {
-	plain, marks := value.Unmark()
-	for mark := range marks {
-		if origin, ok := mark.(*Origin); ok && !yield(origin) {
+	for origin := range cty.ValueMarksOfType[*Origin](value) {
+		if !yield(origin) {
 			return false
 		}
 	}
-	if isLeaf(plain) {
+	if isLeaf(value) {
 		return true
 	}
 	for _, element := range membersOf(value) {
@@ -94,8 +93,11 @@ func eachOrigin(value cty.Value, yield func(*Origin) bool) bool {
 }
 
 func isLeaf(value cty.Value) bool {
+	if value.Type().IsPrimitiveType() || !value.IsKnown() || value.IsNull() {
+		return true // taking the marks off would copy them
+	}
 	value, _ = value.Unmark()
-	return !value.IsKnown() || value.IsNull() || !value.CanIterateElements() || value.LengthInt() == 0
+	return !value.CanIterateElements() || value.LengthInt() == 0
 }
 
 // withoutMarks drops a value's own marks, and keeps those of its elements.

@@ -93,7 +93,7 @@ func (c *Config) parse(name string) (*Block, error) {
 	}
 	if source.file == nil {
 		var body hcl.Body
-		body, source.parseErr = parse(source.text, name, c.loader.pathOf(name))
+		body, source.parseErr = parseAnySize(source.text, name, c.loader.pathOf(name))
 		source.file = fileOf(body, IsConfigFile(name))
 	}
 	if c.loader.options.Lenient && !errors.Is(source.parseErr, nesting.ErrTooDeep) {

@@ -21,6 +21,15 @@ func CheckTemplate(text []byte) error {
 	return s.err
 }
 
+// EachBracket visits each [ and { of a file that CheckHCL accepts, but for those in comments and in the
+// text of strings. visit returns how many bytes to pass over: 0, or those up to and with the closing bracket.
+func EachBracket(text []byte, visit func(offset int) (length int)) {
+	s := &scanner{text: text, visit: visit}
+	for s.more() {
+		s.code(true)
+	}
+}
+
 // scanner follows HCL's brackets, strings and comments. HCL's own lexer would take
 // gigabytes to find that a large file is too deep.
 type scanner struct {
@@ -30,6 +39,8 @@ type scanner struct {
 	// chain counts the operators of the expressions that are open.
 	chain int
 	err   error
+	// visit, if set, is that of EachBracket.
+	visit func(offset int) (length int)
 }
 
 var (
@@ -79,7 +90,9 @@ func (s *scanner) code(linesEndItems bool) {
 			return
 		case '(', '[', '{':
 			s.chain++ // an index or a splat goes on from what stands before it
-			s.nested(char == '{')
+			if char == '(' || !s.passesOver() {
+				s.nested(char == '{')
+			}
 		case ',':
 			s.chain = outer
 		case '\n':
@@ -98,6 +111,18 @@ func (s *scanner) code(linesEndItems bool) {
 			s.chain++
 		}
 	}
+}
+
+// passesOver shows visit the bracket that was just read, and steps over what it has taken.
+func (s *scanner) passesOver() bool {
+	if s.visit == nil {
+		return false
+	}
+	length := s.visit(s.offset - 1)
+	if length > 0 {
+		s.offset += length - 1
+	}
+	return length > 0
 }
 
 func (s *scanner) afterSlash() {

@@ -52,6 +52,8 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
+require github.com/go-json-experiment/json v1.27.2
+
 require (
 	charm.land/bubbletea/v2 v2.2.0
 	github.com/cespare/xxhash/v2 v2.3.0 // indirect

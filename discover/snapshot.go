@@ -2,10 +2,11 @@ package discover
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
+
+	json "github.com/go-json-experiment/json/v1"
 )
 
 // snapshotVersion is the format that Snapshot writes.

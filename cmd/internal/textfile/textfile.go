@@ -2,6 +2,7 @@
 package textfile
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -24,44 +25,57 @@ var ErrTooLarge = errors.New("it is larger than the limit")
 
 // Read returns a file's text as Decode does. An error does not repeat the path.
 func Read(path string) ([]byte, error) {
-	data, err := ReadBytes(path, MaxSize)
+	file, size, err := open(path, MaxSize)
 	if err != nil {
 		return nil, err
 	}
-	return Decode(data)
+	defer file.Close()
+	return readText(file, size)
 }
 
 // ReadFrom is Read for a stream.
-func ReadFrom(reader io.Reader) ([]byte, error) {
-	data, err := readAtMost(reader, MaxSize)
-	if err != nil {
-		return nil, err
-	}
-	return Decode(data)
+func ReadFrom(reader io.Reader) ([]byte, error) { return readText(reader, 0) }
+
+// readText decodes as it reads, so that a huge file is held once.
+func readText(reader io.Reader, expected int64) ([]byte, error) {
+	const bufferSize = 64 << 10
+	text, err := readAtMost(transform.NewReader(bufio.NewReaderSize(reader, bufferSize), toUTF8()), expected, MaxSize)
+	return withLineFeeds(text), err
 }
 
 // ReadBytes returns a file as it is, unless it is larger than limit. An error does not repeat the path.
 func ReadBytes(path string, limit int64) ([]byte, error) {
-	file, err := os.Open(path)
+	file, size, err := open(path, limit)
 	if err != nil {
-		return nil, withoutPath(err)
+		return nil, err
 	}
 	defer file.Close()
-	if info, err := file.Stat(); err == nil && info.Size() > limit {
-		return nil, tooLarge(limit)
-	}
-	return readAtMost(file, limit)
+	return readAtMost(file, size, limit)
 }
 
-func readAtMost(reader io.Reader, limit int64) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(reader, limit+1))
+func open(path string, limit int64) (_ *os.File, size int64, _ error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, 0, withoutPath(err)
+	}
+	if info.Size() > limit {
+		return nil, 0, tooLarge(limit)
+	}
+	file, err := os.Open(path)
+	return file, info.Size(), withoutPath(err)
+}
+
+// readAtMost makes room for the expected size at once, which a pipe or a growing file may exceed.
+func readAtMost(reader io.Reader, expected, limit int64) ([]byte, error) {
+	data := bytes.NewBuffer(make([]byte, 0, expected+bytes.MinRead))
+	size, err := data.ReadFrom(io.LimitReader(reader, limit+1))
 	if err != nil {
 		return nil, withoutPath(err)
 	}
-	if int64(len(data)) > limit {
+	if size > limit {
 		return nil, tooLarge(limit)
 	}
-	return data, nil
+	return data.Bytes(), nil
 }
 
 func tooLarge(limit int64) error {
@@ -71,19 +85,25 @@ func tooLarge(limit int64) error {
 	return fmt.Errorf("%w of %d MiB", ErrTooLarge, limit>>20)
 }
 
+func toUTF8() transform.Transformer { return unicode.BOMOverride(transform.Nop) }
+
 // ToUTF8 returns text in UTF-8 without a byte-order mark. Text that has no mark is returned as it is.
 func ToUTF8(data []byte) ([]byte, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	text, _, err := transform.Bytes(toUTF8(), data)
 	return text, err
 }
 
 // Decode is ToUTF8 with LF line ends, so that texts compare equal however they were saved.
 func Decode(data []byte) ([]byte, error) {
 	text, err := ToUTF8(data)
-	if bytes.Contains(text, []byte("\r\n")) {
-		text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	return withLineFeeds(text), err
+}
+
+func withLineFeeds(text []byte) []byte {
+	if !bytes.Contains(text, []byte("\r\n")) {
+		return text // ReplaceAll would copy it
 	}
-	return text, err
+	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 }
 
 func withoutPath(err error) error {

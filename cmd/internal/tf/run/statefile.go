@@ -2,10 +2,10 @@ package run
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 
+	json "github.com/go-json-experiment/json/v1"
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/tidwall/gjson"
 

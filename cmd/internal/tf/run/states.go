@@ -67,14 +67,10 @@ func (r StateReader) read(ctx context.Context, source string) (State, error) {
 
 // ReadStateFile reads a state from a file. An error does not repeat the path.
 func ReadStateFile(path string) (State, error) {
-	data, err := textfile.ReadBytes(path, textfile.MaxSize)
+	text, err := textfile.Read(path)
 	if errors.Is(err, textfile.ErrTooLarge) {
 		return State{}, fmt.Errorf("%w; check that it is a state, and split it if it is", err)
 	}
-	if err != nil {
-		return State{}, err
-	}
-	text, err := textfile.ToUTF8(data)
 	if err != nil {
 		return State{}, err
 	}

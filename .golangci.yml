@@ -50,6 +50,8 @@ linters:
             - { pkg: github.com/import-infra/import-infra/emit, desc: data flows from mappings to emit }
         model:
           files: ["**/mappings/model/*.go", "!$test"]
+          list-mode: lax
+          allow: [github.com/import-infra/import-infra/mappings/internal/parallel]
           deny:
             - { pkg: github.com/import-infra/import-infra, desc: the model is a leaf }
         emit:

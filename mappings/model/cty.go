@@ -1,6 +1,10 @@
 package model
 
-import "github.com/zclconf/go-cty/cty"
+import (
+	"math/big"
+
+	"github.com/zclconf/go-cty/cty"
+)
 
 // Unknown is what FromCty makes of a value that is not known until an apply.
 const Unknown = Code("(known after apply)")
@@ -18,7 +22,7 @@ func FromCty(v cty.Value) Value {
 	case ty == cty.Bool:
 		return Bool(v.True())
 	case ty == cty.Number:
-		return Number(v.AsBigFloat().Text('f', -1))
+		return numberOf(v.AsBigFloat())
 	case ty.IsObjectType() || ty.IsMapType():
 		object := make(Object, v.LengthInt())
 		for key, member := range v.Elements() {
@@ -63,4 +67,12 @@ func ToCty(v Value) cty.Value {
 		return cty.ObjectVal(members)
 	}
 	return cty.DynamicVal
+}
+
+// numberOf spares a whole number the search for its shortest decimal form, which is slow at cty's precision.
+func numberOf(number *big.Float) Number {
+	if whole, accuracy := number.Int64(); accuracy == big.Exact {
+		return Int(whole)
+	}
+	return Number(number.Text('f', -1))
 }

@@ -2,12 +2,16 @@ package model
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 
+	fastjson "github.com/go-json-experiment/json/v1"
 	"github.com/tidwall/gjson"
+
+	"github.com/import-infra/import-infra/mappings/internal/parallel"
 )
 
 // MaxDepth is how deeply the JSON that ParseJSON accepts may nest.
@@ -17,7 +21,7 @@ var errTooDeep = fmt.Errorf("JSON nests more than %d levels deep", MaxDepth)
 
 // ParseJSON reads JSON into literals, keeping every digit of its numbers.
 func ParseJSON(text string) (Value, error) {
-	if !json.Valid([]byte(text)) {
+	if !fastjson.Valid([]byte(text)) {
 		return nil, errors.New("not valid JSON")
 	}
 	return fromJSON(gjson.Parse(text), 0)
@@ -31,6 +35,8 @@ func fromJSON(node gjson.Result, depth int) (Value, error) {
 		object := Object{}
 		err := eachMember(node, depth, func(key string, member Value) { object[key] = member })
 		return object, err
+	case node.IsArray() && len(node.Raw) > longList:
+		return fromLongList(node, depth)
 	case node.IsArray():
 		list := List{}
 		err := eachMember(node, depth, func(_ string, member Value) { list = append(list, member) })
@@ -43,6 +49,22 @@ func fromJSON(node gjson.Result, depth int) (Value, error) {
 		return String(node.Str), nil
 	}
 	return nil, nil
+}
+
+// longList is the size, in bytes, from which the elements of a list are read side by side.
+const longList = 1 << 20
+
+func fromLongList(node gjson.Result, depth int) (Value, error) {
+	var texts []string
+	for _, element := range node.ForEach {
+		texts = append(texts, element.Raw)
+	}
+	list, errs := parallel.MapWith(texts, nil, func(first *error, _ int, text string) Value {
+		element, err := fromJSON(gjson.Parse(text), depth+1)
+		*first = cmp.Or(*first, err)
+		return element
+	})
+	return List(list), cmp.Or(errs...)
 }
 
 func eachMember(node gjson.Result, depth int, add func(key string, member Value)) (err error) {
@@ -58,7 +80,8 @@ func eachMember(node gjson.Result, depth int, add func(key string, member Value)
 // JSON returns a literal as compact JSON with sorted keys. An expression
 // appears in the form that Pack gives it, and so without its secret.
 func JSON(v Value) string {
-	return string(appendJSON(nil, v))
+	const usualSize = 128
+	return string(appendJSON(make([]byte, 0, usualSize), v))
 }
 
 func appendJSON(out []byte, v Value) []byte {

@@ -1,6 +1,7 @@
 package model_test
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -61,5 +62,20 @@ func TestAddressesThatABlockCannotHaveAreRefused(t *testing.T) {
 		if address, err := model.ParseAddress(text); err == nil {
 			t.Errorf("%s parses as %v", text, address)
 		}
+	}
+}
+
+func TestALongListIsReadInOrderAndWithinTheDepth(t *testing.T) {
+	var elements []string
+	for i := range 100_000 {
+		elements = append(elements, `{"n":`+strconv.Itoa(i)+`}`)
+	}
+	text := "[" + strings.Join(elements, ",") + "]"
+	if value, err := model.ParseJSON(text); err != nil || model.JSON(value) != text {
+		t.Errorf("the list is not read as it was written (%v)", err)
+	}
+	deep := strings.Repeat("[", model.MaxDepth+1) + strings.Repeat("]", model.MaxDepth+1)
+	if _, err := model.ParseJSON(strings.Replace(text, "99999", deep, 1)); err == nil {
+		t.Error("a last element that is too deep is taken")
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/import-infra/import-infra/mappings/internal/fields"
+	"github.com/import-infra/import-infra/mappings/internal/parallel"
 	"github.com/import-infra/import-infra/mappings/model"
 	"github.com/import-infra/import-infra/mappings/schema"
 )
@@ -23,6 +24,7 @@ type pairing struct {
 	// partner holds the live position of each expected element.
 	partner []int
 	taken   []bool
+	pairs   int
 	// identity returns what identifies an element, or "" if nothing does.
 	identity func(model.Value) string
 }
@@ -103,7 +105,9 @@ func (c *comparer) pair(want, got model.List, f *fields.Field, t schema.Type, at
 	p.partner = slices.Repeat([]int{unpaired}, len(want))
 	p.identity = func(v model.Value) string { return IdentityOf(v, c.live.ElementKeys[f.Path]) }
 	for _, name := range []string{"ref", "id"} {
-		p.byKey(func(v model.Value) string { return memberText(v, name) })
+		if !f.Bulk || f.Children.Named(name) != nil {
+			p.byKey(func(v model.Value) string { return memberText(v, name) })
+		}
 	}
 	p.byKey(p.identity)
 	p.byKey(model.JSON)
@@ -141,10 +145,13 @@ func memberText(v model.Value, name string) string {
 func (p *pairing) join(i, j int) {
 	p.partner[i] = j
 	p.taken[j] = true
+	p.pairs++
 }
 
 // remaining returns the positions on each side that have no partner yet.
 func (p *pairing) remaining() (want, got []int) {
+	want = make([]int, 0, len(p.want)-p.pairs)
+	got = make([]int, 0, len(p.got)-p.pairs)
 	for i, j := range p.partner {
 		if j == unpaired {
 			want = append(want, i)
@@ -158,22 +165,28 @@ func (p *pairing) remaining() (want, got []int) {
 	return want, got
 }
 
-// byKey pairs elements with the same key, in order. The empty key pairs none.
+// byKey pairs elements with the same key, in order. The empty key pairs none. key must be safe for concurrent use.
 func (p *pairing) byKey(key func(model.Value) string) {
 	want, got := p.remaining()
-	waiting := map[string][]int{}
-	for _, j := range got {
-		if text := key(p.got[j]); text != "" {
-			waiting[text] = append(waiting[text], j)
-		}
-	}
-	if len(waiting) == 0 {
+	gotKeys := parallel.Map(got, func(_, j int) string { return key(p.got[j]) })
+	if !slices.ContainsFunc(gotKeys, func(text string) bool { return text != "" }) {
 		return
 	}
-	for _, i := range want {
-		if text := key(p.want[i]); text != "" && len(waiting[text]) > 0 {
-			p.join(i, waiting[text][0])
-			waiting[text] = waiting[text][1:]
+	// first leads to the first live element that waits with a key, and next from each to the one after it.
+	first := make(map[string]int, len(got))
+	next := make([]int, len(p.got))
+	for n, j := range slices.Backward(got) {
+		later, isWaiting := first[gotKeys[n]]
+		if !isWaiting {
+			later = unpaired
+		}
+		next[j] = later
+		first[gotKeys[n]] = j
+	}
+	for n, text := range parallel.Map(want, func(_, i int) string { return key(p.want[i]) }) {
+		if j, isKnown := first[text]; text != "" && isKnown && j != unpaired {
+			p.join(want[n], j)
+			first[text] = next[j]
 		}
 	}
 }

@@ -1,6 +1,8 @@
 package configure
 
 import (
+	"slices"
+
 	"github.com/import-infra/import-infra/mappings/internal/fields"
 	"github.com/import-infra/import-infra/mappings/internal/limits"
 	"github.com/import-infra/import-infra/mappings/model"
@@ -21,12 +23,14 @@ func combinationsIn(attributes model.Object, all fields.List, owners limits.Owne
 		if len(f.Children) == 0 || attributes[f.Name] == nil {
 			continue
 		}
-		fields.Place{}.Rewrite(attributes[f.Name], f.Type, func(part model.Value, _ fields.Place) model.Value {
+		check := func(found *[]Hold, part model.Value, _ fields.Place) model.Value {
 			if object, ok := part.(model.Object); ok {
-				holds = append(holds, combinationsIn(object, f.Children, owners.Enter(f.Path, object))...)
+				*found = append(*found, combinationsIn(object, f.Children, owners.Enter(f.Path, object))...)
 			}
 			return part
-		})
+		}
+		_, parts := fields.RewriteInParts(fields.Place{}, attributes[f.Name], f, nil, check)
+		holds = append(holds, slices.Concat(parts...)...)
 	}
 	return holds
 }

@@ -49,6 +49,7 @@ func FromSchema(values model.Object, all fields.List, zeroIsAbsent bool) Result 
 type configurer struct {
 	Result
 	zeroIsAbsent bool
+	spare        fields.Spare
 }
 
 type place struct {
@@ -59,7 +60,7 @@ type place struct {
 }
 
 func (c *configurer) object(values model.Object, all fields.List, at place) model.Object {
-	attributes := model.Object{}
+	attributes := c.spare.Object(0)
 	for _, f := range all {
 		v := values[f.Name]
 		c.holdForComputedDefault(v, f, at)
@@ -218,11 +219,18 @@ func (c *configurer) value(v model.Value, f *fields.Field, at place) model.Value
 	if len(f.Children) == 0 {
 		return v
 	}
-	return at.Rewrite(v, f.Type, func(part model.Value, inner fields.Place) model.Value {
+	change := func(own *configurer, part model.Value, inner fields.Place) model.Value {
 		if values, ok := part.(model.Object); ok {
-			written := c.object(values, f.Children, place{inner, at.owners.Enter(f.Path, values), at.ignored})
-			return f.Shared(written, values)
+			written := own.object(values, f.Children, place{inner, at.owners.Enter(f.Path, values), at.ignored})
+			return own.spare.Shared(f, written, values)
 		}
 		return part
-	})
+	}
+	written, parts := fields.RewriteInParts(at.Place, v, f, configurer{zeroIsAbsent: c.zeroIsAbsent}, change)
+	for _, part := range parts {
+		c.Ignored = append(c.Ignored, part.Ignored...)
+		c.Holds = append(c.Holds, part.Holds...)
+		c.Warnings = append(c.Warnings, part.Warnings...)
+	}
+	return written
 }

@@ -85,3 +85,29 @@ func TestACombinationIsCheckedWithinEachElement(t *testing.T) {
 		}
 	}
 }
+
+func TestEachPartOfALongBulkListHasItsHoldsAndSecrets(t *testing.T) {
+	all := fieldstest.Build(t, `{
+		"items": {"type": "set object", "optional": true},
+		"items.name": {"type": "string", "optional": true, "max_size": 5},
+		"items.password": {"type": "string", "optional": true}
+	}`)
+	all.Named("items").Bulk = true
+	all.Named("items").FindSecret = secret.ByName
+	items := make(model.List, 20_000)
+	for i := range items {
+		items[i] = model.Object{"name": model.String(fmt.Sprint(i))}
+	}
+	items[0] = model.Object{"name": model.String("the first"), "password": model.String("one")}
+	items[len(items)-1] = model.Object{"name": model.String("the last"), "password": model.String("two")}
+
+	result := configure.FromSchema(model.Object{"items": items}, all, false)
+	const holds = `[items.name: the provider refuses its value items.name: the provider refuses its value]`
+	if got := fmt.Sprint(result.Holds); got != holds || !model.Equal(result.Attributes["items"], items) {
+		t.Errorf("the items have changed, or the holds are %s", got)
+	}
+	found := configure.Express(result.Attributes, all).Secrets
+	if len(found) != 2 || found[0].Text != "one" || found[1].Text != "two" {
+		t.Errorf("the secrets are %+v", found)
+	}
+}

@@ -17,6 +17,8 @@ type Expressed struct {
 	Attributes model.Object
 	Secrets    []secret.Found
 	Warnings   []string
+
+	spare fields.Spare
 }
 
 // Express turns the attributes of a Result into what is written. It does not change them.
@@ -27,7 +29,7 @@ func Express(attributes model.Object, all fields.List) Expressed {
 }
 
 func (e *Expressed) object(literals model.Object, all fields.List, at fields.Place) model.Object {
-	attributes := make(model.Object, len(literals))
+	attributes := e.spare.Object(len(literals))
 	for _, f := range all {
 		if literals[f.Name] != nil {
 			attributes[f.Name] = e.value(literals[f.Name], f, at.Attribute(f).NamedIn(f, literals))
@@ -37,20 +39,37 @@ func (e *Expressed) object(literals model.Object, all fields.List, at fields.Pla
 }
 
 func (e *Expressed) value(v model.Value, f *fields.Field, at fields.Place) model.Value {
-	v = at.Rewrite(v, f.Type, func(part model.Value, at fields.Place) model.Value {
-		switch part := part.(type) {
-		case model.String:
-			return e.text(part, f, at)
-		case model.Object:
-			return f.Shared(e.object(part, f.Children, at), part)
-		}
-		return part
-	})
+	if f.Bulk {
+		v = e.bulk(v, f, at)
+	} else {
+		v = at.Rewrite(v, f.Type, func(part model.Value, at fields.Place) model.Value { return e.part(part, f, at) })
+	}
 	if elements, ok := v.(model.List); ok && fields.IsBlocks(f.Type) {
 		return model.Blocks(elements)
 	}
 	if f.IsSingleBlock() {
 		return model.Blocks{v}
+	}
+	return v
+}
+
+func (e *Expressed) bulk(v model.Value, f *fields.Field, at fields.Place) model.Value {
+	change := func(own *Expressed, part model.Value, at fields.Place) model.Value { return own.part(part, f, at) }
+	written, parts := fields.RewriteInParts(at, v, f, Expressed{}, change)
+	for _, part := range parts {
+		e.Secrets = append(e.Secrets, part.Secrets...)
+		e.Warnings = append(e.Warnings, part.Warnings...)
+	}
+	return written
+}
+
+// part expresses what Rewrite finds within a field's collections.
+func (e *Expressed) part(v model.Value, f *fields.Field, at fields.Place) model.Value {
+	switch v := v.(type) {
+	case model.String:
+		return e.text(v, f, at)
+	case model.Object:
+		return e.spare.Shared(f, e.object(v, f.Children, at), v)
 	}
 	return v
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/import-infra/import-infra/mappings/internal/fields"
+	"github.com/import-infra/import-infra/mappings/internal/parallel"
 	"github.com/import-infra/import-infra/mappings/model"
 	"github.com/import-infra/import-infra/mappings/schema"
 )
@@ -35,6 +36,7 @@ func Body(body model.Object, raw string, all fields.List) Result {
 type decoder struct {
 	raw      string
 	warnings []string
+	spare    fields.Spare
 }
 
 // source is where in the body a value comes from.
@@ -45,7 +47,7 @@ type source struct {
 }
 
 func (d *decoder) object(body model.Object, all fields.List, at source) model.Object {
-	values := make(model.Object, len(body))
+	values := d.spare.Object(len(body))
 	for _, f := range all {
 		if value := d.attribute(body.At(f.JSONName()), f, at); value != nil {
 			values[f.Name] = value
@@ -84,7 +86,7 @@ func (d *decoder) value(v model.Value, f *fields.Field, t schema.Type, at source
 		if at.whole {
 			d.warnOfUnknown(body, f)
 		}
-		return f.Shared(d.object(body, f.Children, at), body)
+		return d.spare.Shared(f, d.object(body, f.Children, at), body)
 	case schema.Map:
 		return d.members(v, f, t, at)
 	case schema.List, schema.Set, schema.Blocks, schema.BlockSet:
@@ -127,14 +129,17 @@ func (d *decoder) elements(v model.Value, f *fields.Field, t schema.Type, at sou
 	if !ok {
 		return nil
 	}
-	elements := make(model.List, len(list))
-	for i, element := range list {
-		elements[i] = d.value(element, f, t.Element(), source{at.path.Index(i), at.whole})
+	decode := func(own *decoder, i int, element model.Value) model.Value {
+		return own.value(element, f, t.Element(), source{at.path.Index(i), at.whole})
+	}
+	elements, parts := parallel.MapWith(list, decoder{raw: d.raw}, decode)
+	for _, part := range parts {
+		d.warnings = append(d.warnings, part.warnings...)
 	}
 	if fields.IsSet(t) {
 		return fields.SortedSet(elements)
 	}
-	return elements
+	return model.List(elements)
 }
 
 // rawAt returns the API's own text for the value at a path, or "".

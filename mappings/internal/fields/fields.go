@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/import-infra/import-infra/mappings/internal/limits"
+	"github.com/import-infra/import-infra/mappings/internal/parallel"
 	"github.com/import-infra/import-infra/mappings/internal/secret"
 	"github.com/import-infra/import-infra/mappings/model"
 	"github.com/import-infra/import-infra/mappings/schema"
@@ -67,14 +68,6 @@ func (f *Field) Settable() bool {
 
 // JSONName is the dotted field of the API's body that holds the attribute.
 func (f *Field) JSONName() string { return cmp.Or(f.JSON, f.Name) }
-
-// Shared returns an object that was made from another, or that other if the field is Bulk and they are equal.
-func (f *Field) Shared(made, from model.Object) model.Object {
-	if f.Bulk && from != nil && model.Equal(made, from) {
-		return from
-	}
-	return made
-}
 
 // MayRefer reports whether the field, or one within it, is declared to refer to a target.
 func (f *Field) MayRefer(to Target) bool {
@@ -151,13 +144,13 @@ func SortedSet(elements model.List) model.List {
 		text    string
 		element model.Value
 	}
-	all := make([]spelt, len(elements))
-	for i, element := range elements {
-		all[i] = spelt{model.JSON(element), element}
-		if strings.Contains(all[i].text, secret.Redacted) {
-			all[i].text += strconv.Itoa(i)
+	all := parallel.Map(elements, func(i int, element model.Value) spelt {
+		text := model.JSON(element)
+		if strings.Contains(text, secret.Redacted) {
+			text += strconv.Itoa(i)
 		}
-	}
+		return spelt{text, element}
+	})
 	slices.SortFunc(all, func(a, b spelt) int { return strings.Compare(a.text, b.text) })
 	all = slices.CompactFunc(all, func(a, b spelt) bool { return a.text == b.text })
 	sorted := make(model.List, len(all))

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/import-infra/import-infra/mappings/internal/parallel"
 	"github.com/import-infra/import-infra/mappings/internal/secret"
 	"github.com/import-infra/import-infra/mappings/model"
 	"github.com/import-infra/import-infra/mappings/schema"
@@ -22,16 +23,31 @@ type Place struct {
 	FindSecret secret.Finder
 	// given is the name that an attribute beside this one gives it.
 	given string
+	// name is what Name returns, and isKey says that it is a map's key.
+	name  string
+	isKey bool
+	// inBulkSet says that Path ends at a Bulk set: nothing can use a path into it, and they would be many.
+	inBulkSet bool
 }
 
 // Attribute returns the place of one of an object's attributes.
 func (at Place) Attribute(f *Field) Place {
-	at.Path = at.Path.Attribute(f.Name)
+	at.Path = at.pathOn(model.Step{Name: f.Name})
+	if !at.isKey {
+		at.name = f.Name
+	}
 	at.Sensitive = at.Sensitive || f.Sensitive
 	if f.FindSecret != nil {
 		at.FindSecret = f.FindSecret
 	}
 	return at
+}
+
+func (at Place) pathOn(step model.Step) model.Path {
+	if at.inBulkSet {
+		return at.Path
+	}
+	return append(slices.Clip(at.Path), step)
 }
 
 // NamedIn returns the place of an attribute with the name that its NamedBy gives it, and
@@ -55,13 +71,15 @@ func (at Place) NamedIn(f *Field, owners ...model.Object) Place {
 
 // Key returns the place of a map's member.
 func (at Place) Key(key string) Place {
-	at.Path = at.Path.Key(key)
+	at.Path = at.pathOn(model.Step{Name: key, Key: true})
+	at.name = key
+	at.isKey = true
 	return at
 }
 
 // Index returns the place of an element of a collection of type t.
 func (at Place) Index(i int, t schema.Type) Place {
-	at.Path = at.Path.Index(i)
+	at.Path = at.pathOn(model.Step{Index: i})
 	at.InSet = at.InSet || IsSet(t)
 	return at
 }
@@ -99,17 +117,28 @@ func (at Place) rewriteElements(v []model.Value, t schema.Type, change Change) m
 	return elements
 }
 
-// Name is the nearest map key on the way to the place, or else its attribute's name.
-func (at Place) Name() string {
-	name := ""
-	for _, step := range slices.Backward(at.Path) {
-		if step.Key {
-			return step.Name
-		}
-		name = cmp.Or(name, step.Name)
+// RewriteInParts is Rewrite for a field's value, by a change that keeps notes. The parts of a long Bulk list are
+// rewritten side by side. Each has its own copy of notes, and those are returned in order.
+func RewriteInParts[Notes any](
+	at Place, v model.Value, f *Field, notes Notes, change func(*Notes, model.Value, Place) model.Value,
+) (model.Value, []Notes) {
+	rewrite := func(own *Notes, at Place, v model.Value, t schema.Type) model.Value {
+		return at.Rewrite(v, t, func(part model.Value, inner Place) model.Value { return change(own, part, inner) })
 	}
-	return name
+	list, isList := v.(model.List)
+	if !isList || !f.Bulk {
+		parts := []Notes{notes}
+		return rewrite(&parts[0], at, v, f.Type), parts
+	}
+	at.inBulkSet = IsSet(f.Type)
+	elements, parts := parallel.MapWith(list, notes, func(own *Notes, i int, element model.Value) model.Value {
+		return rewrite(own, at.Index(i, f.Type), element, f.Type.Element())
+	})
+	return model.List(elements), parts
 }
+
+// Name is the nearest map key on the way to the place, or else its attribute's name.
+func (at Place) Name() string { return at.name }
 
 // SecretIn locates the secret in a string at the place, or the mark that a snapshot has for it.
 func (at Place) SecretIn(text string) (start, end int) {

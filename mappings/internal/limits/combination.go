@@ -28,9 +28,11 @@ func (o Owners) Enter(path string, values model.Object) Owners {
 // it takes the element that is among the owners.
 func (o Owners) At(path string) model.Value {
 	for _, owner := range slices.Backward(o) {
-		rest, inside := strings.CutPrefix(path, owner.Path+".")
-		if inside || owner.Path == "" {
-			return owner.Values.At(rest)
+		if owner.Path == "" {
+			return owner.Values.At(path)
+		}
+		if rest, inside := strings.CutPrefix(path, owner.Path); inside && strings.HasPrefix(rest, ".") {
+			return owner.Values.At(rest[1:])
 		}
 	}
 	return nil
@@ -38,7 +40,13 @@ func (o Owners) At(path string) model.Value {
 
 // given returns the paths at which configuration has a value.
 func (o Owners) given(paths []string) []string {
-	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return o.At(path) == nil })
+	var given []string
+	for _, path := range paths {
+		if o.At(path) != nil {
+			given = append(given, path)
+		}
+	}
+	return given
 }
 
 func (o Owners) meet(condition *schema.Condition) bool {

@@ -30,14 +30,14 @@ var conversions = map[string]cty.Type{
 
 func (s scope) call(e *hclsyntax.FunctionCallExpr) (cty.Value, hcl.Diagnostics) {
 	name := strings.TrimPrefix(e.Name, "core::")
-	exprs := e.ExprCall().Arguments
+	exprs := e.Args
 	switch {
 	case name == "try" && !e.ExpandFinal:
 		return s.try(exprs)
 	case name == "can" && len(exprs) == 1:
 		return s.can(exprs[0]), nil
 	}
-	args, diags := s.evalAll(exprs)
+	args, diags := evalAll(s, exprs)
 	if diags.HasErrors() {
 		return cty.DynamicVal, diags
 	}
@@ -61,7 +61,7 @@ func (s scope) call(e *hclsyntax.FunctionCallExpr) (cty.Value, hcl.Diagnostics) 
 
 // try is HCL's tryfunc.TryFunc, except that it evaluates each argument once, and takes a
 // reference to a value that is known only in part: such a reference cannot fail later.
-func (s scope) try(exprs []hcl.Expression) (cty.Value, hcl.Diagnostics) {
+func (s scope) try(exprs []hclsyntax.Expression) (cty.Value, hcl.Diagnostics) {
 	var lacking []*Origin
 	for _, expr := range exprs {
 		value, diags := s.eval(expr)

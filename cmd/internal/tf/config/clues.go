@@ -34,6 +34,8 @@ func EachOrigin(value cty.Value, visit func(*Origin)) {
 	})
 }
 
+func (s scope) marksMissing() bool { return s.hasOrigins() && !s.sparesClues }
+
 func missing(collection cty.Value, path model.Path) *Origin {
 	return &Origin{Kind: Missing, Value: collection, Path: path}
 }

@@ -6,7 +6,7 @@
 // unknown value. docs/configuration.md gives the rules and the limits.
 //
 // File names are slash-separated and relative to the root module's directory. Byte offsets
-// count in Config.Source. Nothing here is safe for concurrent use.
+// count in Config.Source. Nothing here is safe for concurrent use, but see Config.Fork.
 package config
 
 import (
@@ -102,6 +102,18 @@ func (c *Config) Reload(options Options) (*Config, error) {
 	loader := *c.loader
 	loader.options = options
 	return loader.Load(c.overlay)
+}
+
+// Fork returns a copy that may be evaluated, and loaded again, at the same time as c. The two share what is parsed.
+func (c *Config) Fork() *Config {
+	loader := *c.loader
+	loader.onDisk = forkSources(loader.onDisk)
+	loader.edited = forkSources(loader.edited)
+	fork := *c
+	fork.loader = &loader
+	fork.sources = forkSources(c.sources)
+	fork.encrypted = maps.Clone(c.encrypted)
+	return &fork
 }
 
 // Whole loads the same directory with the files that Options.Skip left out.

@@ -95,15 +95,15 @@ func (s scope) evalNode(expr hcl.Expression) (cty.Value, hcl.Diagnostics) {
 	case *hclsyntax.UnaryOpExpr:
 		return (&hclsyntax.UnaryOpExpr{Op: e.Op, Val: s.operand(e.Val)}).Value(s.ctx)
 	case *hclsyntax.BinaryOpExpr:
-		return s.hoisted(e, func() (cty.Value, hcl.Diagnostics) { return s.binary(e) })
+		return hoisted(s, e, scope.binary)
 	case *hclsyntax.ConditionalExpr:
-		return s.hoisted(e, func() (cty.Value, hcl.Diagnostics) { return s.conditional(e) })
+		return hoisted(s, e, scope.conditional)
 	case *hclsyntax.ForExpr:
-		return s.hoisted(e, func() (cty.Value, hcl.Diagnostics) { return s.loop(e) })
+		return hoisted(s, e, scope.loop)
 	case *hclsyntax.SplatExpr:
-		return s.hoisted(e, func() (cty.Value, hcl.Diagnostics) { return s.splat(e) })
+		return hoisted(s, e, scope.splat)
 	case *hclsyntax.FunctionCallExpr:
-		return s.hoisted(e, func() (cty.Value, hcl.Diagnostics) { return s.call(e) })
+		return hoisted(s, e, scope.call)
 	case hclsyntax.Expression:
 		return e.Value(s.ctx)
 	}
@@ -178,12 +178,12 @@ func (s scope) template(e *hclsyntax.TemplateExpr) (cty.Value, hcl.Diagnostics) 
 }
 
 func (s scope) tuple(exprs []hcl.Expression) (cty.Value, hcl.Diagnostics) {
-	values, diags := s.evalAll(exprs)
+	values, diags := evalAll(s, exprs)
 	return cty.TupleVal(values), diags
 }
 
 // evalAll stops at the first error.
-func (s scope) evalAll(exprs []hcl.Expression) ([]cty.Value, hcl.Diagnostics) {
+func evalAll[E hcl.Expression](s scope, exprs []E) ([]cty.Value, hcl.Diagnostics) {
 	values := make([]cty.Value, len(exprs))
 	for i, expr := range exprs {
 		value, diags := s.eval(expr)

@@ -1,6 +1,8 @@
 package config
 
 import (
+	"iter"
+	"maps"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -56,17 +58,25 @@ func (i *Instance) Value(expr hcl.Expression) cty.Value { return i.scope().value
 // Body evaluates the instance's block. The result is not kept, so that many instances stay small.
 func (i *Instance) Body() *Body { return i.scope().body(i.Resource.Block, nil, resourceMetaArguments) }
 
+// Members gives those of Body().Value(), in no order. It is for going through many instances: it builds no
+// object where it need not, and its values may lack their Missing clues.
+func (i *Instance) Members() iter.Seq2[string, cty.Value] {
+	isOwn := func(nested *Block) bool { return !slices.Contains(resourceMetaArguments, nested.Type) }
+	if slices.ContainsFunc(i.Resource.Blocks, isOwn) {
+		return maps.All(i.Body().Value().AsValueMap())
+	}
+	s := i.scope()
+	s.sparesClues = true
+	return s.arguments(i.Resource.Block, resourceMetaArguments)
+}
+
 // Provider returns the configuration of the instance's provider.
 func (i *Instance) Provider() *Provider { return i.Module.Provider(i.Resource.Provider) }
 
 func (s scope) body(block, dynamic *Block, metaArguments []string) *Body {
 	body := &Body{Block: block, Type: block.Type, Dynamic: dynamic}
 	body.Values = make(map[string]cty.Value, len(block.Attributes))
-	for name, attribute := range block.Attributes {
-		if !slices.Contains(metaArguments, name) {
-			body.Values[name] = s.value(attribute.Expr)
-		}
-	}
+	maps.Insert(body.Values, s.arguments(block, metaArguments))
 	for _, nested := range block.Blocks {
 		switch {
 		case slices.Contains(metaArguments, nested.Type):
@@ -77,6 +87,16 @@ func (s scope) body(block, dynamic *Block, metaArguments []string) *Body {
 		}
 	}
 	return body
+}
+
+func (s scope) arguments(block *Block, metaArguments []string) iter.Seq2[string, cty.Value] {
+	return func(yield func(string, cty.Value) bool) {
+		for name, attribute := range block.Attributes {
+			if !slices.Contains(metaArguments, name) && !yield(name, s.value(attribute.Expr)) {
+				return
+			}
+		}
+	}
 }
 
 func (s scope) expandDynamic(dynamic *Block) []*Body {

@@ -2,6 +2,8 @@ package config
 
 import (
 	"bytes"
+	"maps"
+	"regexp"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -10,36 +12,62 @@ import (
 	"github.com/import-infra/import-infra/cmd/internal/tf/nesting"
 )
 
-// largeFile is the size from which a file is worth parseLarge.
+// largeFile is the size from which a file is worth parseLarge, and that of the pieces that HCL is then given.
 const largeFile = 128 << 10
 
 // parseAnySize is parse, except that the body of a large file may hold plainData.
 func parseAnySize(text []byte, name, path string) (hcl.Body, error) {
 	if len(text) >= largeFile && !strings.HasSuffix(name, ".json") {
-		if body := parseLarge(text, name); body != nil {
+		if body := parseLarge(text, name, largeFile); body != nil {
 			return body, nil
 		}
 	}
 	return parse(text, name, path)
 }
 
-// parseLarge parses a file whose bulk is plain data, for which HCL's tokens and nodes would take a hundred times
-// its size. HCL parses the file with those brackets empty, and plainData takes their place. It returns nil for
-// a file that must be parsed whole, as one with an error is for the sake of its message.
-func parseLarge(text []byte, name string) *hclsyntax.Body {
+// parseLarge spares most of HCL's tokens and nodes, which take a hundred times a file's size. HCL parses the file
+// in pieces, with the brackets of plain data empty, and plainData takes their place. It returns nil for a file
+// that must be parsed whole, as one with an error is for the sake of its message.
+func parseLarge(text []byte, name string, pieceSize int) *hclsyntax.Body {
 	if nesting.CheckHCL(text) != nil {
 		return nil
 	}
 	collections := plainCollections(text, name)
-	if len(collections) == 0 {
-		return nil
-	}
-	file, diags := hclsyntax.ParseConfig(emptied(text, collections), name, hcl.InitialPos)
-	body, isNative := file.Body.(*hclsyntax.Body)
-	if diags.HasErrors() || !isNative || putBack(body, collections) != len(collections) {
+	body := parseInPieces(emptied(text, collections), name, pieceSize)
+	if body == nil || putBack(body, collections) != len(collections) {
 		return nil
 	}
 	return body
+}
+
+// blockEnd is a line that most likely ends a block of the file's own. If it does not, the piece does not parse.
+var blockEnd = regexp.MustCompile(`\n}\r?\n`)
+
+// parseInPieces cuts a text between its blocks. It returns nil if a piece has an error.
+func parseInPieces(text []byte, name string, size int) *hclsyntax.Body {
+	whole := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}}
+	for start := hcl.InitialPos; start.Byte < len(text); start = whole.EndRange.End {
+		piece := text[start.Byte:]
+		if found := blockEnd.FindIndex(piece[min(size, len(piece)):]); found != nil {
+			piece = piece[:size+found[1]]
+		}
+		file, diags := hclsyntax.ParseConfig(piece, name, start)
+		body, isNative := file.Body.(*hclsyntax.Body)
+		// HCL passes over a byte-order mark at the start of a text, and nowhere else.
+		if diags.HasErrors() || !isNative || bytes.HasPrefix(piece, []byte("\ufeff")) {
+			return nil
+		}
+		for attribute := range body.Attributes {
+			if whole.Attributes[attribute] != nil {
+				return nil
+			}
+		}
+		maps.Copy(whole.Attributes, body.Attributes)
+		whole.Blocks = append(whole.Blocks, body.Blocks...)
+		whole.EndRange = body.EndRange
+	}
+	whole.SrcRange = hcl.Range{Filename: name, Start: hcl.InitialPos, End: whole.EndRange.End}
+	return whole
 }
 
 // plainCollections returns the outermost objects and lists that are plain data, by their places.

@@ -20,6 +20,7 @@ var largeFiles = map[string]int{
 	"a = [\n  { b = 1, b = 2 },\n  { c = local.d },\n]\n":                                             1,
 	"locals {\n  a = merge({ b = 1 }, ({ c = 2 }))\n}\n":                                              2,
 	"a = <<E\n  b = { c = 1 }\nE\n# d = [1]\ne = \"f = [1]\"\ng = []\n":                               1,
+	"a \"b\" {\n  c = d\n}\n\n# e\nf {\r\n  g = [1]\r\n}\r\nh = i":                                    1,
 	"a = \"${jsonencode({ b = 1 })}\"\n":                                                              1,
 	"a = [for b in [1, 2] : b]\nc = { for d in e : d => 1 }\n":                                        0,
 	"a = { b = 1.5 }\nc = [-1]\nd = [1e3]\ne = [\"\\n\"]\nf = [g]\nh = [\"$${\"]\n":                   0,
@@ -30,15 +31,23 @@ func TestParseLargeReadsPlainDataApart(t *testing.T) {
 		if got := len(plainCollections([]byte(text), "f.tf")); got != want {
 			t.Errorf("%q has %d plain collections, want %d", text, got, want)
 		}
-		if isParsed := checkParseLarge(t, []byte(text)); isParsed != (want > 0) {
-			t.Errorf("parseLarge of %q gave a body: %v", text, isParsed)
+		if !checkParseLarge(t, []byte(text)) {
+			t.Errorf("%q would be parsed whole", text)
 		}
 	}
 }
 
-func TestParseLargeLeavesAnIndexOnItsOwnLineToHCL(t *testing.T) {
-	if checkParseLarge(t, []byte("a = (b\n[0])\n")) {
-		t.Error("an index was taken for a list")
+func TestParseLargeLeavesToHCLWhatItMistakes(t *testing.T) {
+	for mistake, text := range map[string]string{
+		"an index for a list":                  "a = (b\n[0])\n",
+		"a heredoc's line for a block's end":   "a = <<E\n}\nE\n",
+		"a comment's line for a block's end":   "/*\n}\n*/\n",
+		"a second attribute for the first one": "a = {\n}\na = 1\n",
+		"a stray mark for the file's own":      "a {\n}\n\ufeffb {\n}\n",
+	} {
+		if checkParseLarge(t, []byte(text)) {
+			t.Errorf("it takes %s", mistake)
+		}
 	}
 }
 
@@ -105,7 +114,7 @@ func FuzzParseLarge(f *testing.F) {
 // checkParseLarge reports whether parseLarge gives a body, which must then say what HCL's own does.
 func checkParseLarge(t *testing.T, text []byte) bool {
 	t.Helper()
-	body := parseLarge(text, "f.tf")
+	body := parseLarge(text, "f.tf", 1)
 	if body == nil {
 		return false
 	}
@@ -124,9 +133,8 @@ func checkParseLarge(t *testing.T, text []byte) bool {
 func outline(root hclsyntax.Node) []string {
 	var lines []string
 	add := func(expr hclsyntax.Expression) {
-		at := expr.Range()
-		value := constant(expr)
-		lines = append(lines, fmt.Sprintf("%d:%d-%d:%d %#v", at.Start.Line, at.Start.Byte, at.End.Line, at.End.Byte, value))
+		from, to := expr.Range().Start, expr.Range().End
+		lines = append(lines, fmt.Sprintf("%d:%d-%d:%d %#v", from.Line, from.Byte, to.Line, to.Byte, constant(expr)))
 	}
 	var keys []hcl.Range
 	_ = hclsyntax.VisitAll(root, func(node hclsyntax.Node) hcl.Diagnostics {

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -270,4 +271,29 @@ func aliasBomb() string {
 		text += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*a%d,", i), 10))
 	}
 	return text
+}
+
+// The race detector is the judge of this.
+func TestAForkIsEvaluatedBesideItsOriginal(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "main.tf", `locals { a = [yamldecode(file("a.yaml")).b, templatefile("a.yaml", {})] }`)
+	write(t, dir, "a.yaml", "b: c")
+	loaded := load(t, dir, config.Options{Origins: true})
+	loaded.EvaluateValues(nil).Local("a")
+	var group sync.WaitGroup
+	for _, each := range []*config.Config{loaded, loaded.Fork(), loaded.Fork()} {
+		group.Go(func() {
+			again, err := each.With(map[string][]byte{"b.tf": []byte("")})
+			if err != nil {
+				t.Error(err)
+				return
+			}
+			for _, c := range []*config.Config{each, again} {
+				if got := show(c.Evaluate(nil).Local("a")); got != `["c","b: c"]` {
+					t.Errorf("the value is %s", got)
+				}
+			}
+		})
+	}
+	group.Wait()
 }

@@ -11,7 +11,7 @@ func (s scope) binary(e *hclsyntax.BinaryOpExpr) (cty.Value, hcl.Diagnostics) {
 	if e.Op != hclsyntax.OpEqual && e.Op != hclsyntax.OpNotEqual {
 		return operation.Value(s.ctx)
 	}
-	sides, diags := s.evalAll([]hcl.Expression{e.LHS, e.RHS})
+	sides, diags := evalAll(s, []hcl.Expression{e.LHS, e.RHS})
 	if diags.HasErrors() {
 		return cty.DynamicVal, diags
 	}

@@ -60,7 +60,7 @@ func (s scope) lookup(marked, key cty.Value, fallback []cty.Value) (cty.Value, b
 	if ty.IsMapType() {
 		value, err = convertValue(value, ty.ElementType())
 	}
-	if s.hasOrigins() {
+	if s.marksMissing() {
 		value = withClues(value, missing(marked, model.Path{}.Key(name)))
 	}
 	return value, err == nil

@@ -15,12 +15,10 @@ type plainFile struct {
 	text plainText
 	// lines holds the offset at which each line starts.
 	lines []int
-	// numbers holds those met so far, as entries repeat a few, and each is large.
-	numbers memo[string]
 }
 
 func newPlainFile(name, text string) *plainFile {
-	f := &plainFile{name: name, text: plainText(text), lines: []int{0}, numbers: memo[string]{}}
+	f := &plainFile{name: name, text: plainText(text), lines: []int{0}}
 	for line := range strings.Lines(text) {
 		f.lines = append(f.lines, f.lines[len(f.lines)-1]+len(line))
 	}
@@ -60,7 +58,7 @@ func (f *plainFile) valueOf(at span, leaf func(cty.Value, span) cty.Value) cty.V
 	case char == '"':
 		value = cty.StringVal(text[1 : len(text)-1])
 	case isDigit(char):
-		value = f.numbers.get(text, func() cty.Value { return cty.MustParseNumberVal(text) })
+		value = cty.MustParseNumberVal(text)
 	default:
 		value = keywords[text]
 	}

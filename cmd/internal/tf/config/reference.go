@@ -59,11 +59,11 @@ func (s scope) traverse(expr hcl.Expression) (cty.Value, hcl.Diagnostics) {
 			break
 		}
 		parent := value
-		value, diags = step.TraversalStep(parent)
+		value, diags = stepInto(parent, step)
 		if diags.HasErrors() && isOpen(parent) {
 			return cty.DynamicVal, nil
 		}
-		if diags.HasErrors() && s.hasOrigins() {
+		if diags.HasErrors() && s.marksMissing() {
 			diags[0].Extra = missing(parent, model.PathOf(steps[i:]))
 		}
 	}
@@ -71,6 +71,15 @@ func (s scope) traverse(expr hcl.Expression) (cty.Value, hcl.Diagnostics) {
 		value = s.markReference(value, expr)
 	}
 	return value, diags
+}
+
+// stepInto is step.TraversalStep, which allocates for an error even where there is none.
+func stepInto(parent cty.Value, step hcl.Traverser) (cty.Value, hcl.Diagnostics) {
+	attribute, isAttribute := step.(hcl.TraverseAttr)
+	if ty := parent.Type(); isAttribute && ty.IsObjectType() && !parent.IsNull() && ty.HasAttribute(attribute.Name) {
+		return parent.GetAttr(attribute.Name), nil
+	}
+	return step.TraversalStep(parent)
 }
 
 // resolve returns the value that a reference starts with, and the steps that are left. It

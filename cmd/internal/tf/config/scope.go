@@ -20,6 +20,8 @@ type scope struct {
 	plainJSON bool
 	// inTemplate says that only ctx is visible, as in a file of templatefile.
 	inTemplate bool
+	// sparesClues says that nothing keeps the value, or reads its Missing clues.
+	sparesClues bool
 }
 
 // result is a value with the errors that try and can may catch.
@@ -90,18 +92,19 @@ func (e *evaluation) fail(err error) {
 
 // hoisted evaluates an expression that may be costly. Inside a loop it is evaluated once if
 // it reads nothing of the loop, or keys(local.all) in each of n instances would take n² steps.
-func (s scope) hoisted(
-	expr hclsyntax.Expression, evaluate func() (cty.Value, hcl.Diagnostics),
+func hoisted[E hclsyntax.Expression](
+	s scope, expr E, evaluate func(scope, E) (cty.Value, hcl.Diagnostics),
 ) (cty.Value, hcl.Diagnostics) {
-	invariant := s.ctx.Parent() != nil && !s.inTemplate && s.isInvariant(expr)
-	if known, found := s.module.invariants[expr]; found && invariant {
-		return known.value, known.diags
+	if s.ctx.Parent() == nil || s.inTemplate || !s.isInvariant(expr) {
+		return evaluate(s, expr)
 	}
-	value, diags := evaluate()
-	if invariant {
-		s.module.invariants[expr] = result{value, diags}
+	known, found := s.module.invariants[expr]
+	if !found {
+		s.sparesClues = false
+		known.value, known.diags = evaluate(s, expr)
+		s.module.invariants[expr] = known
 	}
-	return value, diags
+	return known.value, known.diags
 }
 
 // splatItem is the name under which isInvariant counts the element of an enclosing splat.

@@ -35,6 +35,16 @@ type decoding struct {
 	hasOrigins bool
 }
 
+// forkSources copies each source without the documents, which evaluation adds to.
+func forkSources(sources map[string]*source) map[string]*source {
+	forks := make(map[string]*source, len(sources))
+	for name, original := range sources {
+		forks[name] = new(*original)
+		forks[name].documents = map[decoding]cty.Value{}
+	}
+	return forks
+}
+
 // read returns a file from the overlay or the disk. The error names the file.
 func (c *Config) read(name string) (*source, error) {
 	if source := c.sources[name]; source != nil {

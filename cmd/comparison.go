@@ -38,6 +38,8 @@ type comparison struct {
 	dir string
 	// plan and snapshot are other baselines, for a command that has flags for them.
 	plan, snapshot string
+	// beforeReading, if set, is given the check when only the live side is yet to be read.
+	beforeReading func(*drift.Check)
 }
 
 func (a *app) addComparisonFlags(flags *pflag.FlagSet) *comparison {
@@ -59,7 +61,15 @@ func (c *comparison) prepare(ctx context.Context, dir string) (*drift.Check, err
 		return nil, err
 	}
 	c.dir = dir
-	return c.prepareAgainst(ctx, baseline)
+	check, err := c.prepareAgainst(ctx, baseline)
+	if err != nil {
+		return nil, err
+	}
+	if err := baseline.Complete(); err != nil {
+		check.Survey.Close()
+		return nil, err
+	}
+	return check, nil
 }
 
 // prepareAgainst is prepare for a baseline that is already at hand.
@@ -93,6 +103,7 @@ func (c *comparison) prepareAgainst(ctx context.Context, baseline *drift.Baselin
 	check.Fit(asked.Types != nil)
 	err = c.applyRules(check)
 	if err == nil {
+		c.workAhead(check)
 		err = s.Read(ctx, c.user)
 	}
 	if err != nil {
@@ -100,6 +111,16 @@ func (c *comparison) prepareAgainst(ctx context.Context, baseline *drift.Baselin
 		return nil, err
 	}
 	return check, nil
+}
+
+// workAhead starts what needs only the baseline, as reading the platform is mostly waiting.
+func (c *comparison) workAhead(check *drift.Check) {
+	if check.Baseline.Snapshot != nil {
+		check.Survey.ConvertAhead(check.Baseline.Snapshot)
+	}
+	if c.beforeReading != nil {
+		c.beforeReading(check)
+	}
 }
 
 // applyRules gives a check its key templates and its ignore rules.
@@ -171,7 +192,7 @@ func (c *comparison) baseline(ctx context.Context, dir string) (_ *drift.Baselin
 	if err != nil {
 		return nil, err
 	}
-	states, err := tfrun.StateReader{User: c.user, Binary: c.binary}.ReadAll(ctx, sources)
+	states, err := tfrun.StateReader{User: c.user, Binary: c.binary, Outlines: c.reportOnly}.ReadAll(ctx, sources)
 	for _, state := range states {
 		configuration := dir
 		if isDirectory(state.Source) {

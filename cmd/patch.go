@@ -94,6 +94,8 @@ func (p *patchRun) run(ctx context.Context, dir string) (err error) {
 		}
 		defer claimed.Close()
 	}
+	p.job.Dir = dir
+	p.beforeReading = p.job.Begin
 	p.job.Check, err = p.prepare(ctx, dir)
 	if err != nil {
 		return err

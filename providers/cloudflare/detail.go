@@ -168,5 +168,15 @@ func (s *source) part(ctx context.Context, endpoint *discover.Endpoint, in *disc
 		texts[i] = entry.Raw
 	}
 	slices.Sort(texts) // a snapshot must not depend on the API's order
-	return "[" + strings.Join(texts, ",") + "]", err
+	return listOf(texts), err
+}
+
+// listOf joins JSON values in one copy, as a list may have half a million. It changes texts.
+func listOf(texts []string) string {
+	if len(texts) == 0 {
+		return "[]"
+	}
+	texts[0] = "[" + texts[0]
+	texts[len(texts)-1] += "]"
+	return strings.Join(texts, ",")
 }

@@ -40,6 +40,8 @@ type Baseline struct {
 
 	// deposed are the objects that were replaced at their address and are yet to be destroyed.
 	deposed []run.Instance
+	// outlines are the states that Complete has yet to fill in.
+	outlines []outline
 	// expected is made of Resources when a check first needs it.
 	expected *expectations
 }
@@ -61,8 +63,11 @@ type Resource struct {
 	block *config.Resource
 }
 
-// AddState adds a state's instances. dir is its configuration, or "".
+// AddState adds a state's instances. dir is its configuration, or "". After an outline, Complete must be called.
 func (b *Baseline) AddState(state run.State, dir string) error {
+	if state.Whole != nil {
+		b.outlines = append(b.outlines, outline{state.Source, len(b.Resources), state.Whole})
+	}
 	resources := make([]Resource, len(state.Instances))
 	for i, instance := range state.Instances {
 		resources[i] = Resource{Instance: instance}

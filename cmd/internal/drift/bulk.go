@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/import-infra/import-infra/cmd/internal/tf/config"
+	"github.com/import-infra/import-infra/cmd/internal/tf/run"
 	"github.com/import-infra/import-infra/cmd/internal/workspace"
 	"github.com/import-infra/import-infra/emit"
 	"github.com/import-infra/import-infra/mappings/model"
@@ -71,6 +73,31 @@ func (b *bulk) addIgnored(lock *workspace.Lock) {
 		}
 		b.ignored[entry.Address] = paths
 	}
+}
+
+// outline is a state whose long lists are still being read. The rest is enough to know what to ask the platform.
+type outline struct {
+	source string
+	// first is the position of its first instance among the resources.
+	first int
+	whole func() (run.State, error)
+}
+
+// Complete gives the resources of each outline all their attributes. A report needs no more of the data sources
+// and the deposed objects than an outline has.
+func (b *Baseline) Complete() error {
+	for _, o := range b.outlines {
+		state, err := o.whole()
+		if err != nil {
+			return fmt.Errorf("cannot read the state %s: %w", o.source, err)
+		}
+		for i, instance := range state.Instances {
+			b.Resources[o.first+i].Instance = instance
+		}
+		b.expected = nil
+	}
+	b.outlines = nil
+	return nil
 }
 
 // ForgetBulk lets go of the long lists in the lock files. A state holds them too, and they are compared there.

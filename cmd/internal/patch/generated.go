@@ -58,11 +58,38 @@ func (r *run) withLockFile() (contents, error) {
 
 // isFaithful reports whether the lock file alone gives what generate last wrote of a file, or that it wrote none.
 func (g *regeneration) isFaithful(name string) bool {
+	if g.differsOnlyByPatch(name) {
+		return true
+	}
 	content, exists := g.before()[name]
 	if content == nil {
 		return exists == (g.lock.Files[name] != "")
 	}
 	return workspace.Hash(content) == g.lock.Files[name]
+}
+
+// differsOnlyByPatch reports whether generate's new text of a file, with the patched lines put back, is what it last
+// wrote. That is so after most changes of values, and spares a second regeneration.
+func (g *regeneration) differsOnlyByPatch(name string) bool {
+	oldLines := slices.Collect(bytes.Lines(g.onDisk(name)))
+	newLines := slices.Collect(bytes.Lines(g.code.files[name]))
+	if len(newLines) != len(oldLines) || g.after[name] == nil {
+		return false
+	}
+	was := map[string][]byte{}
+	for i, line := range newLines {
+		if !bytes.Equal(line, oldLines[i]) {
+			was[string(line)] = oldLines[i]
+		}
+	}
+	var undone []byte
+	for line := range bytes.Lines(g.after[name]) {
+		if old, isPatched := was[string(line)]; isPatched {
+			line = old
+		}
+		undone = append(undone, line...)
+	}
+	return workspace.Hash(undone) == g.lock.Files[name]
 }
 
 func (g *regeneration) isUnedited(name string) bool {

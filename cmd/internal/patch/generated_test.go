@@ -70,6 +70,32 @@ func TestLeavesNothingForGenerateToDo(t *testing.T) {
 	}
 }
 
+func TestEditsOnlyTheChangedLinesOfALargeFile(t *testing.T) {
+	var records []string
+	for i := range 1500 {
+		records = append(records, clitest.LiveHost(fmt.Sprint("host-", i)))
+	}
+	for _, edited := range []bool{false, true} {
+		c := clitest.ServeZoneWith(t, records...)
+		out := generateApplied(t, c.Env, "--zone", "example.com", "--type", "dns_record")
+		if size := len(clitest.ReadFile(t, out, "dns.tf")); size < 128<<10 {
+			t.Fatalf("%d bytes are parsed as any file is", size)
+		}
+		if edited {
+			commentEverywhere(t, out)
+		}
+		c.Set(clitest.RecordsPath, "id", "host-7", "ttl", "60")
+		c.Set(clitest.RecordsPath, "id", "host-999", "content", `"192.0.2.99"`)
+		entry := `"host-%d/A/192.0.2.1" = { name = "host-%[1]d.example.com", type = "A", content = %q, ttl = %d }`
+		wantTouched(t, patchBothWays(t, c.Env, out).Stdout, "dns.tf",
+			fmt.Sprintf("-"+entry, 7, "192.0.2.1", 1), fmt.Sprintf("+"+entry, 7, "192.0.2.1", 60),
+			fmt.Sprintf("-"+entry, 999, "192.0.2.1", 1), fmt.Sprintf("+"+entry, 999, "192.0.2.99", 1))
+		patched := clitest.ReadTree(t, out)
+		clitest.Run(t, c.Env, "generate", "--out", out).Want(t, 0)
+		clitest.WantSameTree(t, patched, out)
+	}
+}
+
 func TestAnObjectMadeAnewTakesTheKeyThatGenerateWouldGive(t *testing.T) {
 	c := serveBeforeTheNight(t)
 	out := generateApplied(t, c.Env, "--zone", "example.com", "--type", "dns_record")

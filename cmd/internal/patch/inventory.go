@@ -11,6 +11,7 @@ import (
 
 	"github.com/import-infra/import-infra/cmd/internal/tf/addrs"
 	"github.com/import-infra/import-infra/cmd/internal/tf/config"
+	"github.com/import-infra/import-infra/mappings/model"
 )
 
 // The modes of what an inventory holds beside resources and data sources.
@@ -52,6 +53,12 @@ func (r *reading) inventory() *inventory {
 	return r.scanned
 }
 
+// evaluated returns the reading once all of it has been evaluated.
+func (r *reading) evaluated() *reading {
+	r.readers(nil)
+	return r
+}
+
 // readers returns what reads an origin. The first call evaluates the whole configuration.
 func (r *reading) readers(origin *config.Origin) []reader {
 	if r.scanned == nil || r.scanned.readers == nil {
@@ -67,7 +74,7 @@ func (r *reading) scan(readers map[*config.Origin][]reader) *inventory {
 		instances: map[*config.Block][]addrs.Address{}, readers: readers,
 	}
 	for _, instance := range instances {
-		all.addBody(&instance.Address, instance.Body())
+		all.addInstance(instance)
 		all.instances[instance.Resource.Block] = append(all.instances[instance.Resource.Block], instance.Address)
 	}
 	for _, module := range r.root.Modules() {
@@ -129,16 +136,17 @@ func eachAttribute(block *config.Block, visit func(*hcl.Attribute)) {
 	}
 }
 
-func (all *inventory) addBody(address *addrs.Address, body *config.Body) {
+func (all *inventory) addInstance(instance *config.Instance) {
 	var total digest
-	if len(body.Blocks) == 0 { // the usual case needs no object
-		for name, value := range body.Values {
-			total.addMember(name, value)
-			all.addReader(reader{address, name}, value)
-		}
-		all.digests[*address] = total
-		return
+	for name, value := range instance.Members() {
+		total.addMember(name, value)
+		all.addReader(reader{&instance.Address, name}, value)
 	}
+	all.digests[instance.Address] = total
+}
+
+func (all *inventory) addBody(address *addrs.Address, body *config.Body) {
+	all.digests[*address] = digest{}
 	for name, value := range body.Value().Elements() {
 		all.add(address, name.AsString(), value)
 	}
@@ -189,7 +197,7 @@ func digestOf(value cty.Value) digest {
 	case ty == cty.Bool:
 		text = strconv.FormatBool(value.True())
 	case ty == cty.Number:
-		text = numberText(value)
+		text = model.Text(model.FromCty(value))
 	default:
 		total := digest{sum: 1}
 		index := 0
@@ -204,12 +212,4 @@ func digestOf(value cty.Value) digest {
 		return total
 	}
 	return digest{sum: maphash.String(seed, text)}
-}
-
-func numberText(value cty.Value) string {
-	number := value.AsBigFloat()
-	if whole, accuracy := number.Int64(); accuracy == 0 {
-		return strconv.FormatInt(whole, 10)
-	}
-	return number.Text('f', -1)
 }

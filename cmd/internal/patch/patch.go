@@ -34,6 +34,9 @@ type Job struct {
 	Only []drift.Status
 	// RemoveMissing allows the code of objects that are gone to be removed.
 	RemoveMissing bool
+
+	// ahead is nil unless Begin was called.
+	ahead *ahead
 }
 
 // Result is what a Job comes to. Nothing has been written yet.
@@ -127,10 +130,19 @@ func (j *Job) actsOn(f *drift.Finding) bool {
 
 // secrets returns the values that no diff may show, should someone have typed one into the code.
 func (j *Job) secrets() report.Secrets {
-	found := report.Secrets{}
+	stored := j.storedSecrets
+	if j.ahead != nil {
+		stored = j.ahead.secrets
+	}
+	found := maps.Clone(stored())
 	for _, item := range j.Drift.Items {
 		found.AddLive(item)
 	}
+	return found
+}
+
+func (j *Job) storedSecrets() report.Secrets {
+	found := report.Secrets{}
 	for _, resource := range j.Check.Baseline.Resources {
 		found.AddStored(j.Check.Survey.Catalog, resource.Type, resource.Attributes, resource.Sensitive)
 	}

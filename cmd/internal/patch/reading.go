@@ -68,9 +68,6 @@ func newTrialReading(loaded *config.Config, files contents, state config.State) 
 	return newReadingWith(loaded, loaded.EvaluateValues(state), files, state)
 }
 
-// forgetValues frees what has been evaluated, which for large code is most of the memory in use.
-func (r *reading) forgetValues() { *r = *newReading(r.Config, r.files, r.state) }
-
 var errUnreadable = errors.New("the edited code would not parse")
 
 // edited returns the reading after some edits of its documents, with some objects of the state replaced.

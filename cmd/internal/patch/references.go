@@ -47,7 +47,7 @@ func (r *run) linker(module *config.ModuleInstance) *linker {
 			}
 		}
 	}
-	for _, h := range r.holdings() {
+	for _, h := range r.exporters() {
 		for attribute, value := range h.item.Exports {
 			if h.stored.Text(attribute) == value {
 				l.export(h.item, attribute, h.instance.Address, module.Address)
@@ -56,6 +56,14 @@ func (r *run) linker(module *config.ModuleInstance) *linker {
 	}
 	r.linkers[module.Address] = l
 	return l
+}
+
+// exporters returns the holdings, unless no object has anything to refer to.
+func (r *run) exporters() []holding {
+	if !slices.ContainsFunc(r.items, func(item *mappings.Item) bool { return len(item.Exports) > 0 }) {
+		return nil
+	}
+	return r.holdings()
 }
 
 func blockAddress(name string) model.Address {

@@ -66,7 +66,7 @@ type task struct {
 
 func newRun(j *Job, part string, holds func(root string) bool) *run {
 	r := &run{
-		Job: j, catalog: j.Check.Survey.Catalog, part: part, dir: filepath.Join(j.Dir, part),
+		Job: j, catalog: j.Check.Survey.Catalog, part: part, dir: j.dirOf(part),
 		live: map[mappings.ID]*mappings.Item{}, held: map[addrs.Address][]*drift.Resource{},
 	}
 	for _, item := range j.Drift.Items {
@@ -81,6 +81,8 @@ func newRun(j *Job, part string, holds func(root string) bool) *run {
 	return r
 }
 
+func (j *Job) dirOf(part string) string { return filepath.Join(j.Dir, part) }
+
 // patch makes each pass, and adds what comes of them to a result.
 func (r *run) patch(findings []*drift.Finding, result *Result) error {
 	if len(findings) == 0 {
@@ -90,7 +92,6 @@ func (r *run) patch(findings []*drift.Finding, result *Result) error {
 	if err := r.read(needsImports); err != nil {
 		return err
 	}
-	r.original.readers(nil) // this evaluates all of it
 	if err := r.original.root.Err(); err != nil {
 		return err
 	}
@@ -101,68 +102,12 @@ func (r *run) patch(findings []*drift.Finding, result *Result) error {
 		}
 	}
 	r.noteShadows()
-	r.original.forgetValues()
+	r.forgetOrigins()
 	files, err := r.withLockFile()
 	if err != nil {
 		return err
 	}
 	return r.report(files, result)
-}
-
-// read evaluates the code against its state.
-func (r *run) read(needsImports bool) (err error) {
-	baseline := r.Check.Baseline
-	var loaded *config.Config
-	isOwn := r.ownDirs()
-	for i := range baseline.Resources {
-		if resource := &baseline.Resources[i]; resource.Dir == r.dir && loaded == nil {
-			loaded = resource.Config()
-		}
-	}
-	switch {
-	case loaded == nil:
-		loaded, err = config.Load(r.dir, baseline.Options)
-	case needsImports:
-		loaded, err = loaded.Whole()
-	}
-	if err != nil {
-		return err
-	}
-	state := make(config.State, len(baseline.Resources))
-	for i := range baseline.Resources {
-		resource := &baseline.Resources[i]
-		if !isOwn(resource.Dir) {
-			continue
-		}
-		if resource.Config() != loaded {
-			resource.Declared = loaded.Moved(resource.Addr())
-		}
-		r.held[resource.Declared] = append(r.held[resource.Declared], resource)
-		state[resource.Declared] = resource.Attributes
-	}
-	for _, source := range baseline.Data {
-		if isOwn(source.Dir) {
-			state[source.Addr()] = source.Attributes
-		}
-	}
-	r.original = newReading(loaded, nil, state)
-	r.code = r.original
-	r.addSecretVariables()
-	r.lock, err = r.readLock()
-	return err
-}
-
-// ownDirs returns a test of whether the configuration of a state is this module, or the split directory as a whole.
-func (r *run) ownDirs() func(dir string) bool {
-	own, _ := filepath.Abs(r.dir) // without a working directory, nothing could have been read
-	known := map[string]bool{r.dir: true, r.Dir: true}
-	return func(dir string) bool {
-		if _, isKnown := known[dir]; !isKnown {
-			absolute, _ := filepath.Abs(dir)
-			known[dir] = absolute == own
-		}
-		return known[dir]
-	}
 }
 
 // addSecretVariables keeps out of the diff the credentials that stand beside other values in a variable file.
@@ -220,6 +165,14 @@ func (r *run) advance(next *reading) {
 	r.linkers = nil
 }
 
+// forgetOrigins frees the first evaluation, which for large code is most of the memory in use.
+func (r *run) forgetOrigins() {
+	*r.original = *newReading(r.original.Config, nil, r.original.state)
+	for _, o := range r.objects {
+		clear(o.seen[:])
+	}
+}
+
 // locate returns the instance of a task's resource, or else the reason why it cannot be edited.
 // There is neither if the code does not declare it.
 func (r *run) locate(t *task) (*config.Instance, reason) {
@@ -241,8 +194,10 @@ func (r *run) locate(t *task) (*config.Instance, reason) {
 func (r *run) noteShadows() {
 	for _, name := range slices.Sorted(maps.Keys(r.code.Root.Variables)) {
 		assignment := r.code.root.Shadow(r.code.Root.Variables[name])
-		is, was := plainValue(r.code.root.Variable(name)), plainValue(r.original.root.Variable(name))
-		if assignment == nil || model.Equal(is, was) {
+		if assignment == nil {
+			continue
+		}
+		if model.Equal(plainValue(r.code.root.Variable(name)), plainValue(r.original.root.Variable(name))) {
 			continue
 		}
 		text := "this file sets it too, and Terraform prefers a variable file to Terragrunt's inputs; take it out here"

@@ -65,7 +65,7 @@ func (s *Survey) filtered(
 }
 
 func (s *Survey) converted(inventory *discover.Inventory, keys map[string]string) ([]*mappings.Item, error) {
-	items, err := s.Catalog.Convert(inventory, s.Selection)
+	items, err := s.convert(inventory)
 	for _, item := range items {
 		if template := keys[item.Type.Name]; template != "" {
 			item.Rekey(template)

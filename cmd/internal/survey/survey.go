@@ -72,6 +72,8 @@ type Survey struct {
 	excluded, omitted map[mappings.ID]bool
 	warn              func(message string)
 	hasWarned         bool
+	// ahead is what ConvertAhead has started, until it is taken.
+	ahead *conversion
 
 	demo *providers.Demo
 	// source stays open until Close, for the reads that prove an object gone.

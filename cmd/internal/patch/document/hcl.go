@@ -51,11 +51,11 @@ func (n *Node) addBody(body *hclsyntax.Body) {
 	}
 }
 
-func (n *Node) setExpression(written hcl.Expression) {
-	expr := hcl.UnwrapExpression(written) // the plain data of a large file is parsed as it is needed
+func (n *Node) setExpression(expr hcl.Expression) {
 	n.span = spanOf(expr.Range())
 	n.item = n.span
 	n.inner = span{n.span.start + 1, n.span.end - 1}
+	expr = hcl.UnwrapExpression(expr) // the plain data of a large file is parsed as it is needed
 	n.Kind = Expression
 	n.expand = func() {
 		for _, operand := range operands(expr) {

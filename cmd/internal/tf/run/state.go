@@ -19,6 +19,9 @@ type State struct {
 	Deposed []Instance
 	// Data holds the data sources, which manage nothing.
 	Data []Instance
+	// Whole is set in an outline, whose very long lists are null. It waits for the state itself, which has the
+	// same instances in the same order.
+	Whole func() (State, error)
 }
 
 // Managed returns every object that the state manages, deposed ones included.

@@ -17,6 +17,8 @@ type StateReader struct {
 	Binary string
 	// PlanArgs may hold -var and -var-file options, which OpenTofu may need to reach or decrypt a state.
 	PlanArgs []string
+	// Outlines says that the caller can begin with an outline of a huge state. See State.Whole.
+	Outlines bool
 }
 
 // ReadAll reads each of the sources: a file, "-" for standard input, or the directory of a root module.
@@ -50,10 +52,10 @@ func (r StateReader) read(ctx context.Context, source string) (State, error) {
 		if err != nil {
 			return State{}, err
 		}
-		return ParseWholeState(text)
+		return r.parse(text)
 	}
 	if info, err := os.Stat(source); err != nil || !info.IsDir() {
-		return ReadStateFile(source)
+		return r.readFile(source)
 	}
 	store := r.storeOf(source)
 	state, err := store.selected(ctx)
@@ -66,7 +68,9 @@ func (r StateReader) read(ctx context.Context, source string) (State, error) {
 }
 
 // ReadStateFile reads a state from a file. An error does not repeat the path.
-func ReadStateFile(path string) (State, error) {
+func ReadStateFile(path string) (State, error) { return StateReader{}.readFile(path) }
+
+func (r StateReader) readFile(path string) (State, error) {
 	text, err := textfile.Read(path)
 	if errors.Is(err, textfile.ErrTooLarge) {
 		return State{}, fmt.Errorf("%w; check that it is a state, and split it if it is", err)
@@ -74,5 +78,5 @@ func ReadStateFile(path string) (State, error) {
 	if err != nil {
 		return State{}, err
 	}
-	return ParseWholeState(text)
+	return r.parse(text)
 }

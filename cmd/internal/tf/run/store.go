@@ -72,7 +72,7 @@ func (s *store) read(ctx context.Context, workspace string) (State, error) {
 	initialised := exists(s.dataDir)
 	// A plain local state needs no Terraform. An encrypted one does.
 	if file := s.localFile(workspace); !s.hasBackend && exists(file) {
-		state, err := ReadStateFile(file)
+		state, err := s.readFile(file)
 		if err == nil || !initialised {
 			return state, err
 		}
@@ -99,7 +99,7 @@ func (s *store) pull(ctx context.Context, workspace string) (State, error) {
 	if err != nil || fromFirstBrace(output) == nil { // some versions print nothing if there is no state yet
 		return State{}, err
 	}
-	return ParseWholeState(fromFirstBrace(output))
+	return s.parse(fromFirstBrace(output))
 }
 
 func (s *store) run(ctx context.Context, workspace string, command ...string) ([]byte, error) {

@@ -1,0 +1,33 @@
+package run
+
+import (
+	"sync"
+
+	"github.com/import-infra/import-infra/cmd/internal/tf/nesting"
+)
+
+const (
+	// attributeDepth is how deeply an attribute's own list is nested in a state file, and in the root module of
+	// `show -json`.
+	attributeDepth = 7
+	// longList is the size, in bytes, from which an outline leaves a list out.
+	longList = 1 << 20
+)
+
+// parse is ParseWholeState, except that a reader that takes Outlines may get one.
+func (r StateReader) parse(data []byte) (State, error) {
+	if !r.Outlines {
+		return ParseWholeState(data)
+	}
+	short := nesting.WithoutLongLists(data, attributeDepth, longList)
+	if short == nil {
+		return ParseWholeState(data)
+	}
+	outline, err := ParseWholeState(short)
+	if err != nil {
+		return ParseWholeState(data) // its error counts the state's own lines
+	}
+	outline.Whole = sync.OnceValues(func() (State, error) { return ParseWholeState(data) })
+	go outline.Whole() //nolint:errcheck // the result is kept for the next call
+	return outline, nil
+}

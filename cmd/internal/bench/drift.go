@@ -47,11 +47,17 @@ func demand(text string) func(result) (string, error) {
 	}
 }
 
-// writeState saves the instances of one resource in "out", indented as Terraform does it.
-func (s *stage) writeState(typeName, name string, instances []string) error {
-	const state = `{"version":4,"resources":[{"mode":"managed","type":%q,"name":%q,"instances":[%s]}]}`
+// savedResource spells one resource of a state.
+func savedResource(typeName, name string, instances ...string) string {
+	const resource = `{"mode":"managed","type":%q,"name":%q,"instances":[%s]}`
+	return fmt.Sprintf(resource, typeName, name, strings.Join(instances, ","))
+}
+
+// writeState saves a state in "out", indented as Terraform does it.
+func (s *stage) writeState(resources ...string) error {
+	const state = `{"version":4,"resources":[%s]}`
 	var text bytes.Buffer
-	err := json.Indent(&text, fmt.Appendf(nil, state, typeName, name, strings.Join(instances, ",")), "", "  ")
+	err := json.Indent(&text, fmt.Appendf(nil, state, strings.Join(resources, ",")), "", "  ")
 	if err != nil {
 		return err
 	}
@@ -63,12 +69,17 @@ func prepareAdoptedRecords(ctx context.Context, s *stage, size int) error {
 	if err := prepareGenerated(ctx, s, size); err != nil {
 		return err
 	}
+	return s.writeRecordsState(size)
+}
+
+// writeRecordsState saves so many records as the instances of one block.
+func (s *stage) writeRecordsState(size int) error {
 	const instance = `{"index_key":"host-%d/A/%s","attributes":{"zone_id":%q,%s}`
 	instances := make([]string, size)
 	for i, record := range records(size, 0) {
 		instances[i] = fmt.Sprintf(instance, i, address(i), fake.DemoZoneID, record[1:])
 	}
-	return s.writeState("cloudflare_dns_record", "example_com", instances)
+	return s.writeState(savedResource("cloudflare_dns_record", "example_com", instances...))
 }
 
 const changedItem = `comment: "number 0" -> "changed"`
@@ -90,7 +101,7 @@ func prepareChangedList(command ...string) func(context.Context, *stage, int) er
 			}
 		}
 		saved := fmt.Sprintf(instance, objectID(0), fake.DemoAccountID, strings.Join(items, ","))
-		if err := s.writeState("cloudflare_list", "account_blocked", []string{saved}); err != nil {
+		if err := s.writeState(savedResource("cloudflare_list", "account_blocked", saved)); err != nil {
 			return err
 		}
 		return s.serveBlocked(ctx, size, "changed")

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -17,39 +18,48 @@ const patchedRecords = 20_000
 func patchCases() []benchCase {
 	patch := []string{programName, "patch", "out"}
 	among := " among " + count(patchedRecords) + " records"
+	few := benchCase{
+		name: "`patch`, a few changes" + among, size: 1, prepare: prepareChangedRecords,
+		command: patch, exit: 2, inspect: countRemovedLines,
+	}
+	onAWS := benchCase{
+		name: "`patch`, findings on AWS", size: 200, prepare: prepareChangedLogGroups,
+		command: append(patch, logGroupScope...), exit: 2, inspect: countRemovedLines,
+	}
+	return slices.Concat(
+		changeCases("changes"+among, prepareChangedRecords),
+		[]benchCase{few},
+		changeCases("changes"+among+" in edited files", prepareEditedRecords),
+		changeCases("changes"+among+" in YAML", prepareRecordsInYAML, "--type", "dns_record"),
+		changeCases("changes"+among+" in as many blocks", prepareRecordsInBlocks, "--type", "dns_record"),
+		[]benchCase{onAWS},
+	)
+}
+
+// changeCases compares patch with drift on one form of code.
+func changeCases(name string, prepare func(context.Context, *stage, int) error, flags ...string) []benchCase {
 	return []benchCase{
 		{
-			name: "`drift`, changes" + among, size: 100, prepare: prepareChangedRecords,
-			command: []string{programName, "drift", "out"}, exit: 2,
+			name: "`drift`, " + name, size: 100, prepare: prepare,
+			command: append([]string{programName, "drift", "out"}, flags...), exit: 2,
 		},
 		{
-			name: "`drift`, changes" + among + " in edited files", size: 100, prepare: prepareEditedRecords,
-			command: []string{programName, "drift", "out"}, exit: 2,
-		},
-		{
-			name: "`patch`, changes" + among + " in edited files", size: 100, prepare: prepareEditedRecords,
-			command: patch, exit: 2, inspect: countRemovedLines,
-		},
-		{
-			name: "`patch`, a few changes" + among, size: 1, prepare: prepareChangedRecords,
-			command: patch, exit: 2, inspect: countRemovedLines,
-		},
-		{
-			name: "`patch`, many changes" + among, size: 100, prepare: prepareChangedRecords,
-			command: patch, exit: 2, inspect: countRemovedLines,
-		},
-		{
-			name: "`patch`, findings on AWS", size: 200, prepare: prepareChangedLogGroups,
-			command: append(patch, logGroupScope...), exit: 2, inspect: countRemovedLines,
+			name: "`patch`, " + name, size: 100, prepare: prepare,
+			command: append([]string{programName, "patch", "out"}, flags...), exit: 2, inspect: countRemovedLines,
 		},
 	}
 }
 
-// prepareChangedRecords changes so many records, spread evenly over an adopted zone.
+// prepareChangedRecords changes so many records of an adopted zone.
 func prepareChangedRecords(ctx context.Context, s *stage, size int) error {
 	if err := prepareAdoptedRecords(ctx, s, patchedRecords); err != nil {
 		return err
 	}
+	return s.serveChangedRecords(ctx, size)
+}
+
+// serveChangedRecords spreads so many changes evenly over the zone.
+func (s *stage) serveChangedRecords(ctx context.Context, size int) error {
 	list := records(patchedRecords, 0)
 	for i := 0; i < patchedRecords; i += patchedRecords / size {
 		list[i] = bytes.Replace(list[i], []byte(`"content":"10.`), []byte(`"content":"11.`), 1)

@@ -176,9 +176,6 @@ func (c *comparison) baseline(ctx context.Context, dir string) (_ *drift.Baselin
 		return b, err
 	}
 	modules, err := readLocks(b, dir)
-	if c.reportOnly {
-		b.ForgetBulk()
-	}
 	sources := c.states
 	switch {
 	case err != nil:
@@ -214,7 +211,11 @@ func readLocks(b *drift.Baseline, dir string) ([]string, error) {
 		return nil, fmt.Errorf(
 			"%s is not a directory; name the one with the configuration, and pass a state file to --state", dir)
 	}
-	lock, err := workspace.ReadLock(dir)
+	read := workspace.ReadLock
+	if b.ReportOnly {
+		read = workspace.ReadLockOutline
+	}
+	lock, err := read(dir)
 	if lock == nil {
 		return []string{dir}, err
 	}
@@ -225,7 +226,7 @@ func readLocks(b *drift.Baseline, dir string) ([]string, error) {
 	var modules []string
 	for _, part := range slices.Sorted(maps.Values(lock.Parts)) {
 		path := filepath.Join(dir, part)
-		lock, err = workspace.ReadLock(path)
+		lock, err = read(path)
 		if err != nil {
 			return nil, err
 		}

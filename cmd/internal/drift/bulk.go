@@ -2,7 +2,6 @@ package drift
 
 import (
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -98,16 +97,4 @@ func (b *Baseline) Complete() error {
 	}
 	b.outlines = nil
 	return nil
-}
-
-// ForgetBulk lets go of the long lists in the lock files. A state holds them too, and they are compared there.
-func (b *Baseline) ForgetBulk() {
-	const long = 1000
-	for _, lock := range b.Locks {
-		for _, entry := range lock.Objects {
-			maps.DeleteFunc(entry.Model, func(name string, _ model.Value) bool {
-				return len(entry.Model.List(name)) > long && len(entry.Lifecycle.Ignored) == 0
-			})
-		}
-	}
 }

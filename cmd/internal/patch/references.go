@@ -39,6 +39,15 @@ func (r *run) linker(module *config.ModuleInstance) *linker {
 	}
 	directory := r.catalog.NewDirectory(r.Check.Survey.Inventory.Roots, r.items)
 	l := &linker{Linker: directory.NewLinker(), outputs: module.OutputsByValue(), texts: map[model.Reference]string{}}
+	if slices.ContainsFunc(r.items, func(item *mappings.Item) bool { return len(item.Exports) > 0 }) {
+		r.addExports(l, module)
+	}
+	r.linkers[module.Address] = l
+	return l
+}
+
+// addExports tells a module's linker what can be referred to, and which references would close a cycle.
+func (r *run) addExports(l *linker, module *config.ModuleInstance) {
 	reads := r.code.graph(module.Module).reads
 	for _, owner := range slices.Sorted(maps.Keys(reads)) {
 		for _, name := range reads[owner] {
@@ -47,23 +56,13 @@ func (r *run) linker(module *config.ModuleInstance) *linker {
 			}
 		}
 	}
-	for _, h := range r.exporters() {
+	for _, h := range r.holdings() {
 		for attribute, value := range h.item.Exports {
 			if h.stored.Text(attribute) == value {
 				l.export(h.item, attribute, h.instance.Address, module.Address)
 			}
 		}
 	}
-	r.linkers[module.Address] = l
-	return l
-}
-
-// exporters returns the holdings, unless no object has anything to refer to.
-func (r *run) exporters() []holding {
-	if !slices.ContainsFunc(r.items, func(item *mappings.Item) bool { return len(item.Exports) > 0 }) {
-		return nil
-	}
-	return r.holdings()
 }
 
 func blockAddress(name string) model.Address {

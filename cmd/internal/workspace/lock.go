@@ -14,6 +14,7 @@ import (
 
 	"github.com/import-infra/import-infra/cmd/internal/survey"
 	"github.com/import-infra/import-infra/cmd/internal/textfile"
+	"github.com/import-infra/import-infra/cmd/internal/tf/nesting"
 	"github.com/import-infra/import-infra/discover"
 	"github.com/import-infra/import-infra/emit"
 	"github.com/import-infra/import-infra/mappings"
@@ -73,7 +74,12 @@ type Options struct {
 var conflictMarker = regexp.MustCompile(`(?m)^(<<<<<<<|>>>>>>>|=======$)`)
 
 // ReadLock reads a directory's lock file, and returns nil if it has none.
-func ReadLock(dir string) (*Lock, error) {
+func ReadLock(dir string) (*Lock, error) { return readLock(dir, ParseLock) }
+
+// ReadLockOutline is ReadLock for a reader that has the state too. The very long lists of a model may be null.
+func ReadLockOutline(dir string) (*Lock, error) { return readLock(dir, parseOutline) }
+
+func readLock(dir string, parse func([]byte) (*Lock, error)) (*Lock, error) {
 	path := filepath.Join(dir, LockFile)
 	data, err := textfile.Read(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -81,12 +87,30 @@ func ReadLock(dir string) (*Lock, error) {
 	}
 	var lock *Lock
 	if err == nil {
-		lock, err = ParseLock(data)
+		lock, err = parse(data)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", path, err)
 	}
 	return lock, nil
+}
+
+// parseOutline leaves nothing out if the lock file may be the only record of it: ignored or watched, a value may be
+// in no state.
+func parseOutline(data []byte) (*Lock, error) {
+	const attributeDepth = 5
+	if short := nesting.WithoutLongLists(data, attributeDepth); short != nil {
+		lock, err := ParseLock(short)
+		if err == nil && !slices.ContainsFunc(lock.Objects, mayLackItsOnlyRecord) {
+			return lock, nil
+		}
+	}
+	return ParseLock(data)
+}
+
+func mayLackItsOnlyRecord(entry Entry) bool {
+	hasNull := func(object model.Object) bool { return slices.Contains(slices.Collect(maps.Values(object)), nil) }
+	return hasNull(entry.Watched) || (len(entry.Lifecycle.Ignored) > 0 && hasNull(entry.Model))
 }
 
 // ParseLock reads what Encode wrote.

@@ -1,5 +1,6 @@
 // Package nesting refuses text that nests too deeply to parse. The parsers recurse, and a
 // stack overflow cannot be recovered from, so this is measured first, in one pass over the bytes.
+// The same passes find the bulk of a large text, for the readers that take that apart.
 package nesting
 
 import (
@@ -48,34 +49,6 @@ func checkJSON(text []byte, stringsHoldCode bool) error {
 		}
 	}
 	return nil
-}
-
-// WithoutLongLists returns JSON with null for each list that is nested at a depth and is longer than a size, or
-// nil if it has none. The document itself is at depth 1. It does not check the text.
-func WithoutLongLists(text []byte, at, size int) []byte {
-	var short []byte
-	var depth, start, copied int
-	for i := 0; i < len(text); i++ {
-		switch text[i] {
-		case '"':
-			i = endOfString(text, i+1)
-		case '[', '{':
-			depth++
-			if depth == at {
-				start = i
-			}
-		case ']', '}':
-			if depth == at && text[start] == '[' && i-start > size {
-				short = append(append(short, text[copied:start]...), "null"...)
-				copied = i + 1
-			}
-			depth--
-		}
-	}
-	if short == nil {
-		return nil
-	}
-	return append(short, text[copied:]...)
 }
 
 func endOfString(text []byte, i int) int {

@@ -58,15 +58,3 @@ func TestTextAndLongListsDoNotCount(t *testing.T) {
 		t.Error(err)
 	}
 }
-
-func TestOnlyLongListsAtTheDepthAreLeftOut(t *testing.T) {
-	for text, want := range map[string]string{
-		`{"a": [1, 2, 3], "b": [1], "c": ["]\"", [2]], "d": 4}`: `{"a": null, "b": [1], "c": null, "d": 4}`,
-		`{"a": {"b": [1, 2, 3]}, "c": "[1, 2, 3]"}`:             "",
-		`]]][1, 2, 3`: "",
-	} {
-		if got := nesting.WithoutLongLists([]byte(text), 2, 4); string(got) != want {
-			t.Errorf("%s gives %s, want %s", text, got, want)
-		}
-	}
-}

@@ -6,20 +6,16 @@ import (
 	"github.com/import-infra/import-infra/cmd/internal/tf/nesting"
 )
 
-const (
-	// attributeDepth is how deeply an attribute's own list is nested in a state file, and in the root module of
-	// `show -json`.
-	attributeDepth = 7
-	// longList is the size, in bytes, from which an outline leaves a list out.
-	longList = 1 << 20
-)
+// attributeDepth is how deeply an attribute's own list is nested in a state file, and in the root module of
+// `show -json`. The lists of resources and instances are at even depths.
+const attributeDepth = 7
 
 // parse is ParseWholeState, except that a reader that takes Outlines may get one.
 func (r StateReader) parse(data []byte) (State, error) {
 	if !r.Outlines {
 		return ParseWholeState(data)
 	}
-	short := nesting.WithoutLongLists(data, attributeDepth, longList)
+	short := nesting.WithoutLongLists(data, attributeDepth)
 	if short == nil {
 		return ParseWholeState(data)
 	}

@@ -8,37 +8,38 @@ import (
 	"github.com/import-infra/import-infra/cmd/internal/tf/config"
 )
 
-// ahead is the work that depends on no finding, and so can be done while the platform is read and compared.
+// ahead is the work that depends on no finding, and so is done while the platform is read and compared.
+// Each function waits for its result, and is nil if that was not begun.
 type ahead struct {
-	// loaded is the configuration that original is a reading of, or nil if there is none left to take.
-	loaded   *config.Config
-	original func() *reading
-	secrets  func() report.Secrets
+	// code gives the evaluated reading of loaded.
+	code    func() *reading
+	loaded  *config.Config
+	secrets func() report.Secrets
 }
 
-// Begin starts that work for a check that is yet to be read. Dir must be set. Build does without it if need be.
+// Begin starts that work, for a check whose survey is yet to be read. Dir must be set. To call it is optional.
 func (j *Job) Begin(check *drift.Check) {
 	j.Check = check
-	j.ahead = &ahead{secrets: sync.OnceValue(j.storedSecrets)}
 	r := &run{Job: j, dir: j.dirOf(".")}
-	r.ahead.loaded = r.baselineCode()
-	if r.ahead.loaded == nil {
-		go r.ahead.secrets()
-		return
+	work := ahead{loaded: r.baselineCode(), secrets: sync.OnceValue(j.storedSecrets)}
+	if work.loaded != nil {
+		work.code = sync.OnceValue(newReading(work.loaded.Fork(), nil, r.storedState()).evaluated)
 	}
-	code := newReading(r.ahead.loaded.Fork(), nil, r.storedState())
-	j.ahead.original = sync.OnceValue(code.evaluated)
+	j.ahead = work
 	go func() {
-		j.ahead.original()
-		j.ahead.secrets()
+		if work.code != nil {
+			work.code()
+		}
+		work.secrets()
 	}()
 }
 
 // readingOf returns a configuration's reading against the run's state, with all of it evaluated.
 func (r *run) readingOf(loaded *config.Config) *reading {
-	if r.ahead == nil || r.ahead.loaded != loaded {
-		return newReading(loaded, nil, r.storedState()).evaluated()
+	begun := r.ahead.code
+	r.ahead.code = nil // it is large, and a run changes it
+	if begun != nil && r.ahead.loaded == loaded {
+		return begun()
 	}
-	r.ahead.loaded = nil // a run changes its reading
-	return r.ahead.original()
+	return newReading(loaded, nil, r.storedState()).evaluated()
 }

@@ -30,8 +30,8 @@ func (r *run) read(needsImports bool) (err error) {
 		}
 		r.held[resource.Declared] = append(r.held[resource.Declared], resource)
 	}
-	r.original = r.readingOf(loaded)
-	r.code = r.original
+	r.code = r.readingOf(loaded)
+	r.original = newReading(r.code.Config, nil, r.code.state) // a reading of its own, so that the other can be freed
 	r.addSecretVariables()
 	r.lock, err = r.readLock()
 	return err

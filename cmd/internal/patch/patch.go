@@ -35,8 +35,7 @@ type Job struct {
 	// RemoveMissing allows the code of objects that are gone to be removed.
 	RemoveMissing bool
 
-	// ahead is nil unless Begin was called.
-	ahead *ahead
+	ahead ahead
 }
 
 // Result is what a Job comes to. Nothing has been written yet.
@@ -131,7 +130,7 @@ func (j *Job) actsOn(f *drift.Finding) bool {
 // secrets returns the values that no diff may show, should someone have typed one into the code.
 func (j *Job) secrets() report.Secrets {
 	stored := j.storedSecrets
-	if j.ahead != nil {
+	if j.ahead.secrets != nil {
 		stored = j.ahead.secrets
 	}
 	found := maps.Clone(stored())

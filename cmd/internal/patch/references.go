@@ -155,7 +155,7 @@ func (r *run) withExpressions(t *task, module *config.ModuleInstance, edit docum
 		l.expressions(l.Resource(item, blockAddress(owner)).Attributes, found)
 	}
 	// A string stays one: only what is new gets a file, or a call of jsonencode.
-	_, wasText := edit.Node.Value().(model.String)
+	wasText := edit.Node.IsText()
 	return model.MapLeaves(edit.Value, nil, func(_ model.Path, leaf model.Value) model.Value {
 		_, isText := leaf.(model.String)
 		if !isText || found[leaf] == nil {

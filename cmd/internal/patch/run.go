@@ -92,7 +92,7 @@ func (r *run) patch(findings []*drift.Finding, result *Result) error {
 	if err := r.read(needsImports); err != nil {
 		return err
 	}
-	if err := r.original.root.Err(); err != nil {
+	if err := r.code.root.Err(); err != nil {
 		return err
 	}
 	r.makeTasks(findings)
@@ -102,7 +102,9 @@ func (r *run) patch(findings []*drift.Finding, result *Result) error {
 		}
 	}
 	r.noteShadows()
-	r.forgetOrigins()
+	for _, o := range r.objects {
+		clear(o.seen[:]) // they hold on to the evaluations, which for large code are most of the memory in use
+	}
 	files, err := r.withLockFile()
 	if err != nil {
 		return err
@@ -163,14 +165,6 @@ func (r *run) advance(next *reading) {
 	r.code.tried = next
 	r.code.scanned = next.scanned // it does not depend on origins
 	r.linkers = nil
-}
-
-// forgetOrigins frees the first evaluation, which for large code is most of the memory in use.
-func (r *run) forgetOrigins() {
-	*r.original = *newReading(r.original.Config, nil, r.original.state)
-	for _, o := range r.objects {
-		clear(o.seen[:])
-	}
 }
 
 // locate returns the instance of a task's resource, or else the reason why it cannot be edited.

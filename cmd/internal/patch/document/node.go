@@ -91,6 +91,15 @@ func (n *Node) itemAround(wanted span) *Node {
 // IsKeyed reports whether the node has members or attributes.
 func (n *Node) IsKeyed() bool { return n.Kind == Object || n.Kind == Body }
 
+// IsText reports whether the node is a string. Unlike Value, it does not go through a collection.
+func (n *Node) IsText() bool {
+	if n.Kind != Scalar {
+		return false
+	}
+	_, isText := n.scalar().(model.String)
+	return isText
+}
+
 // IsPart reports whether the node is a literal part of a template.
 func (n *Node) IsPart() bool { return n.isPart }
 

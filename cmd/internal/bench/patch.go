@@ -32,6 +32,7 @@ func patchCases() []benchCase {
 		changeCases("changes"+among+" in edited files", prepareEditedRecords),
 		changeCases("changes"+among+" in YAML", prepareRecordsInYAML, "--type", "dns_record"),
 		changeCases("changes"+among+" in as many blocks", prepareRecordsInBlocks, "--type", "dns_record"),
+		changeCases("new records"+among, prepareNewRecords),
 		[]benchCase{onAWS},
 	)
 }
@@ -65,6 +66,14 @@ func (s *stage) serveChangedRecords(ctx context.Context, size int) error {
 		list[i] = bytes.Replace(list[i], []byte(`"content":"10.`), []byte(`"content":"11.`), 1)
 	}
 	return s.serveRecords(ctx, list)
+}
+
+// prepareNewRecords adopts a zone that then gains so many records.
+func prepareNewRecords(ctx context.Context, s *stage, size int) error {
+	if err := prepareAdoptedRecords(ctx, s, patchedRecords-size); err != nil {
+		return err
+	}
+	return s.serveRecords(ctx, records(patchedRecords, 0))
 }
 
 // prepareEditedRecords also edits the code and deletes the import blocks, as a team does after the first apply.

@@ -125,6 +125,7 @@ func TestASnapshotReadsBackAsTheSameInventory(t *testing.T) {
 	inventory := inventoryOf(t, &source{roots: roots(2), faults: map[string]error{"child z1 1": errors.New("down")}})
 	inventory.Platform = "test"
 	inventory.Scope = discover.Scope{"site": {"z0", "z1"}}
+	inventory.Objects[0].Body = "{\"text\":\"<\u2028\\u00e9\",\"n\":1.50}" // a provider may keep it byte for byte
 	saved, err := inventory.Snapshot()
 	if err != nil {
 		t.Fatal(err)

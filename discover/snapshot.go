@@ -2,11 +2,12 @@ package discover
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 
-	json "github.com/go-json-experiment/json/v1"
+	fastjson "github.com/go-json-experiment/json/v1"
 )
 
 // snapshotVersion is the format that Snapshot writes.
@@ -73,7 +74,7 @@ func nest(parent *Object, children map[*Object][]*Object) []snapshotObject {
 // compact returns JSON without its white space, or "" if it is not JSON.
 func compact(text []byte) string {
 	var out bytes.Buffer
-	if json.Compact(&out, text) != nil {
+	if fastjson.Compact(&out, text) != nil {
 		return ""
 	}
 	return out.String()
@@ -82,8 +83,8 @@ func compact(text []byte) string {
 // ParseSnapshot reads what Snapshot wrote, as UTF-8 without a byte-order mark.
 func ParseSnapshot(data []byte) (*Inventory, error) {
 	var saved snapshot
-	err := json.Unmarshal(data, &saved)
-	if _, damaged := errors.AsType[*json.SyntaxError](err); damaged {
+	err := fastjson.Unmarshal(data, &saved)
+	if _, damaged := errors.AsType[*fastjson.SyntaxError](err); damaged {
 		return nil, fmt.Errorf("it is cut short or is not JSON (%w); take a new snapshot", err)
 	}
 	switch {

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	json "github.com/go-json-experiment/json/v1"
+	fastjson "github.com/go-json-experiment/json/v1"
 	"github.com/tidwall/gjson"
 
 	"github.com/import-infra/import-infra/discover"
@@ -140,7 +140,7 @@ func deniesSuccess(response *rest.Response) bool {
 // brokenEnvelope returns an error unless the body is JSON that reports no error.
 func brokenEnvelope(response *rest.Response) error {
 	switch {
-	case !json.Valid([]byte(response.Body)):
+	case !fastjson.Valid([]byte(response.Body)):
 		return errors.New("the answer is cut short or is not JSON")
 	case deniesSuccess(response):
 		return newAPIError(response)

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"sync"
 
-	json "github.com/go-json-experiment/json/v1"
+	fastjson "github.com/go-json-experiment/json/v1"
 
 	"github.com/import-infra/import-infra/cmd/internal/survey"
 	"github.com/import-infra/import-infra/cmd/internal/textfile"
@@ -117,7 +117,7 @@ func mayLackItsOnlyRecord(entry Entry) bool {
 func ParseLock(data []byte) (*Lock, error) {
 	const remedy = "restore it from version control: without it, addresses may move"
 	var lock Lock
-	err := json.Unmarshal(data, &lock)
+	err := fastjson.Unmarshal(data, &lock)
 	switch {
 	case err != nil && conflictMarker.Match(data):
 		return nil, errors.New("it has merge-conflict markers; " +

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	json "github.com/go-json-experiment/json/v1"
+	fastjson "github.com/go-json-experiment/json/v1"
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/tidwall/gjson"
 
@@ -21,8 +21,8 @@ type stateDocument struct {
 	Version   int             `json:"version"`
 	Resources []stateResource `json:"resources"`
 
-	FormatVersion string          `json:"format_version"`
-	Values        json.RawMessage `json:"values"`
+	FormatVersion string              `json:"format_version"`
+	Values        fastjson.RawMessage `json:"values"`
 
 	Encrypted present `json:"encrypted_data"`
 	Backend   present `json:"backend"`
@@ -36,13 +36,13 @@ type stateResource struct {
 	Type      string `json:"type"`
 	Name      string `json:"name"`
 	Instances []struct {
-		Key        json.RawMessage   `json:"index_key"`
-		Deposed    string            `json:"deposed"`
-		Attributes model.Object      `json:"attributes"`
-		Flat       map[string]string `json:"attributes_flat"`
-		Sensitive  json.RawMessage   `json:"sensitive_attributes"`
-		Version    uint64            `json:"schema_version"`
-		Private    string            `json:"private"`
+		Key        fastjson.RawMessage `json:"index_key"`
+		Deposed    string              `json:"deposed"`
+		Attributes model.Object        `json:"attributes"`
+		Flat       map[string]string   `json:"attributes_flat"`
+		Sensitive  fastjson.RawMessage `json:"sensitive_attributes"`
+		Version    uint64              `json:"schema_version"`
+		Private    string              `json:"private"`
 	} `json:"instances"`
 }
 
@@ -85,8 +85,8 @@ func decodeState(data []byte) (*stateDocument, error) {
 		return nil, fmt.Errorf("%w; check that it is a state, and that it is not damaged", err)
 	}
 	var document stateDocument
-	err := json.Unmarshal(data, &document)
-	_, damaged := errors.AsType[*json.SyntaxError](err)
+	err := fastjson.Unmarshal(data, &document)
+	_, damaged := errors.AsType[*fastjson.SyntaxError](err)
 	switch {
 	case len(bytes.TrimSpace(data)) == 0:
 		return nil, errors.New("it is empty; save the state again with `tofu state pull`")

@@ -21,7 +21,8 @@ type ahead struct {
 func (j *Job) Begin(check *drift.Check) {
 	j.Check = check
 	r := &run{Job: j, dir: j.dirOf(".")}
-	work := ahead{loaded: r.baselineCode(), secrets: sync.OnceValue(j.storedSecrets)}
+	work := ahead{loaded: r.baselineCode()}
+	work.secrets = sync.OnceValue(func() report.Secrets { return storedSecrets(check) })
 	if work.loaded != nil {
 		work.code = sync.OnceValue(newReading(work.loaded.Fork(), nil, r.storedState()).evaluated)
 	}

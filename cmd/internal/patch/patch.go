@@ -129,21 +129,22 @@ func (j *Job) actsOn(f *drift.Finding) bool {
 
 // secrets returns the values that no diff may show, should someone have typed one into the code.
 func (j *Job) secrets() report.Secrets {
-	stored := j.storedSecrets
+	var found report.Secrets
 	if j.ahead.secrets != nil {
-		stored = j.ahead.secrets
+		found = maps.Clone(j.ahead.secrets())
+	} else {
+		found = storedSecrets(j.Check)
 	}
-	found := maps.Clone(stored())
 	for _, item := range j.Drift.Items {
 		found.AddLive(item)
 	}
 	return found
 }
 
-func (j *Job) storedSecrets() report.Secrets {
+func storedSecrets(check *drift.Check) report.Secrets {
 	found := report.Secrets{}
-	for _, resource := range j.Check.Baseline.Resources {
-		found.AddStored(j.Check.Survey.Catalog, resource.Type, resource.Attributes, resource.Sensitive)
+	for _, resource := range check.Baseline.Resources {
+		found.AddStored(check.Survey.Catalog, resource.Type, resource.Attributes, resource.Sensitive)
 	}
 	return found
 }

@@ -117,13 +117,23 @@ func (r *run) nameItems() {
 			entry.PassOn(item)
 		}
 	}
+	items := slices.Collect(maps.Values(named))
+	if slices.ContainsFunc(items, isUnnamed) {
+		r.nameAfterBlocks(named)
+	}
+	r.catalog.Assign(items, reserved)
+}
+
+func isUnnamed(item *mappings.Item) bool { return item.Name == mappings.Name{} }
+
+// nameAfterBlocks names the items that the lock file does not, and that the code has.
+func (r *run) nameAfterBlocks(items map[mappings.ID]*mappings.Item) {
 	for address, resources := range r.held {
 		live := r.managedBy(address.Type, resources[0].Attributes)
-		if live != nil && named[live.ID()] != nil && named[live.ID()].Name == (mappings.Name{}) {
-			named[live.ID()].Name = mappings.Name{Label: address.Name + "_" + mappings.Digest(live.ImportID)}
+		if live != nil && items[live.ID()] != nil && isUnnamed(items[live.ID()]) {
+			items[live.ID()].Name = mappings.Name{Label: address.Name + "_" + mappings.Digest(live.ImportID)}
 		}
 	}
-	r.catalog.Assign(slices.Collect(maps.Values(named)), reserved)
 }
 
 func (r *run) reservedAddresses() map[model.Address]bool {

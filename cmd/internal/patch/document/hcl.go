@@ -51,11 +51,19 @@ func (n *Node) addBody(body *hclsyntax.Body) {
 	}
 }
 
+// unparsed is the plain data of a large file, whose syntax is made only when it is asked for.
+type unparsed interface{ UnwrapExpression() hcl.Expression }
+
 func (n *Node) setExpression(expr hcl.Expression) {
 	n.span = spanOf(expr.Range())
 	n.item = n.span
 	n.inner = span{n.span.start + 1, n.span.end - 1}
-	expr = hcl.UnwrapExpression(expr) // the plain data of a large file is parsed as it is needed
+	if _, isUnparsed := expr.(unparsed); isUnparsed && strings.HasPrefix(n.Source(), "{") {
+		n.Kind = Object
+		n.expand = func() { n.addMembers(expr) }
+		return
+	}
+	expr = hcl.UnwrapExpression(expr)
 	n.Kind = Expression
 	n.expand = func() {
 		for _, operand := range operands(expr) {
@@ -108,12 +116,13 @@ func (n *Node) setScalar(expr hcl.Expression) {
 	}
 }
 
-func (n *Node) addMembers(object *hclsyntax.ObjectConsExpr) {
-	for _, member := range object.Items {
-		key, _ := member.KeyExpr.Value(nil) // a computed key is unknown, and gives no name
+func (n *Node) addMembers(object hcl.Expression) {
+	members, _ := hcl.ExprMap(object) // it is one
+	for _, member := range members {
+		key, _ := member.Key.Value(nil) // a computed key is unknown, and gives no name
 		item := n.add(model.Text(model.FromCty(key)))
-		item.setExpression(member.ValueExpr)
-		item.key = spanOf(member.KeyExpr.Range())
+		item.setExpression(member.Value)
+		item.key = spanOf(member.Key.Range())
 		item.item.start = item.key.start
 	}
 }

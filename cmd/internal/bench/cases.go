@@ -39,6 +39,9 @@ type benchCase struct {
 	prepare func(ctx context.Context, s *stage, size int) error
 	// command runs in a fresh copy of the stage's directory each time.
 	command []string
+	// reference, if set, runs just before each run of the command, so that the ratio of their times does not
+	// depend on how busy the machine is. It must end with the same status.
+	reference []string
 	// exit is the status that the command must end with.
 	exit int
 	// inspect, if set, fails a run that did not do its work. It may return a figure for the last column.

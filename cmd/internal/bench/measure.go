@@ -33,14 +33,34 @@ func (c benchCase) measure(ctx context.Context, program string, size, runs int) 
 		}
 	}
 	all := make([]measurement, runs)
+	ratios := make([]float64, runs)
 	for i := range all {
-		all[i], err = c.once(ctx, s, size)
+		all[i], ratios[i], err = c.besideReference(ctx, s, size)
 		if err != nil {
 			return measurement{}, err
 		}
 	}
 	slices.SortFunc(all, func(a, b measurement) int { return cmp.Compare(a.CPU, b.CPU) })
-	return all[runs/2], nil
+	slices.Sort(ratios)
+	median := all[runs/2]
+	if c.reference != nil {
+		median.remark = fmt.Sprintf("%.1f times `%s`; %s", ratios[runs/2], c.reference[1], median.remark)
+	}
+	return median, nil
+}
+
+// besideReference also returns the ratio of the run's wall-clock time to its reference's, if it has one.
+func (c benchCase) besideReference(ctx context.Context, s *stage, size int) (measurement, float64, error) {
+	if c.reference == nil {
+		m, err := c.once(ctx, s, size)
+		return m, 0, err
+	}
+	reference, err := benchCase{command: c.reference, exit: c.exit}.once(ctx, s, size)
+	if err != nil {
+		return measurement{}, 0, err
+	}
+	m, err := c.once(ctx, s, size)
+	return m, m.Wall.Seconds() / reference.Wall.Seconds(), err
 }
 
 func (c benchCase) once(ctx context.Context, s *stage, size int) (measurement, error) {

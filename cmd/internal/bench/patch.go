@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -16,38 +15,29 @@ import (
 const patchedRecords = 20_000
 
 func patchCases() []benchCase {
-	patch := []string{programName, "patch", "out"}
 	among := " among " + count(patchedRecords) + " records"
-	few := benchCase{
-		name: "`patch`, a few changes" + among, size: 1, prepare: prepareChangedRecords,
-		command: patch, exit: 2, inspect: countRemovedLines,
+	ofType := []string{"--type", "dns_record"}
+	return []benchCase{
+		besideDrift("a few changes"+among, 1, prepareChangedRecords),
+		besideDrift("many changes"+among, 100, prepareChangedRecords),
+		besideDrift("changes"+among+" in edited files", 100, prepareEditedRecords),
+		besideDrift("changes"+among+" in YAML", 100, prepareRecordsInYAML, ofType...),
+		besideDrift("changes"+among+" in as many blocks", 100, prepareRecordsInBlocks, ofType...),
+		besideDrift("new records"+among, 100, prepareNewRecords),
+		{
+			name: "`patch`, findings on AWS", size: 200, prepare: prepareChangedLogGroups,
+			command: append([]string{programName, "patch", "out"}, logGroupScope...), exit: 2,
+			inspect: countRemovedLines,
+		},
 	}
-	onAWS := benchCase{
-		name: "`patch`, findings on AWS", size: 200, prepare: prepareChangedLogGroups,
-		command: append(patch, logGroupScope...), exit: 2, inspect: countRemovedLines,
-	}
-	return slices.Concat(
-		changeCases("changes"+among, prepareChangedRecords),
-		[]benchCase{few},
-		changeCases("changes"+among+" in edited files", prepareEditedRecords),
-		changeCases("changes"+among+" in YAML", prepareRecordsInYAML, "--type", "dns_record"),
-		changeCases("changes"+among+" in as many blocks", prepareRecordsInBlocks, "--type", "dns_record"),
-		changeCases("new records"+among, prepareNewRecords),
-		[]benchCase{onAWS},
-	)
 }
 
-// changeCases compares patch with drift on one form of code.
-func changeCases(name string, prepare func(context.Context, *stage, int) error, flags ...string) []benchCase {
-	return []benchCase{
-		{
-			name: "`drift`, " + name, size: 100, prepare: prepare,
-			command: append([]string{programName, "drift", "out"}, flags...), exit: 2,
-		},
-		{
-			name: "`patch`, " + name, size: 100, prepare: prepare,
-			command: append([]string{programName, "patch", "out"}, flags...), exit: 2, inspect: countRemovedLines,
-		},
+// besideDrift is a case of patch whose reference is drift of the same directory.
+func besideDrift(name string, size int, prepare func(context.Context, *stage, int) error, flags ...string) benchCase {
+	return benchCase{
+		name: "`patch`, " + name, size: size, prepare: prepare, exit: 2, inspect: countRemovedLines,
+		command:   append([]string{programName, "patch", "out"}, flags...),
+		reference: append([]string{programName, "drift", "out"}, flags...),
 	}
 }
 

@@ -126,23 +126,29 @@ func putBack(body *hclsyntax.Body, collections map[span]*plainData) (count int) 
 // valuesIn returns the places in which a node holds values that may be collections.
 func valuesIn(node hclsyntax.Node) []*hclsyntax.Expression {
 	var values []*hclsyntax.Expression
-	var listed []hclsyntax.Expression
 	switch node := node.(type) {
 	case *hclsyntax.Attribute:
 		values = append(values, &node.Expr)
 	case *hclsyntax.ParenthesesExpr:
 		values = append(values, &node.Expression)
+	case *hclsyntax.BinaryOpExpr:
+		values = append(values, &node.LHS, &node.RHS)
+	case *hclsyntax.ConditionalExpr:
+		values = append(values, &node.TrueResult, &node.FalseResult)
+	case *hclsyntax.IndexExpr:
+		values = append(values, &node.Collection)
 	case *hclsyntax.ObjectConsExpr:
 		for i := range node.Items {
 			values = append(values, &node.Items[i].ValueExpr)
 		}
 	case *hclsyntax.TupleConsExpr:
-		listed = node.Exprs
+		for i := range node.Exprs {
+			values = append(values, &node.Exprs[i])
+		}
 	case *hclsyntax.FunctionCallExpr:
-		listed = node.Args
-	}
-	for i := range listed {
-		values = append(values, &listed[i])
+		for i := range node.Args {
+			values = append(values, &node.Args[i])
+		}
 	}
 	return values
 }

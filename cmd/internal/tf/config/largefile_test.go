@@ -21,6 +21,7 @@ var largeFiles = map[string]int{
 	"locals {\n  a = merge({ b = 1 }, ({ c = 2 }))\n}\n":                                              2,
 	"a = <<E\n  b = { c = 1 }\nE\n# d = [1]\ne = \"f = [1]\"\ng = []\n":                               1,
 	"a \"b\" {\n  c = d\n}\n\n# e\nf {\r\n  g = [1]\r\n}\r\nh = i":                                    1,
+	"a = (b == [] ?\n[1] :\n[2])\nc = { d = 1 }[e]\n":                                                 4,
 	"a = \"${jsonencode({ b = 1 })}\"\n":                                                              1,
 	"a = [for b in [1, 2] : b]\nc = { for d in e : d => 1 }\n":                                        0,
 	"a = { b = 1.5 }\nc = [-1]\nd = [1e3]\ne = [\"\\n\"]\nf = [g]\nh = [\"$${\"]\n":                   0,

@@ -86,7 +86,8 @@ func (c *Config) Raw(name string) []byte {
 	return nil
 }
 
-// Syntax returns the body of a file that was read as configuration or variables, or nil.
+// Syntax returns the body of a file that was read as configuration or variables, or nil. In a large
+// file, the type of an object or a list shows only after hcl.UnwrapExpression.
 func (c *Config) Syntax(name string) hcl.Body {
 	if source := c.sources[name]; source != nil && source.file != nil {
 		return source.file.Syntax

@@ -84,18 +84,7 @@ func (s Secrets) AddValue(value model.Value) {
 }
 
 // AddCty adds every known string and number within a value.
-func (s Secrets) AddCty(value cty.Value) {
-	value, _ = value.UnmarkDeep()
-	for _, leaf := range cty.DeepValues(value) {
-		switch {
-		case !leaf.IsKnown() || leaf.IsNull():
-		case leaf.Type() == cty.String:
-			s.Add(leaf.AsString())
-		case leaf.Type() == cty.Number:
-			s.Add(leaf.AsBigFloat().Text('f', -1))
-		}
-	}
-}
+func (s Secrets) AddCty(value cty.Value) { s.AddValue(model.FromCty(value)) }
 
 // Within reports whether a value is, or holds, a secret.
 func (s Secrets) Within(value string) bool { return s[value] || s.foundIn(value, shortestInText) }

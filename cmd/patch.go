@@ -101,7 +101,7 @@ func (p *patchRun) run(ctx context.Context, dir string) (err error) {
 		return err
 	}
 	defer p.job.Check.Survey.Close()
-	result, err := p.build(dir)
+	result, err := p.build()
 	if err != nil {
 		return err
 	}
@@ -165,7 +165,9 @@ func (p *patchRun) sample(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	result, err := p.build(dir)
+	p.job.Dir = dir
+	p.job.Begin(p.job.Check)
+	result, err := p.build()
 	if err != nil {
 		return err
 	}
@@ -175,12 +177,11 @@ func (p *patchRun) sample(ctx context.Context) error {
 	return p.print(result, "demo")
 }
 
-func (p *patchRun) build(dir string) (_ *patch.Result, err error) {
+func (p *patchRun) build() (_ *patch.Result, err error) {
 	p.job.Drift, err = p.job.Check.Run()
 	if err != nil {
 		return nil, err
 	}
-	p.job.Dir = dir
 	return p.job.Build()
 }
 

@@ -9,15 +9,15 @@ import (
 )
 
 // ahead is the work that depends on no finding, and so is done while the platform is read and compared.
-// Each function waits for its result, and is nil if that was not begun.
+// Each function waits for its result.
 type ahead struct {
-	// code gives the evaluated reading of loaded.
+	// code gives the evaluated reading of loaded. It is nil if the check read no code, and once it is taken.
 	code    func() *reading
 	loaded  *config.Config
 	secrets func() report.Secrets
 }
 
-// Begin starts that work, for a check whose survey is yet to be read. Dir must be set. To call it is optional.
+// Begin starts that work, for a check whose survey need not have been read yet. Dir must be set.
 func (j *Job) Begin(check *drift.Check) {
 	j.Check = check
 	r := &run{Job: j, dir: j.dirOf(".")}

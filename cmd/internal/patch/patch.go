@@ -80,7 +80,7 @@ type Refusal struct {
 // withdrawals holds the reason why each of some findings is not to be acted on.
 type withdrawals map[*drift.Finding]string
 
-// Build works out the changes.
+// Build works out the changes, after Begin.
 func (j *Job) Build() (*Result, error) { return j.build(nil) }
 
 func (j *Job) build(withdrawn withdrawals) (*Result, error) {
@@ -129,12 +129,7 @@ func (j *Job) actsOn(f *drift.Finding) bool {
 
 // secrets returns the values that no diff may show, should someone have typed one into the code.
 func (j *Job) secrets() report.Secrets {
-	var found report.Secrets
-	if j.ahead.secrets != nil {
-		found = maps.Clone(j.ahead.secrets())
-	} else {
-		found = storedSecrets(j.Check)
-	}
+	found := maps.Clone(j.ahead.secrets())
 	for _, item := range j.Drift.Items {
 		found.AddLive(item)
 	}

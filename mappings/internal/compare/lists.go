@@ -24,7 +24,6 @@ type pairing struct {
 	// partner holds the live position of each expected element.
 	partner []int
 	taken   []bool
-	pairs   int
 	// identity returns what identifies an element, or "" if nothing does.
 	identity func(model.Value) string
 }
@@ -105,7 +104,7 @@ func (c *comparer) pair(want, got model.List, f *fields.Field, t schema.Type, at
 	p.partner = slices.Repeat([]int{unpaired}, len(want))
 	p.identity = func(v model.Value) string { return IdentityOf(v, c.live.ElementKeys[f.Path]) }
 	for _, name := range []string{"ref", "id"} {
-		if !f.Bulk || f.Children.Named(name) != nil {
+		if !f.Bulk || f.Children.Named(name) != nil { // a pass over a bulk list is not worth a name that it lacks
 			p.byKey(func(v model.Value) string { return memberText(v, name) })
 		}
 	}
@@ -145,13 +144,12 @@ func memberText(v model.Value, name string) string {
 func (p *pairing) join(i, j int) {
 	p.partner[i] = j
 	p.taken[j] = true
-	p.pairs++
 }
 
 // remaining returns the positions on each side that have no partner yet.
 func (p *pairing) remaining() (want, got []int) {
-	want = make([]int, 0, len(p.want)-p.pairs)
-	got = make([]int, 0, len(p.got)-p.pairs)
+	want = make([]int, 0, len(p.want))
+	got = make([]int, 0, len(p.got))
 	for i, j := range p.partner {
 		if j == unpaired {
 			want = append(want, i)

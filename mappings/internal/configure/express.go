@@ -39,7 +39,7 @@ func (e *Expressed) object(literals model.Object, all fields.List, at fields.Pla
 }
 
 func (e *Expressed) value(v model.Value, f *fields.Field, at fields.Place) model.Value {
-	if f.Bulk {
+	if f.Bulk { // only then are notes of their own worth making, as every scalar comes this way
 		v = e.bulk(v, f, at)
 	} else {
 		v = at.Rewrite(v, f.Type, func(part model.Value, at fields.Place) model.Value { return e.part(part, f, at) })

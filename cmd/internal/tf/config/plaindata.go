@@ -37,8 +37,8 @@ func (f *plainFile) rangeOf(at span) hcl.Range {
 	return hcl.Range{Filename: f.name, Start: position(at.start), End: position(at.end)}
 }
 
-// unquoted returns the text of a key or a string.
-func (f *plainFile) unquoted(at span) string {
+// keyAt returns a member's key, which may be quoted.
+func (f *plainFile) keyAt(at span) string {
 	return cty.NormalizeString(strings.Trim(string(f.text[at.start:at.end]), `"`))
 }
 
@@ -49,7 +49,7 @@ func (f *plainFile) valueOf(at span, leaf func(cty.Value, span) cty.Value) cty.V
 	switch char := text[0]; {
 	case char == '{':
 		members := map[string]cty.Value{}
-		f.text.eachItem(at.start, func(key, member span) { members[f.unquoted(key)] = f.valueOf(member, leaf) })
+		f.text.eachItem(at.start, func(key, member span) { members[f.keyAt(key)] = f.valueOf(member, leaf) })
 		value = cty.ObjectVal(members)
 	case char == '[':
 		var elements []cty.Value
@@ -102,7 +102,7 @@ func (d *plainData) UnwrapExpression() hcl.Expression {
 	case '{':
 		object := &hclsyntax.ObjectConsExpr{OpenRange: opening, SrcRange: d.Range()}
 		text.eachItem(d.at.start, func(key, value span) {
-			name := &hclsyntax.LiteralValueExpr{Val: cty.StringVal(d.file.unquoted(key)), SrcRange: d.file.rangeOf(key)}
+			name := &hclsyntax.LiteralValueExpr{Val: cty.StringVal(d.file.keyAt(key)), SrcRange: d.file.rangeOf(key)}
 			object.Items = append(object.Items, hclsyntax.ObjectConsItem{KeyExpr: name, ValueExpr: d.part(value)})
 		})
 		return object
